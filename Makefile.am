@@ -73,6 +73,7 @@ pkginclude_HEADERS = \
 	include/tulle/mesh.h \
 	include/tulle/motion.h \
 	include/tulle/object.h \
+	include/tulle/output.h \
 	include/tulle/paint.h \
 	include/tulle/pattern.h \
 	include/tulle/plugin.h \
@@ -83,7 +84,7 @@ pkginclude_HEADERS = \
 	include/tulle/scene.h \
 	include/tulle/skin.h \
 	include/tulle/snapshot.h \
-	include/tulle/solid.h \
+	include/tulle/softbody.h \
 	include/tulle/status.h \
 	include/tulle/surface.h \
 	include/tulle/tulle.h \
@@ -104,7 +105,7 @@ lib_LTLIBRARIES = libtulle.la
 libtulle_la_SOURCES =
 libtulle_la_LIBADD = libcore.la
 libtulle_la_LIBTOOLFLAGS =
-libtulle_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libtulle_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 
 bin_PROGRAMS = tulle
 tulle_SOURCES = $(command_sources)

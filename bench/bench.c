@@ -64,7 +64,8 @@ static tulle_status begin(struct bench *bench, tulle_error *error)
     const tulle_world_def *world = &request->shared.world;
     tulle_device_info device = {.size = sizeof device};
     TRY(tulle_device_describe(world->device, &device, error));
-    if (device.kind == TULLE_KIND_REFERENCE && (world->kernel_folder || world->kernel_options))
+    if (device.kind == TULLE_DEVICE_KIND_REFERENCE &&
+        (world->kernel_folder || world->kernel_options))
         return FAIL(error, TULLE_BAD_INPUT, "--kernels and --kernel-options need an OpenCL device");
     if (request->old_path)
         TRY(tl_bench_read_results(request->old_path, &bench->old, error));
@@ -74,8 +75,9 @@ static tulle_status begin(struct bench *bench, tulle_error *error)
     if (request->trace_path && !bench->trace.file)
         return cannot_write(request->trace_path, error);
     double copy_rate = 0;
-    TRY(tulle_time_copy(world->device, device.kind == TULLE_KIND_GPU ? GPU_COPY : CPU_COPY,
-                        &copy_rate, error));
+    TRY(tulle_device_time_copy(world->device,
+                               device.kind == TULLE_DEVICE_KIND_GPU ? GPU_COPY : CPU_COPY,
+                               &copy_rate, error));
     bench->results = tl_bench_new_results(&device, world, copy_rate);
     if (!bench->results)
         return OUT_OF_MEMORY(error);

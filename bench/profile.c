@@ -13,8 +13,8 @@ enum { FRAMES_BETWEEN_STRAINS = 5 };
 /* Adds `weight` times the world's totals to each kernel's row. */
 static void add_kernel_totals(const tulle_world *world, double weight, struct kernel_result *rows)
 {
-    for (size_t i = 0; i < BENCH_MOST_KERNELS && tulle_kernel_times(world, i); i++) {
-        const tulle_kernel_time *total = tulle_kernel_times(world, i);
+    for (size_t i = 0; i < BENCH_MOST_KERNELS && tulle_kernel_time_at(world, i); i++) {
+        const tulle_kernel_time *total = tulle_kernel_time_at(world, i);
         snprintf(rows[i].name, sizeof rows[i].name, "%s", total->name);
         rows[i].ms += weight * 1e3 * total->seconds;
         rows[i].launches += weight * (double)total->launches;
@@ -57,7 +57,7 @@ static void rank_kernels(struct trial_result *result)
 static tulle_status note_frame(const struct stage *stage, int frame, struct trial_result *result,
                                tulle_error *error)
 {
-    const tulle_step_stats *step = tulle_last_step(stage->world);
+    const tulle_step_stats *step = tulle_world_last_step(stage->world);
     result->substeps += (double)step->substeps / result->frames;
     result->replays += (double)step->replays / result->frames;
     result->launches += (double)step->launches / result->frames;
@@ -75,21 +75,21 @@ static tulle_status note_frame(const struct stage *stage, int frame, struct tria
 static const tulle_kernel_time *totals_of(const tulle_world *world, const char *kernel)
 {
     size_t row = 0;
-    while (strcmp(tulle_kernel_times(world, row)->name, kernel) != 0)
+    while (strcmp(tulle_kernel_time_at(world, row)->name, kernel) != 0)
         row++;
-    return tulle_kernel_times(world, row);
+    return tulle_kernel_time_at(world, row);
 }
 
 /* Steps one frame more, in which each launch of the kernel is repeated from its own start. */
 static tulle_status replay_kernel(const struct stage *stage, const char *kernel,
                                   struct replay_result *replay, tulle_error *error)
 {
-    TRY(tulle_repeat_kernel(stage->world, kernel, BENCH_REPEATS, error));
+    TRY(tulle_world_repeat_kernel(stage->world, kernel, BENCH_REPEATS, error));
     uint64_t bytes_before = totals_of(stage->world, kernel)->bytes;
     TRY(tl_stage_step(stage, error));
     double ms[BENCH_REPEATS] = {0};
     const tulle_kernel_event *event = NULL;
-    for (size_t row = 0; (event = tulle_kernel_events(stage->world, row)) != NULL; row++) {
+    for (size_t row = 0; (event = tulle_kernel_event_at(stage->world, row)) != NULL; row++) {
         if (event->repeat > 0)
             ms[event->repeat - 1] += 1e3 * event->seconds;
         replay->launches += event->repeat == 1;
@@ -105,7 +105,7 @@ tulle_status tl_bench_profile(const struct trial *trial, const struct stage *sta
                               struct trial_result *result, tulle_error *error)
 {
     if (trial->replayed) /* a wrong name is refused before the frames */
-        TRY(tulle_repeat_kernel(stage->world, trial->replayed, 0, error));
+        TRY(tulle_world_repeat_kernel(stage->world, trial->replayed, 0, error));
     add_kernel_totals(stage->world, -1.0 / result->frames, result->kernels); /* the set-up's */
     for (int frame = 1; frame <= result->frames; frame++) {
         TRY(tl_stage_step(stage, error));

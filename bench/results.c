@@ -52,7 +52,7 @@ json_t *tl_bench_new_results(const tulle_device_info *device, const tulle_world_
     return json_pack("{si ss ss so so so si so so sf s[]}",
         "format", BENCH_FORMAT,
         "version", tulle_version(),
-        "backend", device->kind == TULLE_KIND_REFERENCE ? "reference" : "opencl",
+        "backend", device->kind == TULLE_DEVICE_KIND_REFERENCE ? "reference" : "opencl",
         "device", any_text(device->name),
         "platform", any_text(device->platform),
         "driver", any_text(device->driver),

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <tulle/attribute.h>
 #include <tulle/motion.h>
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 
 /* A level square, 1 m wide, turned about the Y axis. Its first row is one of its edges. */
 static tulle_status add_sheet(struct stage *stage, double height, double turn, tulle_error *error)
@@ -77,7 +77,7 @@ static tulle_status add_block(struct stage *stage, struct pool *pool, tulle_erro
 {
     const double resting_gap = 0.001;
     uint32_t cells = (uint32_t)lround(BLOCK_SIDE * stage->size), side = cells + 1;
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.name = "block";
     def.vertex_count = (size_t)side * side * side;
     double *positions = TAKE(pool, double, 3 * def.vertex_count);
@@ -96,7 +96,7 @@ static tulle_status add_block(struct stage *stage, struct pool *pool, tulle_erro
     def.positions = positions;
     def.tets = tets;
     stage->tets = def.tet_count;
-    TRY(tulle_add_solid(stage->world, &def, &stage->solid, error));
+    TRY(tulle_add_softbody(stage->world, &def, &stage->solid, error));
     return tulle_count(stage->world, stage->solid, &stage->vertices, &stage->triangles, error);
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 #include <tulle/fit.h>
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 
 static tulle_status describe_mesh(const char *name, const struct shape *shape,
                                   tulle_object_def *def, tulle_error *error)
@@ -47,7 +47,7 @@ static tulle_status load_file(const char *path, const tulle_world_def *def, stru
     const tulle_scene_object *object = NULL;
     for (size_t i = 0; (object = tulle_scene_object_at(stage->file, i)) != NULL; i++) {
         size_t vertices = 0, triangles = 0;
-        if (object->is_cloth || object->is_solid)
+        if (object->is_cloth || object->is_softbody)
             TRY(tulle_count(stage->world, object->handle, &vertices, &triangles, error));
         stage->vertices += vertices;
         stage->triangles += triangles;
@@ -85,19 +85,19 @@ void tl_stage_close(struct stage *stage)
     *stage = (struct stage){0};
 }
 
-static tulle_status raise_to_strain(tulle_world *world, tulle_object body, bool is_solid,
+static tulle_status raise_to_strain(tulle_world *world, tulle_object body, bool is_softbody,
                                     double *strain, tulle_error *error)
 {
     size_t count = 0;
-    tulle_status status = is_solid ? tulle_count_tets(world, body, &count, error)
-                                   : tulle_count(world, body, NULL, &count, error);
+    tulle_status status = is_softbody ? tulle_count_tets(world, body, &count, error)
+                                      : tulle_count(world, body, NULL, &count, error);
     if (status != TULLE_OK || count == 0)
         return status == TULLE_STALE_HANDLE ? TULLE_OK : status;
     double *strains = calloc(count, sizeof *strains);
     if (!strains)
         return OUT_OF_MEMORY(error);
     status = tulle_get_fit(world, body, TULLE_FIT_STRAIN,
-                           is_solid ? TULLE_PER_TET : TULLE_PER_TRIANGLE, strains, count, error);
+                           is_softbody ? TULLE_PER_TET : TULLE_PER_TRIANGLE, strains, count, error);
     if (status == TULLE_OK)
         *strain = fmax(*strain, tl_bench_quantile(strains, count, 0.99));
     free(strains);
@@ -113,7 +113,7 @@ tulle_status tl_stage_strain(const struct stage *stage, double *strain, tulle_er
         TRY(raise_to_strain(stage->world, stage->solid, true, strain, error));
     const tulle_scene_object *object = NULL;
     for (size_t i = 0; stage->file && (object = tulle_scene_object_at(stage->file, i)) != NULL; i++)
-        if (object->is_cloth || object->is_solid)
-            TRY(raise_to_strain(stage->world, object->handle, object->is_solid, strain, error));
+        if (object->is_cloth || object->is_softbody)
+            TRY(raise_to_strain(stage->world, object->handle, object->is_softbody, strain, error));
     return TULLE_OK;
 }

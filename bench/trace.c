@@ -24,11 +24,11 @@ static void add_span(const struct trace *trace, enum thread thread, const char *
 
 void tl_trace_frame(const struct trace *trace, const tulle_world *world, int frame)
 {
-    const tulle_kernel_event *first = tulle_kernel_events(world, 0), *event = NULL;
+    const tulle_kernel_event *first = tulle_kernel_event_at(world, 0), *event = NULL;
     if (!first)
         return;
     double end = first->start;
-    for (size_t row = 0; (event = tulle_kernel_events(world, row)) != NULL; row++) {
+    for (size_t row = 0; (event = tulle_kernel_event_at(world, row)) != NULL; row++) {
         add_span(trace, KERNELS, event->name, event->start, event->seconds);
         end = event->start + event->seconds;
     }

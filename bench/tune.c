@@ -92,7 +92,7 @@ static tulle_status store(const struct request *request, const struct candidate 
     tulle_world_def def = def_of(request, best);
     tulle_world *world = NULL;
     TRY(tulle_world_create(&def, &world, error));
-    tulle_status status = tulle_store_sizes(world, error);
+    tulle_status status = tulle_world_store_sizes(world, error);
     if (status == TULLE_OK) {
         printf("Stored the last, which takes %.0f%% less time. To undo it, delete\n  %s\n",
                100 * (1 - best->ms / present->ms), tulle_world_sizes(world)->file);
@@ -109,7 +109,7 @@ static tulle_status tune(const struct request *request, const tulle_world *world
     const tulle_work_sizes *sizes = tulle_world_sizes(world);
     tulle_device_info device = {.size = sizeof device};
     TRY(tulle_world_device(world, &device, error));
-    if (device.kind == TULLE_KIND_REFERENCE)
+    if (device.kind == TULLE_DEVICE_KIND_REFERENCE)
         return FAIL(error, TULLE_BAD_INPUT, "--tune needs an OpenCL device");
     if (!sizes->file)
         return FAIL(error, TULLE_BAD_INPUT, "--tune needs a cache folder; set TULLE_CACHE");

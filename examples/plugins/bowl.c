@@ -5,8 +5,8 @@
 #include <tulle/plugin.h>
 
 static const tulle_parameter parameters[] = {
-    {"center", "m", "Of the sphere.", TULLE_NUMBER, 3, -1e3, 1e3, {0, 0, 0}},
-    {"radius", "m", "Of the sphere.", TULLE_NUMBER, 1, 1e-3, 1e3, {1}},
+    {"center", "m", "Of the sphere.", TULLE_VALUE_NUMBER, 3, -1e3, 1e3, {0, 0, 0}},
+    {"radius", "m", "Of the sphere.", TULLE_VALUE_NUMBER, 1, 1e-3, 1e3, {1}},
 };
 
 static bool compute(const tulle_particles *particles, const double *values)

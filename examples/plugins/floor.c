@@ -6,10 +6,17 @@
 enum { HEIGHT, STIFFNESS, DAMPING, PARAMETERS };
 
 static const tulle_parameter parameters[PARAMETERS] = {
-    [HEIGHT] = {"height", "m", "Of the floor.", TULLE_NUMBER, 1, -1e3, 1e3, {0}},
-    [STIFFNESS] =
-        {"stiffness", "1/s²", "Acceleration for a metre of depth.", TULLE_NUMBER, 1, 0, 1e5, {1e4}},
-    [DAMPING] = {"damping", "1/s", "Of motion into and out of it.", TULLE_NUMBER, 1, 0, 500, {100}},
+    [HEIGHT] = {"height", "m", "Of the floor.", TULLE_VALUE_NUMBER, 1, -1e3, 1e3, {0}},
+    [STIFFNESS] = {"stiffness",
+                   "1/s²",
+                   "Acceleration for a metre of depth.",
+                   TULLE_VALUE_NUMBER,
+                   1,
+                   0,
+                   1e5,
+                   {1e4}},
+    [DAMPING] =
+        {"damping", "1/s", "Of motion into and out of it.", TULLE_VALUE_NUMBER, 1, 0, 500, {100}},
 };
 
 static bool compute(const tulle_particles *particles, const double *values)

@@ -5,7 +5,7 @@
 
 #include <tulle/object.h>
 
-enum { TULLE_ON_WORLD = 1, TULLE_ON_CLOTH = 2, TULLE_ON_COLLIDER = 4, TULLE_ON_SOLID = 8 };
+enum { TULLE_ON_WORLD = 1, TULLE_ON_CLOTH = 2, TULLE_ON_COLLIDER = 4, TULLE_ON_SOFTBODY = 8 };
 
 /* What a list of values runs over. */
 typedef enum tulle_domain {
@@ -19,10 +19,10 @@ typedef enum tulle_domain {
 enum { TULLE_MAX_STOPS = 16 };
 
 typedef enum tulle_value_type {
-    TULLE_NUMBER = 0,
-    TULLE_INTEGER = 1,
-    TULLE_SWITCH = 2, /* 0 or 1 */
-    TULLE_CHOICE = 3  /* an index into `words` */
+    TULLE_VALUE_NUMBER = 0,
+    TULLE_VALUE_INTEGER = 1,
+    TULLE_VALUE_SWITCH = 2, /* 0 or 1 */
+    TULLE_VALUE_CHOICE = 3  /* an index into `words` */
 } tulle_value_type;
 
 /* Owned by the library, which may add fields at the end. */

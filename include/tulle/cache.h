@@ -17,7 +17,7 @@ typedef struct tulle_cache_channel {
 
 /* `fps` turns the times of MDD and nCache into frames. Numbered meshes are named by the first of
  * them, or with #### for the number. */
-TULLE_API tulle_status tulle_cache_load(const char *path, double fps, tulle_cache **cache,
+TULLE_API tulle_status tulle_cache_read(const char *path, double fps, tulle_cache **cache,
                                         tulle_error *error);
 TULLE_API void tulle_cache_destroy(tulle_cache *cache);
 

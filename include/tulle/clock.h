@@ -16,8 +16,8 @@ TULLE_API double tulle_world_frame_size(const tulle_world *world);
 TULLE_API tulle_status tulle_world_set_frame_size(tulle_world *world, double seconds,
                                                   tulle_error *error);
 
-/* The length of the last step's substeps, or 0. The attribute "solver.step_size" sets it. */
-TULLE_API double tulle_world_step_size(const tulle_world *world);
+/* The length of the last step's substeps, or 0. The attribute "solver.substep_size" sets it. */
+TULLE_API double tulle_world_substep_size(const tulle_world *world);
 
 /* Goes on by any interval, in the fewest equal steps that are no longer than a frame. Where one
  * fails, those before it stand. */
@@ -49,10 +49,5 @@ TULLE_API tulle_status tulle_set_start(tulle_world *world, tulle_object body,
 /* Sets the clock, puts every body at its start, and forgets contacts and the pace of substeps.
  * Objects, cuts, pins, constraints and attributes stay. */
 TULLE_API tulle_status tulle_world_restart(tulle_world *world, double time, tulle_error *error);
-
-/* As tulle_get_positions, with the object's keyed transform undone. */
-TULLE_API tulle_status tulle_get_local_positions(tulle_world *world, tulle_object object,
-                                                 size_t first, size_t count, double *positions,
-                                                 tulle_error *error);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct tulle_constraint {
  * where both those lists are NULL, the nearest point. Each list has an entry a spring. */
 typedef struct tulle_spring_def {
     size_t size;        /* set by tulle_default_spring_def */
-    tulle_part part;    /* of a cloth or a solid */
+    tulle_part part;    /* of a cloth or a soft body */
     tulle_object other; /* any mesh; the part's own too */
     const uint32_t *other_vertices;
     const uint32_t *triangles;

@@ -1,4 +1,4 @@
-/* Cutting a body, which is a solid or a cloth. Bodies also tear by themselves, at the end of a
+/* Cutting a body, which is a soft body or a cloth. Bodies also tear by themselves, at the end of a
  * step, where "material.tear" is set.
  *
  * A change appends vertices and never renumbers them; a vertex that loses all its elements drops

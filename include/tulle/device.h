@@ -13,10 +13,10 @@ enum {
 };
 
 typedef enum tulle_device_kind {
-    TULLE_KIND_REFERENCE = 0,
-    TULLE_KIND_CPU = 1,
-    TULLE_KIND_GPU = 2,
-    TULLE_KIND_OTHER = 3
+    TULLE_DEVICE_KIND_REFERENCE = 0,
+    TULLE_DEVICE_KIND_CPU = 1,
+    TULLE_DEVICE_KIND_GPU = 2,
+    TULLE_DEVICE_KIND_OTHER = 3
 } tulle_device_kind;
 
 typedef struct tulle_device_info {

@@ -20,7 +20,7 @@ typedef struct tulle_step_stats {
 } tulle_step_stats;
 
 /* Of the last step. */
-TULLE_API const tulle_step_stats *tulle_last_step(const tulle_world *world);
+TULLE_API const tulle_step_stats *tulle_world_last_step(const tulle_world *world);
 
 typedef struct tulle_kernel_time {
     const char *name;
@@ -33,27 +33,29 @@ typedef struct tulle_kernel_time {
 } tulle_kernel_time;
 
 /* Totals since the world was made with `profile`, a kernel a row, from 0; NULL past the last. */
-TULLE_API const tulle_kernel_time *tulle_kernel_times(const tulle_world *world, size_t row);
+TULLE_API const tulle_kernel_time *tulle_kernel_time_at(const tulle_world *world, size_t index);
 
 typedef struct tulle_kernel_event {
     const char *name;
     double start; /* s since the world's first launch, by the device's clock */
     double seconds;
-    uint32_t repeat; /* 0 for the step's own launch; from 1 for those of tulle_repeat_kernel */
+    uint32_t
+        repeat; /* 0 for the step's own launch; from 1 for those of tulle_world_repeat_kernel */
 } tulle_kernel_event;
 
 /* With `profile`: the launches since the last step began, in order, from 0; NULL past the last. */
-TULLE_API const tulle_kernel_event *tulle_kernel_events(const tulle_world *world, size_t row);
+TULLE_API const tulle_kernel_event *tulle_kernel_event_at(const tulle_world *world, size_t index);
 
 /* Needs `profile`. From now on a step captures the arrays of each launch of this kernel, and first
  * runs it `repeats` more times from them; 0 ends that. The repeats appear only among the events,
  * and the world's motion is unchanged. */
-TULLE_API tulle_status tulle_repeat_kernel(tulle_world *world, const char *name, uint32_t repeats,
-                                           tulle_error *error);
+TULLE_API tulle_status tulle_world_repeat_kernel(tulle_world *world, const char *name,
+                                                 uint32_t repeats, tulle_error *error);
 
 /* Times the driver's copy between two buffers of `bytes` on a device, an index or a TULLE_DEVICE_
  * value. Stores the best of a few tries, in bytes read plus bytes written a second. */
-TULLE_API tulle_status tulle_time_copy(int device, size_t bytes, double *rate, tulle_error *error);
+TULLE_API tulle_status tulle_device_time_copy(int device, size_t bytes, double *rate,
+                                              tulle_error *error);
 
 typedef struct tulle_stage_error {
     const char *name;
@@ -67,9 +69,9 @@ typedef struct tulle_stage_error {
 
 /* While this is on, each step also runs the stages of some of its substeps on the reference, each
  * from the device's own state, and compares the results. The world's motion is unchanged. */
-TULLE_API tulle_status tulle_set_validation(tulle_world *world, bool on, tulle_error *error);
+TULLE_API tulle_status tulle_world_set_validation(tulle_world *world, bool on, tulle_error *error);
 
 /* Totals since validation was switched on, a stage a row, from 0; NULL past the last. */
-TULLE_API const tulle_stage_error *tulle_stage_errors(const tulle_world *world, size_t row);
+TULLE_API const tulle_stage_error *tulle_stage_error_at(const tulle_world *world, size_t index);
 
 #endif

@@ -5,7 +5,7 @@
 #include <tulle/object.h>
 
 /* Fills `def`, whose size is set, with the object's shape before any motion: a primitive, or a mesh
- * at rest. A solid gives all its vertices and its boundary. The arrays are the world's own, and
+ * at rest. A soft body gives all its vertices and its boundary. The arrays are the world's own, and
  * last until it is next changed or stepped. */
 TULLE_API tulle_status tulle_get_shape(const tulle_world *world, tulle_object object,
                                        tulle_object_def *def, tulle_error *error);
@@ -26,7 +26,7 @@ TULLE_API tulle_status tulle_get_constraint_colors(tulle_world *world, tulle_obj
 /* Where edges pass through triangles now, within and between bodies, and between bodies and mesh
  * colliders, whether or not they collide. It is worked out from positions alone. `count` is the
  * number found, and the first `room` of them go to `points`, 3 numbers (m) each. */
-TULLE_API tulle_status tulle_find_crossings(tulle_world *world, double *points, size_t room,
-                                            size_t *count, tulle_error *error);
+TULLE_API tulle_status tulle_world_find_crossings(tulle_world *world, double *points, size_t room,
+                                                  size_t *count, tulle_error *error);
 
 #endif

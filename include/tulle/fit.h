@@ -8,15 +8,15 @@ typedef enum tulle_fit {
     /* Length over rest length, less 1, in the direction that is stretched most. */
     TULLE_FIT_STRAIN = 0,
     /* The largest principal stress that the material gives for that shape: N/m in cloth, and Pa in
-     * a solid. */
+     * a soft body. */
     TULLE_FIT_STRESS = 1,
     /* Pa: the last step's contact force across the surface, where it touches a collider. */
     TULLE_FIT_PRESSURE = 2
 } tulle_fit;
 
-/* One value for each vertex, each triangle of a cloth, or each tetrahedron of a solid. `count` must
- * be their number. A vertex has the mean of the elements around it, by their size at rest. What is
- * not simulated, such as a flat triangle or a body that is away, has 0. */
+/* One value for each vertex, each triangle of a cloth, or each tetrahedron of a soft body. `count`
+ * must be their number. A vertex has the mean of the elements around it, by their size at rest.
+ * What is not simulated, such as a flat triangle or a body that is away, has 0. */
 TULLE_API tulle_status tulle_get_fit(tulle_world *world, tulle_object body, tulle_fit what,
                                      tulle_domain per, double *values, size_t count,
                                      tulle_error *error);

@@ -15,6 +15,6 @@ typedef struct tulle_image {
 TULLE_API tulle_status tulle_image_read(const char *path, tulle_image *image, tulle_error *error);
 
 /* For an image that tulle_image_read made. Leaves it all zeros, and accepts that, or NULL. */
-TULLE_API void tulle_image_free(tulle_image *image);
+TULLE_API void tulle_image_destroy(tulle_image *image);
 
 #endif

@@ -11,9 +11,10 @@ typedef enum tulle_fault_kind {
     TULLE_FAULT_FLAT_TRIANGLE = 3,
     TULLE_FAULT_BRANCHING_EDGE = 4,
     TULLE_FAULT_FLIPPED_EDGE = 5,
-    TULLE_FAULT_CROSSING = 6,
-    TULLE_FAULT_KINDS
+    TULLE_FAULT_CROSSING = 6
 } tulle_fault_kind;
+
+enum { TULLE_MAX_FAULT_KINDS = 16 };
 
 typedef struct tulle_fault {
     const char *name;        /* such as "flat_triangles"; these three are constants */
@@ -29,14 +30,16 @@ typedef struct tulle_fault {
 typedef struct tulle_inspection {
     size_t size; /* set it to the struct's before the call */
     size_t vertices, faces, triangles, edges;
-    double low[3], high[3]; /* the box around the vertices that faces use */
-    const char *unit;       /* "m", "cm" or "mm": a guess, for a thing about a person's size */
-    double scale;           /* from that unit to m */
+    double min[3], max[3]; /* the box around the vertices that faces use */
+    const char *unit;      /* "m", "cm" or "mm": a guess, for a thing about a person's size */
+    double scale;          /* from that unit to m */
     double shortest_edge, median_edge, longest_edge;
 
     size_t welded_vertices; /* on borders, and joined to another in the very same place */
     size_t pieces, borders, border_edges; /* after welding */
-    tulle_fault faults[TULLE_FAULT_KINDS];
+
+    int fault_kinds;                           /* how many this library looks for */
+    tulle_fault faults[TULLE_MAX_FAULT_KINDS]; /* by tulle_fault_kind */
 } tulle_inspection;
 
 /* Faults are findings, so the status is TULLE_OK for any mesh that can be read. */

@@ -3,7 +3,7 @@
 #ifndef TULLE_LATTICE_H
 #define TULLE_LATTICE_H
 
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 
 enum { TULLE_MAX_LATTICE_SIDE = 128 };
 
@@ -16,8 +16,8 @@ TULLE_API tulle_status tulle_lattice_create(const double *points, size_t count,
                                             tulle_error *error);
 TULLE_API void tulle_lattice_destroy(tulle_lattice *lattice);
 
-/* Points the def's vertices and tetrahedra into the lattice, for tulle_add_solid. */
-TULLE_API tulle_status tulle_lattice_define(const tulle_lattice *lattice, tulle_solid_def *def,
+/* Points the def's vertices and tetrahedra into the lattice, for tulle_add_softbody. */
+TULLE_API tulle_status tulle_lattice_define(const tulle_lattice *lattice, tulle_softbody_def *def,
                                             tulle_error *error);
 
 /* From the positions of the lattice's vertices to those of the points, or from velocities to

@@ -36,4 +36,9 @@ TULLE_API tulle_status tulle_unpin(tulle_world *world, tulle_object cloth, const
 TULLE_API tulle_status tulle_sweep(tulle_world *world, tulle_object object, const double *poses,
                                    size_t pose_count, tulle_error *error);
 
+/* As tulle_get_positions, with the object's keyed transform undone. */
+TULLE_API tulle_status tulle_get_local_positions(tulle_world *world, tulle_object object,
+                                                 size_t first, size_t count, double *positions,
+                                                 tulle_error *error);
+
 #endif

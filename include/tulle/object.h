@@ -84,4 +84,20 @@ TULLE_API tulle_status tulle_tie(tulle_world *world, tulle_object cloth, uint32_
                                  tulle_object other, uint32_t other_vertex, double length,
                                  tulle_error *error);
 
+/* Takes any object out of the simulation, or puts it back. While it is away it stands still and
+ * meets nothing, and its ties are slack. It keeps its handle, settings and topology, and returns
+ * with the positions and velocities that it had, unless its skeleton has left it behind: then it
+ * returns on its targets. It cannot be cut while it is away. */
+TULLE_API tulle_status tulle_set_present(tulle_world *world, tulle_object object, bool present,
+                                         tulle_error *error);
+TULLE_API tulle_status tulle_is_present(const tulle_world *world, tulle_object object,
+                                        bool *present, tulle_error *error);
+
+/* A pointer of the caller's, kept with an object or with tulle_whole_world(); NULL at first. A
+ * saved state holds it, and no file does. */
+TULLE_API tulle_status tulle_set_user_data(tulle_world *world, tulle_object object, void *data,
+                                           tulle_error *error);
+TULLE_API tulle_status tulle_get_user_data(const tulle_world *world, tulle_object object,
+                                           void **data, tulle_error *error);
+
 #endif

@@ -14,7 +14,7 @@ typedef enum tulle_plugin_kind {
 typedef struct tulle_parameter {
     const char *name;               /* a C identifier; not "mute" or "file" */
     const char *unit, *description; /* either may be NULL */
-    tulle_value_type type;          /* any but TULLE_CHOICE */
+    tulle_value_type type;          /* any but TULLE_VALUE_CHOICE */
     int components;                 /* 1 to 3 */
     double minimum, maximum;
     double initial[3];
@@ -61,7 +61,7 @@ TULLE_API tulle_status tulle_plugin_load(const char *path, tulle_plugin **plugin
                                          tulle_error *error);
 TULLE_API void tulle_plugin_destroy(tulle_plugin *plugin);
 
-/* Makes a plug-in act on a cloth or a solid, after those attached earlier. The body gains the
+/* Makes a plug-in act on a cloth or a soft body, after those attached earlier. The body gains the
  * attributes "plugins.NAME.mute" and "plugins.NAME.PARAMETER", which tulle_set, tulle_set_keys and
  * tulle_get take. `name` is a C identifier. */
 TULLE_API tulle_status tulle_attach_plugin(tulle_world *world, tulle_object body, const char *name,

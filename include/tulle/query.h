@@ -1,5 +1,5 @@
 /* Asking where things are and what adjoins what, in batches. Triangles and vertices are the
- * caller's own; a solid's triangles are those of its surface without options. */
+ * caller's own; a soft body's triangles are those of its surface without options. */
 #ifndef TULLE_QUERY_H
 #define TULLE_QUERY_H
 
@@ -11,8 +11,8 @@ typedef struct tulle_query tulle_query;
 
 typedef struct tulle_query_def {
     size_t size; /* set by tulle_default_query_def */
-    unsigned
-        kinds; /* TULLE_ON_ bits: all objects of these kinds that are present; by default all */
+    /* TULLE_ON_ bits: all objects of these kinds that are present; by default all. */
+    unsigned kinds;
     const tulle_object *objects; /* in place of `kinds`, or NULL */
     size_t object_count;
     /* m, 3 a vertex: stands for the positions of the one object in `objects`; or NULL. */
@@ -80,14 +80,7 @@ TULLE_API tulle_status tulle_get_rings(const tulle_world *world, tulle_object ob
                                        uint32_t *triangles, size_t room, tulle_error *error);
 
 /* Sums over the objects of some kinds (TULLE_ON_ bits) that are present. Any output may be NULL. */
-TULLE_API tulle_status tulle_count_all(const tulle_world *world, unsigned kinds, size_t *objects,
-                                       size_t *vertices, size_t *triangles, tulle_error *error);
-
-/* A pointer of the caller's, kept with an object or with tulle_whole_world(); NULL at first. A
- * saved state holds it, and no file does. */
-TULLE_API tulle_status tulle_set_user_data(tulle_world *world, tulle_object object, void *data,
-                                           tulle_error *error);
-TULLE_API tulle_status tulle_get_user_data(const tulle_world *world, tulle_object object,
-                                           void **data, tulle_error *error);
+TULLE_API tulle_status tulle_world_count(const tulle_world *world, unsigned kinds, size_t *objects,
+                                         size_t *vertices, size_t *triangles, tulle_error *error);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct tulle_rig tulle_rig;
 
 /* `parts` is NULL for the file's whole scene. Otherwise it ends with NULL, and names the meshes,
  * submeshes or materials to keep. Bones and clips are the same whatever it names. */
-TULLE_API tulle_status tulle_rig_load(const char *path, const char *const *parts, tulle_rig **rig,
+TULLE_API tulle_status tulle_rig_read(const char *path, const char *const *parts, tulle_rig **rig,
                                       tulle_error *error);
 TULLE_API void tulle_rig_destroy(tulle_rig *rig);
 
@@ -47,7 +47,8 @@ TULLE_API const tulle_bone *tulle_rig_bone_at(const tulle_rig *rig, size_t index
 TULLE_API const tulle_clip *tulle_rig_clip_at(const tulle_rig *rig, size_t index);
 
 /* The submeshes as one mesh, in the pose that it was made in, and its skin. Both are ready for
- * tulle_add_cloth or tulle_add_collider, and tulle_set_skin. The skin has no morph targets. */
+ * tulle_add_cloth or tulle_add_collider, and tulle_set_skin. The skin has no morph targets.
+ * Set the `size` of a copy of any def that a rig owns, since the library's may be larger. */
 TULLE_API const tulle_object_def *tulle_rig_mesh(const tulle_rig *rig);
 TULLE_API const tulle_skin_def *tulle_rig_skin(const tulle_rig *rig);
 /* One for each vertex; 1 where it is not painted. */

@@ -1,11 +1,11 @@
-/* A world described by a JSON file, and the files that a run of it writes. */
+/* A world described by a JSON file. */
 #ifndef TULLE_SCENE_H
 #define TULLE_SCENE_H
 
 #include <tulle/garment.h>
 #include <tulle/surface.h>
 
-enum { TULLE_MAX_FRAMES = 999999, TULLE_MAX_SAMPLES = 100 };
+enum { TULLE_MAX_FRAMES = 999999 };
 
 typedef struct tulle_scene tulle_scene;
 
@@ -20,11 +20,13 @@ TULLE_API void tulle_scene_destroy(tulle_scene *scene);
 TULLE_API tulle_status tulle_scene_load_text(const char *path, const char *text,
                                              const tulle_world_def *def, tulle_scene **scene,
                                              tulle_error *error);
+
 /* Stores what setting the scene up works out in a file beside it, with the extension .cooked.
  * Loading uses that file from then on, for the same bits sooner, and rebuilds it with a notice
  * where it is stale or damaged. */
 TULLE_API tulle_status tulle_scene_cook(const char *path, const tulle_world_def *def,
                                         tulle_error *error);
+
 /* Only reads and checks, and needs no device. */
 TULLE_API tulle_status tulle_scene_check(const char *path, const char *text, tulle_error *error);
 
@@ -54,7 +56,7 @@ typedef struct tulle_scene_object {
     tulle_object handle;
     bool is_cloth;
     bool output; /* whether a run writes it */
-    bool is_solid;
+    bool is_softbody;
     const char *texture;          /* the path of the image to draw it with, or NULL */
     const tulle_garment *garment; /* what it is sewn from, or NULL */
     bool has_render;              /* see tulle_scene_get_render */
@@ -63,13 +65,12 @@ typedef struct tulle_scene_object {
 /* The objects in the file's order, from 0; NULL past the last. */
 TULLE_API const tulle_scene_object *tulle_scene_object_at(const tulle_scene *scene, size_t index);
 
-/* The `render` mesh of the object at `index`, as it stands now. Its `particles` are the nearest
+/* The `render` mesh of the object at `index`, as it stands now. Its `body_vertices` are the nearest
  * vertices of the cloth, in any order. The scene owns it, and the next such call changes it. */
 TULLE_API tulle_status tulle_scene_get_render(tulle_scene *scene, size_t index,
                                               const tulle_surface **surface, tulle_error *error);
 
-/* Fires the events that are due, feeds the animations to the world, and advances it by one frame.
- */
+/* Fires the events that are due, feeds the animations to the world, and steps it by a frame. */
 TULLE_API tulle_status tulle_scene_step(tulle_scene *scene, tulle_error *error);
 
 /* Whether the scene has `stop_at_rest`, and its last steps were calm for long enough. An output
@@ -89,71 +90,5 @@ typedef struct tulle_verdict {
 
 TULLE_API tulle_status tulle_scene_judge(const tulle_scene *scene, tulle_verdict *verdict,
                                          tulle_error *error);
-
-/* Writes a solid's surface as an OBJ, and beside it PATH.uvmap, which stamps its topology. */
-TULLE_API tulle_status tulle_export_uvs(tulle_world *world, tulle_object solid, const char *path,
-                                        tulle_error *error);
-
-/* Takes corner UVs from that OBJ once it is edited. It is refused, and changes nothing, unless the
- * stamp and the faces are those of the surface now. Faces may come in any order. */
-TULLE_API tulle_status tulle_import_uvs(tulle_world *world, tulle_object solid, const char *path,
-                                        tulle_error *error);
-
-typedef struct tulle_output tulle_output;
-
-typedef struct tulle_output_def {
-    size_t size;        /* set by tulle_default_output_def */
-    const char *folder; /* made, with its parents, if it is missing */
-    const char *format; /* names from tulle_output_format_at, such as "obj,pc2"; "obj" by default */
-    uint32_t every;     /* frames between those written; 1 by default */
-    uint32_t last_frame; /* written too, whatever `every` is */
-    bool measure;        /* report the crossings and strain of each frame written */
-    bool velocities;     /* write them too, in the formats that can hold them */
-    bool fit;            /* likewise strain, stress and pressure, which vtk always has */
-    uint32_t samples;    /* a frame, for motion blur; 1 by default. The others are interpolated. */
-    /* Go on from the folder's checkpoint, or from the start if it has none. A scene that is past
-     * its start goes on from where it is. The files keep the frames up to there, and lose later
-     * ones. The scene and this definition must be as they were, but for `last_frame`. */
-    bool resume;
-    uint32_t checkpoint_every; /* frames, and the last too; 0 for never, or as in the resumed run */
-    bool keep_checkpoints;     /* each also stays, under its frame's number */
-    /* Resume from the kept checkpoint of this frame, unless it is 0. The scene may have been
-     * edited, as long as it has the same objects. */
-    uint32_t resume_from;
-} tulle_output_def;
-
-TULLE_API void tulle_init_output_def(tulle_output_def *def, size_t size);
-
-static inline tulle_output_def tulle_default_output_def(void)
-{
-    tulle_output_def def;
-    tulle_init_output_def(&def, sizeof def);
-    return def;
-}
-
-/* The formats' names, from 0; NULL past the last. */
-TULLE_API const char *tulle_output_format_at(size_t index);
-
-/* Removes what an earlier run left in the folder for these objects in these formats, and refuses if
- * that would touch one of the scene's own files, or if another run has the folder. The scene must
- * outlive the output. */
-TULLE_API tulle_status tulle_output_open(tulle_scene *scene, const tulle_output_def *def,
-                                         tulle_output **output, tulle_error *error);
-
-/* Writes the scene's current frame if it is due. Call it at the start and after each step. A
- * thread does the writing, so a failure to write is reported by the next call on this output. */
-TULLE_API tulle_status tulle_output_write(tulle_output *output, tulle_error *error);
-
-/* Returns once all frames so far are on the disk, where they outlast a kill or a power cut. */
-TULLE_API tulle_status tulle_output_sync(tulle_output *output, tulle_error *error);
-
-/* Syncs, and then stores the whole state in the folder, for `resume`. Call it after
- * tulle_output_write. It is refused once the caller has edited the world's objects or settings. */
-TULLE_API tulle_status tulle_output_checkpoint(tulle_output *output, tulle_error *error);
-
-/* Completes the files with the frames so far, writes report.json, and frees the output whatever
- * the status. `failure` says why the run stopped early, or is NULL. */
-TULLE_API tulle_status tulle_output_close(tulle_output *output, const char *failure,
-                                          tulle_error *error);
 
 #endif

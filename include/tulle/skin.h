@@ -74,8 +74,8 @@ TULLE_API tulle_status tulle_pin_to_bone(tulle_world *world, tulle_object cloth,
 /* Simulates with the clock stopped, for a shot that starts in mid-action. The poses that wait for
  * the next step, from tulle_animate or tulle_sweep, are eased through in `blend` seconds. Then the
  * cloth has `settle` seconds to come to rest. Where it fails, nothing has changed. */
-TULLE_API tulle_status tulle_run_up(tulle_world *world, double blend, double settle,
-                                    tulle_error *error);
+TULLE_API tulle_status tulle_world_run_up(tulle_world *world, double blend, double settle,
+                                          tulle_error *error);
 
 typedef struct tulle_capsule_end {
     double point[3]; /* its bind place */

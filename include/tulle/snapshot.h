@@ -1,4 +1,4 @@
-/* A snapshot holds a solid or a cloth at rest, with the topology that cuts have left it: its
+/* A snapshot holds a soft body or a cloth at rest, with the topology that cuts have left it: its
  * vertices, elements, regions, UVs, cut faces, pins, and the attributes that are lists. It is
  * immutable and belongs to no world, so snapshots may be restored in any order, for undo. */
 #ifndef TULLE_SNAPSHOT_H

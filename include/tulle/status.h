@@ -29,7 +29,7 @@ typedef struct tulle_error {
     char message[2048];
 } tulle_error;
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "1.0.0". */
 TULLE_API const char *tulle_version(void);
 
 #endif

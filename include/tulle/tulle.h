@@ -1,4 +1,4 @@
-/* tulle: a cloth and soft-body solver on OpenCL. This header gathers the others. */
+/* tulle: a cloth and soft-body solver on OpenCL. Include this header, which gathers the others. */
 #ifndef TULLE_H
 #define TULLE_H
 
@@ -21,6 +21,7 @@
 #include <tulle/mesh.h>
 #include <tulle/motion.h>
 #include <tulle/object.h>
+#include <tulle/output.h>
 #include <tulle/paint.h>
 #include <tulle/pattern.h>
 #include <tulle/plugin.h>
@@ -31,7 +32,7 @@
 #include <tulle/scene.h>
 #include <tulle/skin.h>
 #include <tulle/snapshot.h>
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 #include <tulle/status.h>
 #include <tulle/surface.h>
 #include <tulle/tuning.h>

@@ -6,10 +6,10 @@
 #include <tulle/world.h>
 
 enum {
-    TULLE_MOST_GROUP_SIZE = 1024,
-    TULLE_LEAST_PATCH_SIZE = 64,
-    TULLE_USUAL_PATCH_SIZE = 1024,
-    TULLE_MOST_PATCH_SIZE = 16384
+    TULLE_MAX_GROUP_SIZE = 1024,
+    TULLE_MIN_PATCH_SIZE = 64,
+    TULLE_DEFAULT_PATCH_SIZE = 1024,
+    TULLE_MAX_PATCH_SIZE = 16384
 };
 
 /* The library owns it, and it may gain fields at the end. */
@@ -28,6 +28,6 @@ typedef struct tulle_work_sizes {
 TULLE_API const tulle_work_sizes *tulle_world_sizes(const tulle_world *world);
 
 /* Stores the world's sizes for all later worlds of the same device, driver and lanes. */
-TULLE_API tulle_status tulle_store_sizes(const tulle_world *world, tulle_error *error);
+TULLE_API tulle_status tulle_world_store_sizes(const tulle_world *world, tulle_error *error);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct tulle_world tulle_world;
 typedef struct tulle_world_def {
     size_t size;  /* set by tulle_default_world_def */
     int device;   /* an index or a TULLE_DEVICE_ value */
-    bool profile; /* time each kernel, at a small cost; see tulle_kernel_times */
+    bool profile; /* time each kernel, at a small cost; see tulle_kernel_time_at */
     /* Vector lanes of a work-item: 1 (the form that GPUs run), 4, 8 or 16; 0 suits the device. */
     int lanes;
     /* A folder whose files replace the built-in kernel sources of the same names, or NULL. */

@@ -25,7 +25,7 @@ static void print_default(const tulle_attribute *row)
         double value = row->initial[i];
         const char *before = i ? ", " : "";
         bool may_be_word = row->words && value >= 0 && value == (int)value;
-        if (row->type == TULLE_SWITCH)
+        if (row->type == TULLE_VALUE_SWITCH)
             printf("%s%s", before, value != 0 ? "true" : "false");
         else if (!may_be_word || !print_word(row->words, (int)value, before))
             printf("%s%.10g", before, value);
@@ -35,12 +35,12 @@ static void print_default(const tulle_attribute *row)
 
 static void print_range(const tulle_attribute *row)
 {
-    bool numeric = row->type == TULLE_NUMBER || row->type == TULLE_INTEGER;
-    if (row->type == TULLE_SWITCH)
+    bool numeric = row->type == TULLE_VALUE_NUMBER || row->type == TULLE_VALUE_INTEGER;
+    if (row->type == TULLE_VALUE_SWITCH)
         printf("true, false");
     if (numeric)
         printf("%.10g to %.10g%s", row->minimum, row->maximum,
-               row->type == TULLE_INTEGER ? ", whole" : "");
+               row->type == TULLE_VALUE_INTEGER ? ", whole" : "");
     for (int i = 0; print_word(row->words, i, i > 0 || numeric ? ", " : "");)
         i++;
 }
@@ -77,7 +77,7 @@ int tl_attributes_main(int argc, char **argv)
            "`tulle attributes > docs/attributes.md` writes this page from the library's table.\n");
     print_table("World", TULLE_ON_WORLD);
     print_table("Cloth", TULLE_ON_CLOTH);
-    print_table("Soft body", TULLE_ON_SOLID);
+    print_table("Soft body", TULLE_ON_SOFTBODY);
     print_table("Collider", TULLE_ON_COLLIDER);
     return EXIT_DONE;
 }

@@ -7,12 +7,13 @@
 static void print_device(const tulle_device_info *device, bool chosen)
 {
     const char *mark = chosen ? " (auto)" : "";
-    if (device->kind == TULLE_KIND_REFERENCE) {
+    if (device->kind == TULLE_DEVICE_KIND_REFERENCE) {
         printf("reference: plain C in double precision, on one thread%s\n", mark);
         return;
     }
-    static const char *const kinds[] = {
-        [TULLE_KIND_CPU] = "CPU", [TULLE_KIND_GPU] = "GPU", [TULLE_KIND_OTHER] = "accelerator"};
+    static const char *const kinds[] = {[TULLE_DEVICE_KIND_CPU] = "CPU",
+                                        [TULLE_DEVICE_KIND_GPU] = "GPU",
+                                        [TULLE_DEVICE_KIND_OTHER] = "accelerator"};
     printf("%d: %s%s\n   %s, %u compute units, %.1f GiB; %s, driver %s\n", device->index,
            device->name, mark, kinds[device->kind], device->compute_units,
            (double)device->memory / (1 << 30), device->platform, device->driver);

@@ -69,7 +69,7 @@ static json_t *describe(const struct part *part, const char *folder, const char 
 
 static double side_of(const struct part *part, int axis)
 {
-    return (part->mesh.high[axis] - part->mesh.low[axis]) * part->mesh.scale;
+    return (part->mesh.max[axis] - part->mesh.min[axis]) * part->mesh.scale;
 }
 
 /* A figure is taken to stand along its longest side. */
@@ -82,7 +82,7 @@ static bool stands_along_z(const struct part *body)
 static double middle_of(const struct part *part, int axis, bool z_up, double *side)
 {
     int own = z_up && !part->own_axes && axis > 0 ? 3 - axis : axis;
-    double middle = (part->mesh.high[own] + part->mesh.low[own]) * part->mesh.scale / 2;
+    double middle = (part->mesh.max[own] + part->mesh.min[own]) * part->mesh.scale / 2;
     *side = side_of(part, own);
     return own < axis ? -middle : middle;
 }

@@ -20,8 +20,8 @@ static void print_fault(const tulle_fault *fault)
 
 static void print_text(const tulle_inspection *mesh)
 {
-    printf("Size      %.4g x %.4g x %.4g, likely in %s", mesh->high[0] - mesh->low[0],
-           mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2], mesh->unit);
+    printf("Size      %.4g x %.4g x %.4g, likely in %s", mesh->max[0] - mesh->min[0],
+           mesh->max[1] - mesh->min[1], mesh->max[2] - mesh->min[2], mesh->unit);
     if (mesh->scale != 1)
         printf(": use \"scale\": %g", mesh->scale);
     printf("\nVertices  %zu, of which %zu are welded to another\n", mesh->vertices,
@@ -32,7 +32,7 @@ static void print_text(const tulle_inspection *mesh)
     printf("Pieces    %zu\nBorders   %zu, with %zu edges\n", mesh->pieces, mesh->borders,
            mesh->border_edges);
     bool sound = true;
-    for (int kind = 0; kind < TULLE_FAULT_KINDS; kind++) {
+    for (int kind = 0; kind < mesh->fault_kinds; kind++) {
         if (mesh->faults[kind].count > 0)
             print_fault(&mesh->faults[kind]);
         sound &= mesh->faults[kind].count == 0;
@@ -55,7 +55,7 @@ static json_t *fault_json(const tulle_fault *fault)
 static json_t *inspection_json(const tulle_inspection *mesh)
 {
     json_t *faults = json_object();
-    for (int kind = 0; kind < TULLE_FAULT_KINDS; kind++) {
+    for (int kind = 0; kind < mesh->fault_kinds; kind++) {
         const tulle_fault *fault = &mesh->faults[kind];
         if (json_object_set_new(faults, fault->name, fault_json(fault)) != 0) {
             json_decref(faults);
@@ -63,8 +63,8 @@ static json_t *inspection_json(const tulle_inspection *mesh)
         }
     }
     return json_pack("{s[fff] s[fff] ss sf sI sI sI sI sI s{sf sf sf} sI sI sI so}",
-        "min", mesh->low[0], mesh->low[1], mesh->low[2],
-        "max", mesh->high[0], mesh->high[1], mesh->high[2],
+        "min", mesh->min[0], mesh->min[1], mesh->min[2],
+        "max", mesh->max[0], mesh->max[1], mesh->max[2],
         "unit", mesh->unit,
         "scale", mesh->scale,
         "vertices", (json_int_t)mesh->vertices,

@@ -81,7 +81,7 @@ int tl_rig_main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     tulle_error error;
     tulle_rig *rig = NULL;
-    tulle_status status = tulle_rig_load(file, parts[0] ? parts : NULL, &rig, &error);
+    tulle_status status = tulle_rig_read(file, parts[0] ? parts : NULL, &rig, &error);
     if (status == TULLE_OK && capsules)
         status = write_fit(rig, capsules, &error);
     else if (status == TULLE_OK)

@@ -111,7 +111,7 @@ static int record(tulle_scene *scene, const tulle_output_def *def)
 
 static void note_crossings(const tulle_scene *scene)
 {
-    uint32_t count = tulle_last_step(tulle_scene_world(scene))->crossings;
+    uint32_t count = tulle_world_last_step(tulle_scene_world(scene))->crossings;
     if (count > 0)
         tl_complain("the last frame still has %u crossing%s of an edge through a triangle; "
                     "`tulle inspect MESH` and --measure show whether the input was tangled",
@@ -135,7 +135,7 @@ static int judge(const tulle_scene *scene)
 static void note_own_stretch(const tulle_scene *scene)
 {
     static const double negligible = 0.002;
-    double stretch = tulle_last_step(tulle_scene_world(scene))->own_stretch;
+    double stretch = tulle_world_last_step(tulle_scene_world(scene))->own_stretch;
     if (stretch > negligible)
         tl_complain("the fit map includes the solver's own stretch of about %.1f%%, so its stress "
                     "and pressure are rough; raise solver.substeps for figures",
@@ -149,7 +149,7 @@ static int run_scene(tulle_scene *scene, int device_choice, const tulle_output_d
     tulle_status status = tulle_world_device(tulle_scene_world(scene), &device, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
-    if (device_choice == TULLE_DEVICE_AUTO && device.kind == TULLE_KIND_REFERENCE)
+    if (device_choice == TULLE_DEVICE_AUTO && device.kind == TULLE_DEVICE_KIND_REFERENCE)
         tl_complain("no OpenCL device was found, so this runs on the reference, which is slow");
     int code = record(scene, def);
     note_crossings(scene);

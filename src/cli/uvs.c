@@ -12,7 +12,7 @@ static tulle_status export_named(const tulle_scene *scene, const char *name, con
 {
     const tulle_scene_object *object = NULL;
     for (size_t i = 0; (object = tulle_scene_object_at(scene, i)) != NULL; i++)
-        if (object->is_solid && strcmp(object->name, name) == 0)
+        if (object->is_softbody && strcmp(object->name, name) == 0)
             return tulle_export_uvs(tulle_scene_world(scene), object->handle, path, error);
     return FAIL(error, TULLE_BAD_INPUT, "the scene has no soft body named \"%s\"", name);
 }

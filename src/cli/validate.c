@@ -20,7 +20,7 @@ static int judge_stages(const tulle_world *world)
     printf("%-12s %11s %11s %11s %13s  %-14s %11s\n", "stage", "largest", "tolerance", "rms",
            "rms tolerance", "unit", "comparisons");
     const tulle_stage_error *stage = NULL;
-    for (size_t row = 0; (stage = tulle_stage_errors(world, row)) != NULL; row++) {
+    for (size_t row = 0; (stage = tulle_stage_error_at(world, row)) != NULL; row++) {
         if (stage->comparisons == 0) {
             printf("%-12s %11s %11.3g %11s %13.3g  %-14s %11d  not run\n", stage->name, "-",
                    stage->tolerance, "-", stage->rms_tolerance, stage->unit, 0);
@@ -58,12 +58,12 @@ static int validate(tulle_scene *scene, uint32_t frames)
     tulle_world *world = tulle_scene_world(scene);
     tulle_device_info device = {.size = sizeof device};
     tulle_status status = tulle_world_device(world, &device, &error);
-    if (status == TULLE_OK && device.kind == TULLE_KIND_REFERENCE) {
+    if (status == TULLE_OK && device.kind == TULLE_DEVICE_KIND_REFERENCE) {
         tl_complain("there is no OpenCL device to compare with the reference");
         return EXIT_FAILED;
     }
     if (status == TULLE_OK)
-        status = tulle_set_validation(world, true, &error);
+        status = tulle_world_set_validation(world, true, &error);
     if (status == TULLE_OK)
         status = tulle_world_prepare(world, &error);
     if (status != TULLE_OK)

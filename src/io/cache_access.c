@@ -34,12 +34,12 @@ static tulle_status load(tulle_cache *cache, const char *path, double fps, tulle
     return TULLE_OK;
 }
 
-tulle_status tulle_cache_load(const char *path, double fps, tulle_cache **cache, tulle_error *error)
+tulle_status tulle_cache_read(const char *path, double fps, tulle_cache **cache, tulle_error *error)
 {
     if (!path || !cache || !(fps >= 1e-3 && fps <= 1e6))
         return FAIL(
             error, TULLE_BAD_INPUT,
-            "tulle_cache_load needs a path, a cache to fill, and fps from 0.001 to 1000000");
+            "tulle_cache_read needs a path, a cache to fill, and fps from 0.001 to 1000000");
     *cache = calloc(1, sizeof **cache);
     if (!*cache)
         return OUT_OF_MEMORY(error);

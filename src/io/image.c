@@ -69,7 +69,7 @@ tulle_status tulle_image_read(const char *path, tulle_image *image, tulle_error 
     return status;
 }
 
-void tulle_image_free(tulle_image *image)
+void tulle_image_destroy(tulle_image *image)
 {
     if (!image)
         return;

@@ -36,7 +36,7 @@ static tulle_status choose_spacing(const struct shell *shell, double wanted, dou
     double volume = estimate_volume(shell);
     if (!(volume > 1e-9))
         return FAIL(error, TULLE_BAD_INPUT,
-                    "the surface holds no volume; a solid needs a closed surface");
+                    "the surface holds no volume; a soft body needs a closed surface");
     *spacing = wanted > 0 ? fmin(wanted / shell->scale, 1) : usual_spacing(shell, volume);
     if (CELL_TETS * volume / pow(*spacing, 3) > MOST_TETS ||
         tl_lattice_size(shell, *spacing) > MOST_POINTS)
@@ -53,7 +53,7 @@ static tulle_status stuff_shell(struct pool *scratch, const struct shell *shell,
         return OUT_OF_MEMORY(error);
     if (stuffing->open_share > MOST_OPEN_SHARE)
         return FAIL(error, TULLE_BAD_INPUT,
-                    "the surface is not closed: holes would be %.0f%% of the solid's boundary",
+                    "the surface is not closed: holes would be %.0f%% of the soft body's boundary",
                     100 * stuffing->open_share);
     if (stuffing->tet_count == 0)
         return FAIL(error, TULLE_BAD_INPUT,

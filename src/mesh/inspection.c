@@ -4,8 +4,8 @@
 #include "mesh/lengths.h"
 #include "mesh/weld.h"
 
-static const char *const fault_texts[TULLE_FAULT_KINDS][3] = {
-    [TULLE_FAULT_UNUSED_VERTEX] = {"unreferenced_vertices", "Vertices that no face uses",
+static const char *const fault_texts[][3] = {
+    [TULLE_FAULT_UNUSED_VERTEX] = {"unused_vertices", "Vertices that no face uses",
                                    "They are written out, but not simulated."},
     [TULLE_FAULT_COLLAPSED_TRIANGLE] = {"collapsed_triangles", "Triangles that repeat a vertex",
                                         "They are written out, but not simulated."},
@@ -45,7 +45,7 @@ static void note(struct survey *survey, tulle_fault_kind kind, int vertex, int o
 
 static void guess_unit(tulle_inspection *found)
 {
-    v3 size = v3_sub(v3_at(found->high, 0), v3_at(found->low, 0));
+    v3 size = v3_sub(v3_at(found->max, 0), v3_at(found->min, 0));
     double longest = fmax(size.x, fmax(size.y, size.z));
     /* Garments and bodies measure from 0.3 to 3 m. */
     found->unit = longest <= 10 ? "m" : longest <= 300 ? "cm" : "mm";
@@ -63,8 +63,8 @@ static bool survey_vertices(struct survey *survey)
         used[mesh->triangles[corner]] = true;
         const double *point = &mesh->positions[3 * (size_t)mesh->triangles[corner]];
         for (int axis = 0; axis < 3; axis++) {
-            found->low[axis] = corner ? fmin(found->low[axis], point[axis]) : point[axis];
-            found->high[axis] = corner ? fmax(found->high[axis], point[axis]) : point[axis];
+            found->min[axis] = corner ? fmin(found->min[axis], point[axis]) : point[axis];
+            found->max[axis] = corner ? fmax(found->max[axis], point[axis]) : point[axis];
         }
     }
     for (int v = 0; v < mesh->vertex_count; v++) {
@@ -180,8 +180,9 @@ tulle_status tl_inspect_mesh(const struct raw_mesh *mesh, tulle_inspection *insp
 {
     *inspection = (tulle_inspection){.vertices = (size_t)mesh->vertex_count,
                                      .faces = (size_t)mesh->triangle_count,
-                                     .triangles = (size_t)mesh->triangle_count};
-    for (int kind = 0; kind < TULLE_FAULT_KINDS; kind++) {
+                                     .triangles = (size_t)mesh->triangle_count,
+                                     .fault_kinds = COUNT_OF(fault_texts)};
+    for (int kind = 0; kind < inspection->fault_kinds; kind++) {
         const char *const *texts = fault_texts[kind];
         inspection->faults[kind] = (tulle_fault){texts[0], texts[1], texts[2], 0, {-1, -1}, -1};
     }

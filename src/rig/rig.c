@@ -101,7 +101,7 @@ static tulle_status load(tulle_rig *shown, const char *path, const char *const *
     return TULLE_OK;
 }
 
-tulle_status tulle_rig_load(const char *path, const char *const *parts, tulle_rig **rig,
+tulle_status tulle_rig_read(const char *path, const char *const *parts, tulle_rig **rig,
                             tulle_error *error)
 {
     REQUIRE(rig, error);

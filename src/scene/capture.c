@@ -72,10 +72,10 @@ static tulle_status take_surface(struct capture *capture)
                        (object->solid.faces_between ? TULLE_SURFACE_BETWEEN_REGIONS : 0);
     const tulle_surface *surface = NULL;
     TRY(tulle_get_surface(capture->world, object->shown.handle, options, &surface, capture->error));
-    struct surface_style style = {.normals = object->shown.is_solid &&
+    struct surface_style style = {.normals = object->shown.is_softbody &&
                                              object->solid.normals != NORMALS_NONE,
-                                  .materials = object->shown.is_solid};
-    capture->particles = surface->particles;
+                                  .materials = object->shown.is_softbody};
+    capture->particles = surface->body_vertices;
     return tl_frame_of_surface(surface, style, capture->pool, capture->frame, capture->error);
 }
 
@@ -188,7 +188,7 @@ tulle_status tl_capture(const tulle_scene *scene, const struct subject *subject,
     tulle_status status =
         subject->is_render
             ? take_render(scene, &capture, wants)
-            : take_all(&capture, object->shown.is_solid || tl_is_rent(scene, object), wants);
+            : take_all(&capture, object->shown.is_softbody || tl_is_rent(scene, object), wants);
     if (status == TULLE_OK && object->output_space == SPACE_LOCAL)
         tl_localise(&object->motion, tulle_world_time(scene->world), frame);
     if (status != TULLE_OK)

@@ -24,7 +24,7 @@ static json_t *list_objects(const struct scene_plan *plan)
     for (size_t i = 0; list && i < plan->object_count; i++) {
         const struct object_plan *object = &plan->objects[i];
         json_t *row = json_pack("[s b b I I]", object->shown.name, object->shown.is_cloth,
-                                object->shown.is_solid, (json_int_t)object->mesh.vertex_count,
+                                object->shown.is_softbody, (json_int_t)object->mesh.vertex_count,
                                 (json_int_t)object->mesh.corner_count);
         if (json_array_append_new(list, row) != 0) {
             json_decref(list);

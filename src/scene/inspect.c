@@ -37,7 +37,7 @@ static tulle_status inspect(const char *path, struct pool *pool, tulle_inspectio
                            .triangles = triangles};
     TRY(tl_inspect_mesh(&raw, found, error));
     found->faces = mesh.face_count;
-    for (int kind = 0; kind < TULLE_FAULT_KINDS; kind++)
+    for (int kind = 0; kind < found->fault_kinds; kind++)
         found->faults[kind].face = face_of(&mesh, found->faults[kind].face);
     return TULLE_OK;
 }

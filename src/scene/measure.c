@@ -24,7 +24,7 @@ struct measuring {
 tulle_status tl_written_positions(const tulle_scene *scene, const struct object_plan *object,
                                   double *positions, tulle_error *error)
 {
-    size_t count = object->shown.is_solid ? object->mesh.vertex_count : object->def.vertex_count;
+    size_t count = object->shown.is_softbody ? object->mesh.vertex_count : object->def.vertex_count;
     TRY(tulle_get_positions(scene->world, object->shown.handle, 0, count, positions, error));
     for (size_t i = 0; i < 3 * count; i++) {
         /* The reference works in double precision, so it can be finite where a float is not. */

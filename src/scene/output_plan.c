@@ -118,7 +118,7 @@ static tulle_status note_choices(tulle_output *output, const tulle_output_def *d
 static tulle_status check_measurable(const struct scene_plan *plan, tulle_error *error)
 {
     for (size_t i = 0; i < plan->object_count; i++)
-        if (plan->objects[i].changes || plan->objects[i].shown.is_solid)
+        if (plan->objects[i].changes || plan->objects[i].shown.is_softbody)
             return REFUSE(error,
                           "\"%s\" cannot be measured: measures cover neither soft bodies, nor "
                           "cloth that is cut or can tear",

@@ -49,7 +49,7 @@ static tulle_status read_shades(const struct node *node, const tulle_attribute *
     struct node white = member_of(node, "white");
     int choice = TULLE_CHANNEL_GRAY;
     TRY(tl_node_choice(&channel, KEYS("gray", "red", "green", "blue", "alpha"), &choice));
-    texture->channel = (tulle_channel)choice;
+    texture->channel = (tulle_image_channel)choice;
     for (int k = 0; k < row->components; k++) {
         texture->black[k] = fmax(0, row->minimum);
         texture->white[k] = row->initial[k] != 0 ? row->initial[k] : fmin(1, row->maximum);
@@ -71,12 +71,12 @@ static tulle_status read_picture(const struct node *node, const tulle_attribute 
         return REFUSE_AT(&file, "a texture cannot paint tetrahedra");
     if (object->solid.texture.triangle_count > 0)
         TRY(borrow_uvs(node, object, canvas));
-    else if (object->shown.is_solid || !canvas->mesh.uvs)
+    else if (object->shown.is_softbody || !canvas->mesh.uvs)
         return REFUSE_AT(&file, "\"%s\" has no UVs%s", object->shown.name,
-                         object->shown.is_solid ? " from a \"uv_from\"" : "");
+                         object->shown.is_softbody ? " from a \"uv_from\"" : "");
     TRY(tl_blame(&file, tulle_image_read(path, &image, node->document->error)));
     bool painted = tl_paint_picture(canvas, &texture);
-    tulle_image_free(&image);
+    tulle_image_destroy(&image);
     return painted ? TULLE_OK : OUT_OF_MEMORY(node->document->error);
 }
 
@@ -113,7 +113,7 @@ tulle_status tl_read_painted(const struct node *node, const tulle_attribute *row
                             .element_count = tl_painted_count(row, object),
                             .components = row->components};
     canvas.numbers = numbers;
-    if (object->shown.is_solid)
+    if (object->shown.is_softbody)
         canvas.mesh.vertex_count = (int)object->mesh.vertex_count; /* a filled body has its own */
     tl_canvas_over(&canvas, row->domain, object->solid.volume.tets);
     bool has_texture = member_of(node, "texture").json;

@@ -34,7 +34,7 @@ static const struct vocabulary collider_keys = {
     KEYS(OBJECT_KEYS, "plane", "sphere", "capsule", "box", "capsules", CHARACTER_KEYS, "channel"),
     NULL};
 static const struct vocabulary solid_keys = {
-    TULLE_ON_SOLID,
+    TULLE_ON_SOFTBODY,
     KEYS(OBJECT_KEYS, "plugins", "velocity", "pins", "spacing", "lattice", "regions", "normals",
          "faces_between_regions", "uv_from", "uv_per", "corner_uvs"),
     KEYS("render")};
@@ -130,11 +130,11 @@ static tulle_status read_object(const struct node *node, struct scene_plan *plan
     unsigned owner = 0;
     TRY(check_object(node, &owner));
     object->shown.is_cloth = owner == TULLE_ON_CLOTH;
-    object->shown.is_solid = owner == TULLE_ON_SOLID;
+    object->shown.is_softbody = owner == TULLE_ON_SOFTBODY;
     TRY(read_name(&name, plan, index));
     object->shown.output = is_body(object);
     TRY(tl_node_switch(&output, &object->shown.output));
-    TRY(object->shown.is_solid ? tl_read_tetrahedra(node, object) : tl_read_shape(node, object));
+    TRY(object->shown.is_softbody ? tl_read_tetrahedra(node, object) : tl_read_shape(node, object));
     if (texture.json)
         TRY(tl_read_path(&texture, &object->shown.texture));
     TRY(tl_read_looks(node, &object->solid));

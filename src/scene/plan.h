@@ -90,7 +90,7 @@ static inline v3 placed_by(const struct object_plan *object, v3 point)
 
 static inline bool is_body(const struct object_plan *object)
 {
-    return object->shown.is_cloth || object->shown.is_solid;
+    return object->shown.is_cloth || object->shown.is_softbody;
 }
 
 /* s */

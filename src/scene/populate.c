@@ -69,14 +69,14 @@ static tulle_status drop_flat_values(tulle_world *world, const struct object_pla
 static tulle_status add_solid(tulle_world *world, struct object_plan *object, tulle_error *error)
 {
     const struct solid_plan *solid = &object->solid;
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.name = object->shown.name;
     def.vertex_count = solid->volume.vertex_count;
     def.positions = solid->volume.positions;
     def.tet_count = solid->volume.tet_count;
     def.tets = solid->volume.tets;
     def.regions = solid->volume.regions;
-    TRY(tulle_add_solid(world, &def, &object->shown.handle, error));
+    TRY(tulle_add_softbody(world, &def, &object->shown.handle, error));
     for (struct setting *setting = object->settings; setting; setting = setting->next)
         if (setting->attribute->domain == TULLE_PER_TET && setting->count > 1)
             TRY(drop_flat_values(world, object, setting, error));
@@ -102,7 +102,7 @@ static tulle_status apply_stitches(tulle_world *world, struct object_plan *cloth
 static tulle_status add_object(tulle_world *world, struct pool *pool, struct object_plan *object,
                                tulle_error *error)
 {
-    if (object->shown.is_solid)
+    if (object->shown.is_softbody)
         TRY(add_solid(world, object, error));
     else if (is_rope(object))
         TRY(tl_add_planned_rope(world, pool, object, error));

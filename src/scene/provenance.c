@@ -19,9 +19,9 @@ static json_t *scalar_of(const tulle_attribute *row, double number)
         word = strchr(word, '|') ? strchr(word, '|') + 1 : NULL;
     if (word && number == floor(number))
         return json_stringn(word, strcspn(word, "|"));
-    if (row->type == TULLE_SWITCH)
+    if (row->type == TULLE_VALUE_SWITCH)
         return json_boolean(number != 0);
-    return row->type == TULLE_NUMBER ? json_real(number) : json_integer((json_int_t)number);
+    return row->type == TULLE_VALUE_NUMBER ? json_real(number) : json_integer((json_int_t)number);
 }
 
 static json_t *list_of(const tulle_attribute *row, const double *numbers, size_t count)
@@ -88,9 +88,9 @@ static json_t *vector_of(const double *numbers)
 
 static json_t *resolve_object(const struct object_plan *object)
 {
-    unsigned owner = object->shown.is_cloth   ? TULLE_ON_CLOTH
-                     : object->shown.is_solid ? TULLE_ON_SOLID
-                                              : TULLE_ON_COLLIDER;
+    unsigned owner = object->shown.is_cloth      ? TULLE_ON_CLOTH
+                     : object->shown.is_softbody ? TULLE_ON_SOFTBODY
+                                                 : TULLE_ON_COLLIDER;
     json_t *all = resolve_all(owner, object->settings);
     if (!object->mesh_path)
         return all;

@@ -81,7 +81,7 @@ static tulle_status open_surface(struct pool *pool, const struct object_plan *bo
     const tulle_object_def *def = &render->fine.def;
     uint32_t *particles = TAKE(pool, uint32_t, def->vertex_count);
     tulle_surface surface = {.vertex_count = def->vertex_count,
-                             .particles = particles,
+                             .body_vertices = particles,
                              .positions = render->points,
                              .triangle_count = def->triangle_count,
                              .triangles = def->triangles,

@@ -38,7 +38,8 @@ static json_t *make_report(const tulle_output *output, const tulle_device_info *
     } rows[] = {
         {"tulle", json_integer(REPORT_VERSION)},
         {"version", json_string(tulle_version())},
-        {"backend", json_string(device->kind == TULLE_KIND_REFERENCE ? "reference" : "opencl")},
+        {"backend",
+         json_string(device->kind == TULLE_DEVICE_KIND_REFERENCE ? "reference" : "opencl")},
         {"device", tl_json_text(device->name)},
         {"driver", tl_json_text(device->driver)},
         {"patch_size", json_integer(tulle_world_sizes(scene->world)->patch_size)},

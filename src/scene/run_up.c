@@ -17,7 +17,7 @@ struct running {
 static tulle_status simulate(void *work, tulle_error *error)
 {
     struct running *running = work;
-    TRY(tulle_run_up(running->world, running->plan->blend, running->plan->run_up, error));
+    TRY(tulle_world_run_up(running->world, running->plan->blend, running->plan->run_up, error));
     FILE *stream = open_memstream(&running->made, &running->size);
     if (!stream)
         return OUT_OF_MEMORY(error);
@@ -43,7 +43,8 @@ static tulle_status take_up(const struct running *running, tulle_error *error)
     TRY(tl_sections_open("the cooked file", running->stored, running->size, &state_format,
                          &sections, error));
     tl_world_set_skimming(world, true);
-    tulle_status status = tulle_run_up(world, running->plan->blend, running->plan->run_up, error);
+    tulle_status status =
+        tulle_world_run_up(world, running->plan->blend, running->plan->run_up, error);
     tl_world_set_skimming(world, false);
     TRY(status);
     return tl_world_load(world, &sections, tulle_world_time(world), error);
@@ -66,7 +67,7 @@ static tulle_status settle(tulle_world *world, const struct scene_plan *plan, tu
     /* The meshes' plans are cooked apart, so that they outlast a change to the scene. */
     TRY(tl_world_pack(world, error));
     if (!tl_is_cooking() || runs_foreign_code(plan))
-        return tulle_run_up(world, plan->blend, plan->run_up, error);
+        return tulle_world_run_up(world, plan->blend, plan->run_up, error);
     struct running running = {.world = world, .plan = plan};
     tulle_status status = tl_cook(plan->key, &step, &running, error);
     if (status == TULLE_OK && !running.made)

@@ -203,7 +203,7 @@ tulle_status tulle_scene_step(tulle_scene *scene, tulle_error *error)
     scene->own_stamp = tl_world_stamp(scene->world);
     if (status != TULLE_OK)
         return FAIL(error, status, "frame %u: %s", frame + 1, cause.message);
-    count_step(&scene->totals, tulle_last_step(scene->world), now() - began);
+    count_step(&scene->totals, tulle_world_last_step(scene->world), now() - began);
     return TULLE_OK;
 }
 

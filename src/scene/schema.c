@@ -22,12 +22,13 @@ static json_t *split(const char *words)
 static json_t *scalar_schema(const tulle_attribute *row)
 {
     json_t *forms = json_array();
-    if (row->type == TULLE_SWITCH)
+    if (row->type == TULLE_VALUE_SWITCH)
         forms = tl_json_append(forms, json_pack("{s:s}", "type", "boolean"));
-    if (row->type != TULLE_CHOICE)
-        forms = tl_json_append(forms, json_pack("{s:s, s:f, s:f}", "type",
-                                                row->type == TULLE_NUMBER ? "number" : "integer",
-                                                "minimum", row->minimum, "maximum", row->maximum));
+    if (row->type != TULLE_VALUE_CHOICE)
+        forms =
+            tl_json_append(forms, json_pack("{s:s, s:f, s:f}", "type",
+                                            row->type == TULLE_VALUE_NUMBER ? "number" : "integer",
+                                            "minimum", row->minimum, "maximum", row->maximum));
     if (row->words)
         forms = tl_json_append(forms, json_pack("{s:o}", "enum", split(row->words)));
     return json_pack("{s:o}", "anyOf", forms);

@@ -18,12 +18,12 @@ static int word_index(const char *words, const char *word)
 
 static tulle_status refuse_scalar(const struct node *node, const tulle_attribute *row)
 {
-    if (row->type == TULLE_SWITCH)
+    if (row->type == TULLE_VALUE_SWITCH)
         return EXPECTED(node, "true or false");
-    if (row->type == TULLE_CHOICE)
+    if (row->type == TULLE_VALUE_CHOICE)
         return EXPECTED(node, "one of \"%s\"", row->words);
     return EXPECTED(node, "a %snumber from %.10g to %.10g%s%s%s%s%s",
-                    row->type == TULLE_INTEGER ? "whole " : "", row->minimum, row->maximum,
+                    row->type == TULLE_VALUE_INTEGER ? "whole " : "", row->minimum, row->maximum,
                     *row->unit ? " " : "", row->unit, row->words ? " or \"" : "",
                     row->words ? row->words : "", row->words ? "\"" : "");
 }
@@ -31,9 +31,9 @@ static tulle_status refuse_scalar(const struct node *node, const tulle_attribute
 tulle_status tl_read_scalar(const struct node *node, const tulle_attribute *row, double *number)
 {
     *number = NAN;
-    if (json_is_boolean(node->json) && row->type == TULLE_SWITCH)
+    if (json_is_boolean(node->json) && row->type == TULLE_VALUE_SWITCH)
         *number = json_is_true(node->json);
-    else if (json_is_number(node->json) && row->type != TULLE_CHOICE)
+    else if (json_is_number(node->json) && row->type != TULLE_VALUE_CHOICE)
         *number = json_number_value(node->json);
     else if (json_is_string(node->json)) {
         int index = word_index(row->words, json_string_value(node->json));
@@ -41,7 +41,7 @@ tulle_status tl_read_scalar(const struct node *node, const tulle_attribute *row,
             *number = index;
     }
     bool within = *number >= row->minimum && *number <= row->maximum;
-    if (!within || (row->type != TULLE_NUMBER && *number != floor(*number)))
+    if (!within || (row->type != TULLE_VALUE_NUMBER && *number != floor(*number)))
         return refuse_scalar(node, row);
     return TULLE_OK;
 }

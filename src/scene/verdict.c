@@ -45,7 +45,7 @@ tulle_status tl_note_start(tulle_scene *scene, tulle_error *error)
     if (!start)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < plan->object_count; i++)
-        if (!plan->objects[i].shown.is_solid)
+        if (!plan->objects[i].shown.is_softbody)
             TRY(tl_take_pose(scene, i, &scene->pool, &start[i], error));
     scene->start = start;
     return TULLE_OK;
@@ -225,7 +225,7 @@ static tulle_status judge(struct judging *judging, tulle_error *error)
     }
     size_t crossings = judging->scene->totals.last_crossings;
     if (tulle_scene_frame(judging->scene) == 0)
-        TRY(tulle_find_crossings(judging->scene->world, NULL, 0, &crossings, error));
+        TRY(tulle_world_find_crossings(judging->scene->world, NULL, 0, &crossings, error));
     judging->verdict.crossings = (uint32_t)crossings;
     conclude(judging);
     return TULLE_OK;

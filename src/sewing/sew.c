@@ -339,7 +339,7 @@ static tulle_status open_studio(tulle_world *world, struct sewing *sewing)
     TRY(tulle_world_device(world, &device, sewing->error));
     tulle_world_def def = tulle_default_world_def();
     def.device = device.index;
-    def.patch_size = TULLE_USUAL_PATCH_SIZE; /* tuning must not change what a resumed run sews */
+    def.patch_size = TULLE_DEFAULT_PATCH_SIZE; /* tuning must not change what a resumed run sews */
     TRY(tulle_world_create(&def, &sewing->studio, sewing->error));
     TRY(tulle_set_number(sewing->studio, tulle_whole_world(), "gravity", 0, sewing->error));
     TRY(tulle_set_number(sewing->studio, tulle_whole_world(), "solver.max_substeps", 48,

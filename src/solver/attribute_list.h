@@ -24,7 +24,7 @@
       "Substeps a frame. \"auto\" (0) keeps the solver's own stretch within 2% for 99% of edges.") \
     X(MAX_SUBSTEPS, "solver.max_substeps", WORLD, OBJECT, INTEGER, 1, 1, 100000, (400), NULL, "", \
       "The most substeps a frame that \"auto\" may take.") \
-    X(STEP_SIZE, "solver.step_size", WORLD, OBJECT, NUMBER, 1, 0, 1e4, (0), "auto", "s", \
+    X(SUBSTEP_SIZE, "solver.substep_size", WORLD, OBJECT, NUMBER, 1, 0, 1e4, (0), "auto", "s", \
       "The longest substep. While solver.substeps is \"auto\", this sets their count.") \
     X(CUTOFF_MIN, "solver.cutoff.min", WORLD, OBJECT, NUMBER, 1, 0, 1e6, (0), NULL, "m/s", \
       "Vertices slower than this are damped, so that they come to rest.") \
@@ -66,17 +66,17 @@
       "Times the rest lengths along u and along v, for shrinking and elastic. Masses stay.") \
     X(TEAR_TENSION, "material.tear", CLOTH, TRIANGLE, NUMBER, 1, 0, 1e12, (0), "never", "N/m", \
       "The tension past which cloth tears.") \
-    X(SOLID_DENSITY, "material.density", SOLID, TET, NUMBER, 1, 1e-3, 1e6, (1000), NULL, "kg/m³", \
+    X(SOLID_DENSITY, "material.density", SOFTBODY, TET, NUMBER, 1, 1e-3, 1e6, (1000), NULL, "kg/m³", \
       "Mass of a volume.") \
-    X(YOUNG, "material.young", SOLID, TET, NUMBER, 1, 1e-1, 1e13, (1e5), NULL, "Pa", \
+    X(YOUNG, "material.young", SOFTBODY, TET, NUMBER, 1, 1e-1, 1e13, (1e5), NULL, "Pa", \
       "Young's modulus.") \
-    X(POISSON, "material.poisson", SOLID, TET, NUMBER, 1, 0, 0.49, (0.4), NULL, "", \
+    X(POISSON, "material.poisson", SOFTBODY, TET, NUMBER, 1, 0, 0.49, (0.4), NULL, "", \
       "Poisson's ratio.") \
-    X(TEAR_STRESS, "material.tear", SOLID, TET, NUMBER, 1, 0, 1e15, (0), "never", "Pa", \
-      "The largest principal stress past which a solid tears.") \
-    X(SOLID_MODEL, "model", SOLID, OBJECT, CHOICE, 1, 0, 1, (0), "neo_hookean|edges_and_volume", "", \
+    X(TEAR_STRESS, "material.tear", SOFTBODY, TET, NUMBER, 1, 0, 1e15, (0), "never", "Pa", \
+      "The largest principal stress past which a soft body tears.") \
+    X(SOLID_MODEL, "model", SOFTBODY, OBJECT, CHOICE, 1, 0, 1, (0), "neo_hookean|edges_and_volume", "", \
       "How tetrahedra resist. Edges and volume keep no true Poisson's ratio.") \
-    X(MIN_NEIGHBOURS, "min_neighbours", SOLID, OBJECT, INTEGER, 1, 0, 4, (0), NULL, "", \
+    X(MIN_NEIGHBORS, "min_neighbors", SOFTBODY, OBJECT, INTEGER, 1, 0, 4, (0), NULL, "", \
       "After each cut or tear, tetrahedra that share fewer faces than this are removed.") \
     X(ACTIVE, "active", BODY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
       "Off, it is not simulated: it keeps its shape, goes with its keys, and is still collided with.") \
@@ -84,8 +84,8 @@
       "The most substeps a frame that \"auto\" takes for its sake. Others may ask for more.") \
     X(PINS_FOLLOW, "pins_follow", BODY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
       "Whether the object's keyed transform carries its pins. Off, it leaves them where they are.") \
-    X(SOLID_THICKNESS, "thickness", SOLID, VERTEX, NUMBER, 1, 0, 10, (0.002), NULL, "m", \
-      "Two things rest apart by half of each one's thickness. A solid's own faces touch.") \
+    X(SOLID_THICKNESS, "thickness", SOFTBODY, VERTEX, NUMBER, 1, 0, 10, (0.002), NULL, "m", \
+      "Two things rest apart by half of each one's thickness. A soft body's own faces touch.") \
     X(THICKNESS, "thickness", CLOTH, VERTEX, NUMBER, 1, 0, 10, (0.002), NULL, "m", \
       "Two things rest apart by half of each one's thickness.") \
     X(COLLIDER_THICKNESS, "thickness", COLLIDER, VERTEX, NUMBER, 1, 0, 10, (0), NULL, "m", \
@@ -120,10 +120,10 @@
       "The share of its character's travel that the cloth feels.") \
     X(ANGULAR_INERTIA, "angular_inertia", CLOTH, OBJECT, NUMBER, 1, 0, 1, (1), NULL, "", \
       "The share of its character's turning that the cloth feels.") \
-    X(FREQUENCY, "frequency", CLOTH, OBJECT, NUMBER, 1, 0, 1e6, (0), "auto", "Hz", \
+    X(SUBSTEP_RATE, "substep_rate", CLOTH, OBJECT, NUMBER, 1, 0, 1e6, (0), "auto", "Hz", \
       "Substeps a second, at any frame rate. A world takes the most that anything in it asks for.") \
     X(QUALITY, "quality", CLOTH, OBJECT, CHOICE, 1, 0, 1, (0), "precise|fast", "", \
-      "Fast cloth does not meet itself, and its \"auto\" frequency is 240 Hz, whatever the stretch.") \
+      "Fast cloth does not meet itself, and its \"auto\" rate is 240 Hz, whatever the stretch.") \
     X(SELF_COLLIDE, "self_collide", BODY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
       "Whether it collides with itself.") \
     X(COLLIDE, "collide", ANY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
@@ -156,7 +156,7 @@
       "Whether contact lets go of cloth that is on the wrong side of this mesh, so that it can return.") \
     X(MASS_SCALE, "mass_scale", BODY, VERTEX, NUMBER, 1, 1e-3, 1e3, (1), NULL, "", \
       "Multiplies the mass that follows from the density.") \
-    X(DAMP, "damp", BODY, VERTEX, NUMBER, 1, 0, 1e6, (0), NULL, "1/s", \
+    X(RELATIVE_DAMPING, "relative_damping", BODY, VERTEX, NUMBER, 1, 0, 1e6, (0), NULL, "1/s", \
       "How fast a vertex's velocity nears the mean of its neighbours'. It keeps momentum.") \
     X(BOUNCE, "bounce", ANY, VERTEX, NUMBER, 1, 0, 1, (0), NULL, "", \
       "The share of its speed with which a landing comes back. Of two, the larger counts.") \
@@ -164,7 +164,7 @@
       "Resists sliding and parting. Two add up: a sum of 1 holds cloth's own weight, and 2 stays stuck.") \
     X(COLLIDE_STRENGTH, "collide_strength", ANY, VERTEX, NUMBER, 1, 0, 1, (1), NULL, "", \
       "Multiplies the push of contact. At 0 a vertex, with its edges and triangles, meets nothing.") \
-    X(LOCAL_FORCE, "local_force", BODY, OBJECT, NUMBER, 3, -1e6, 1e6, (0, 0, 0), NULL, "m/s²", \
+    X(LOCAL_GRAVITY, "local_gravity", BODY, OBJECT, NUMBER, 3, -1e6, 1e6, (0, 0, 0), NULL, "m/s²", \
       "Added to gravity, for this object alone.") \
     X(LOCAL_WIND, "local_wind", CLOTH, OBJECT, NUMBER, 3, -1e4, 1e4, (0, 0, 0), NULL, "m/s", \
       "Added to the wind, for this cloth alone.") \
@@ -210,7 +210,7 @@
       "How the ramp goes from a stop to the next.") \
     X(COLOR, "color", ANY, OBJECT, NUMBER, 3, 0, 1, (0, 0, 0), NULL, "sRGB", \
       "Its colour in the viewer and in pictures. All zeros leaves the choice to the viewer.") \
-    X(CUT_COLOR, "cut_color", SOLID, OBJECT, NUMBER, 3, 0, 1, (1, 0.85, 0.55), NULL, "sRGB", \
+    X(CUT_COLOR, "cut_color", SOFTBODY, OBJECT, NUMBER, 3, 0, 1, (1, 0.85, 0.55), NULL, "sRGB", \
       "The colour of faces that a cut or a tear lays bare.") \
     X(TEXTURE_REPEAT, "texture_repeat", BODY, OBJECT, NUMBER, 1, 1e-6, 1e6, (1), NULL, "", \
       "How often its texture repeats in a unit of its UVs.") \

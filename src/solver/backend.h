@@ -104,7 +104,7 @@ uint64_t tl_host_nanoseconds(void);
 
 static inline bool tl_is_patch_size(long size)
 {
-    return size >= TULLE_LEAST_PATCH_SIZE && size <= TULLE_MOST_PATCH_SIZE;
+    return size >= TULLE_MIN_PATCH_SIZE && size <= TULLE_MAX_PATCH_SIZE;
 }
 
 /* opencl/sizes.c */

@@ -165,7 +165,7 @@ static tulle_status collect(struct cutting *cutting, struct cut *cut, tulle_erro
     for (int i = 0; i < cut->added; i++)
         cut->lineage[i] = (struct lineage){{lineage[i].from, lineage[i].to},
                                            (double)lineage[i].weight / CUT_WHOLE};
-    if (!cutting->object->is_solid)
+    if (!cutting->object->is_softbody)
         unweld(cutting, cut);
     cut->changed = true;
     return TULLE_OK;

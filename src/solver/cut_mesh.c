@@ -8,7 +8,7 @@ enum { CELL_BITS = 11 };
 int tl_cutting_vertex(const struct cutting *cutting, uint32_t vertex)
 {
     const struct surface *surface = &cutting->placement->plan->surface;
-    if (cutting->object->is_solid)
+    if (cutting->object->is_softbody)
         return (int)vertex;
     return surface->vertex_of[vertex] < 0 ? -1 : surface->user_vertex[surface->vertex_of[vertex]];
 }
@@ -39,13 +39,13 @@ static double cell_size(const struct cutting *cutting, const int *elements, cons
             edges[k - 1] = v3_sub(v3_at(object->mesh.positions, corners[k]),
                                   v3_at(object->mesh.positions, corners[0]));
         v3 normal = v3_cross(edges[0], edges[1]);
-        content += object->is_solid ? fabs(v3_dot(normal, edges[2])) / 6 : v3_length(normal) / 2;
+        content += object->is_softbody ? fabs(v3_dot(normal, edges[2])) / 6 : v3_length(normal) / 2;
     }
     int used = 0;
     for (int v = 0; v < cutting->job.originals; v++)
         used += ring_start[v + 1] > ring_start[v];
     double share = content / fmax(used, cutting->job.corners);
-    return fmax(object->is_solid ? cbrt(share) : sqrt(share), 1e-9);
+    return fmax(object->is_softbody ? cbrt(share) : sqrt(share), 1e-9);
 }
 
 /* `start` has two entries more than there are vertices, and ends up with one to spare. */
@@ -74,9 +74,9 @@ static tulle_status send_elements(struct cutting *cutting, tulle_error *error)
     double *rest = TAKE(&cutting->scratch, double, 3 * vertices);
     if (cutting->scratch.failed)
         return OUT_OF_MEMORY(error);
-    if (object->is_solid)
+    if (object->is_softbody)
         memcpy(elements, object->tets, 4 * count * sizeof *elements);
-    for (size_t t = 0; !object->is_solid && t < count; t++)
+    for (size_t t = 0; !object->is_softbody && t < count; t++)
         weld_triangle(cutting, t, elements + 4 * t);
     sort_into_rings(&cutting->job, elements, start, ring);
     for (size_t v = 0; v < vertices; v++)
@@ -112,9 +112,9 @@ tulle_status tl_cutting_open(struct solver *solver, const struct model *model, i
     const struct model_object *own = &model->objects[object];
     *cutting = (struct cutting){.solver = solver, .object = own, .error = error};
     cutting->job.vertices = own->mesh.vertex_count;
-    cutting->job.elements = own->is_solid ? own->tet_count : own->mesh.triangle_count;
+    cutting->job.elements = own->is_softbody ? own->tet_count : own->mesh.triangle_count;
     cutting->job.originals = own->lineage ? own->original_count : cutting->job.vertices;
-    cutting->job.corners = own->is_solid ? 4 : 3;
+    cutting->job.corners = own->is_softbody ? 4 : 3;
     if (cutting->job.elements == 0)
         return TULLE_OK;
     TRY(tl_solver_pack(solver, model, error));

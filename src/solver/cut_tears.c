@@ -51,7 +51,7 @@ static tulle_status send_materials(struct cutting *cutting, tulle_error *error)
     double *materials = TAKE(&cutting->scratch, double, count *CUT_MATERIAL_FIELDS);
     if (!materials)
         return OUT_OF_MEMORY(error);
-    if (object->is_solid)
+    if (object->is_softbody)
         solid_materials(object, materials);
     else
         cloth_materials(object, &cutting->placement->plan->surface, materials);
@@ -105,7 +105,7 @@ static bool is_apart(const struct disc *disc, const struct disc *others, int cou
 static bool can_tear(const struct model_object *object)
 {
     struct field limit =
-        object->fields[object->is_solid ? ATTRIBUTE_TEAR_STRESS : ATTRIBUTE_TEAR_TENSION];
+        object->fields[object->is_softbody ? ATTRIBUTE_TEAR_STRESS : ATTRIBUTE_TEAR_TENSION];
     return limit.stride > 0 || limit.numbers[0] > 0;
 }
 

@@ -95,7 +95,7 @@ static void fit_tet(struct fitting *fitting, size_t tet)
 static void fit_elements(struct fitting *fitting)
 {
     const struct surface *surface = fitting->surface;
-    for (size_t tet = 0; fitting->object->is_solid && tet < fitting->element_count; tet++)
+    for (size_t tet = 0; fitting->object->is_softbody && tet < fitting->element_count; tet++)
         fit_tet(fitting, tet);
     for (int t = 0; fitting->object->is_cloth && t < surface->triangle_count; t++)
         if (!surface->flat[t])
@@ -186,9 +186,9 @@ tulle_status tl_solver_fit(struct solver *solver, const struct model *model, int
     struct fitting fitting = {
         .object = body,
         .what = what,
-        .corners = body->is_solid ? body->tets : body->mesh.triangles,
-        .arity = body->is_solid ? 4 : 3,
-        .element_count = (size_t)(body->is_solid ? body->tet_count : body->mesh.triangle_count),
+        .corners = body->is_softbody ? body->tets : body->mesh.triangles,
+        .arity = body->is_softbody ? 4 : 3,
+        .element_count = (size_t)(body->is_softbody ? body->tet_count : body->mesh.triangle_count),
     };
     tulle_status status = fit(&fitting, solver, model, object, error);
     for (int v = 0; status == TULLE_OK && by_vertex && v < body->mesh.vertex_count; v++)

@@ -10,7 +10,7 @@
 struct solver;
 
 struct force_uses {
-    bool local_force, fans, gas, fields;
+    bool local_gravity, fans, gas, fields;
     bool gusts, local_wind, air; /* the last is a wind shadow or an air push */
     bool grazes, weak_contact;
 };

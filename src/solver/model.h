@@ -58,7 +58,7 @@ struct frame_velocity {
 struct model_object {
     uint64_t id; /* unique for good; rising through the model's list */
     const char *name;
-    bool is_cloth, is_solid; /* a collider is neither */
+    bool is_cloth, is_softbody; /* a collider is neither */
 
     uint64_t mesh_stamp;
     tulle_shape shape;
@@ -98,7 +98,7 @@ struct model_object {
 /* Simulated, as a collider is not. */
 static inline bool is_body(const struct model_object *object)
 {
-    return object->is_cloth || object->is_solid;
+    return object->is_cloth || object->is_softbody;
 }
 
 static inline double object_number(const struct model_object *object, enum attribute_id id)

@@ -28,8 +28,8 @@ static bool stirs_air(const struct model_object *object)
 
 static bool has_fans(const struct model_object *object)
 {
-    return may_differ(object, ATTRIBUTE_DAMP, 0) || may_differ(object, ATTRIBUTE_PRESSURE, 0) ||
-           may_differ(object, ATTRIBUTE_SEALED, 0);
+    return may_differ(object, ATTRIBUTE_RELATIVE_DAMPING, 0) ||
+           may_differ(object, ATTRIBUTE_PRESSURE, 0) || may_differ(object, ATTRIBUTE_SEALED, 0);
 }
 
 static bool drags_rope(const struct model_object *object)
@@ -40,7 +40,7 @@ static bool drags_rope(const struct model_object *object)
 
 void tl_survey_aura(const struct model_object *object, struct force_uses *uses)
 {
-    uses->local_force |= !is_zero(object, ATTRIBUTE_LOCAL_FORCE);
+    uses->local_gravity |= !is_zero(object, ATTRIBUTE_LOCAL_GRAVITY);
     uses->local_wind |= !is_zero(object, ATTRIBUTE_LOCAL_WIND);
     uses->fans |= has_fans(object) || drags_rope(object);
     uses->gas |= may_differ(object, ATTRIBUTE_SEALED, 0);
@@ -106,7 +106,7 @@ static struct aura aura_of(const struct model_object *object, const struct surfa
         .stickiness = object_number(object, ATTRIBUTE_STICKINESS),
         .magnitude = object_number(object, ATTRIBUTE_FIELD_MAGNITUDE),
     };
-    v3_put(aura.force, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_FORCE].numbers, 0));
+    v3_put(aura.force, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_GRAVITY].numbers, 0));
     v3_put(aura.wind, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_WIND].numbers, 0));
     if (has_fans(object))
         fill_gas(object, surface, &aura);

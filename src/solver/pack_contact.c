@@ -137,7 +137,7 @@ static int flags_of(const struct model_object *object)
 {
     int flags = (int)value_of(object, ATTRIBUTE_COLLIDE_MODE, 0) << OBJECT_MODE_SHIFT |
                 (int)value_of(object, ATTRIBUTE_SELF_COLLIDE_MODE, 0) << OBJECT_SELF_MODE_SHIFT;
-    flags |= object->is_solid ? OBJECT_SOLID : 0;
+    flags |= object->is_softbody ? OBJECT_SOLID : 0;
     if (is_body(object))
         flags |= OBJECT_CLOTH | (meets_itself(object) ? OBJECT_SELF_COLLIDES : 0);
     flags |= value_of(object, ATTRIBUTE_COLLIDE, 0) != 0 ? OBJECT_COLLIDES : 0;

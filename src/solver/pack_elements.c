@@ -153,7 +153,7 @@ tulle_status tl_pack_elements(const struct packing *packing, tulle_error *error)
     ids *colours = TAKE(packing->pool, ids, colour_count);
     if (!colours)
         return OUT_OF_MEMORY(error);
-    if (packing->object->is_solid)
+    if (packing->object->is_softbody)
         TRY(tl_pack_tets(packing, colours, error));
     for (int kind = 0; packing->object->is_cloth && kind < SCHEDULE_KINDS; kind++)
         TRY(pack_kind(packing, kind, colours, error));

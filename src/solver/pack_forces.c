@@ -32,7 +32,7 @@ struct corners {
 static struct corners corners_of(const struct packing *packing)
 {
     const struct plan *plan = packing->placement->plan;
-    if (packing->object->is_solid)
+    if (packing->object->is_softbody)
         return (struct corners){(const int *)plan->tets, 4 * packing->object->tet_count, 4};
     return (struct corners){(const int *)plan->surface.triangles, 3 * plan->surface.triangle_count,
                             3};
@@ -68,8 +68,8 @@ static tulle_status pack_heft(const struct packing *packing, tulle_error *error)
     for (int v = 0; v < surface->vertex_count; v++)
         mean += masses[v] / surface->vertex_count;
     for (int v = 0; v < surface->vertex_count; v++)
-        heft[v] = QUAD(vertex_field(packing, ATTRIBUTE_DAMP, v), masses[v] / fmax(neighbours[v], 1),
-                       masses[v] / mean, 0);
+        heft[v] = QUAD(vertex_field(packing, ATTRIBUTE_RELATIVE_DAMPING, v),
+                       masses[v] / fmax(neighbours[v], 1), masses[v] / mean, 0);
     add_rope_drag(packing, heft);
     return send_particles(packing, ARRAY_heft, heft, error);
 }
@@ -143,7 +143,7 @@ tulle_status tl_pack_forces(struct solver *solver, const struct model *model, tu
     struct force_uses uses = {.gusts = gusts, .fans = solver->layout.recoils};
     for (int i = 0; i < model->object_count; i++)
         tl_survey_aura(&model->objects[i], &uses);
-    bool any = uses.local_force || uses.fans || uses.fields || blows_gale(&uses) || uses.grazes ||
+    bool any = uses.local_gravity || uses.fans || uses.fields || blows_gale(&uses) || uses.grazes ||
                uses.weak_contact;
     *forces = (struct forces){.has_fans = forces->has_fans, .uses = uses};
     solver->extents[EXTENT_FORCED] = any ? solver->layout.extents[EXTENT_PARTICLES] : 0;

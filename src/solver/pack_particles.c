@@ -24,7 +24,7 @@ static double *unscaled_masses(const struct packing *packing)
 {
     const struct surface *surface = &packing->placement->plan->surface;
     double *masses = TAKE(packing->pool, double, surface->vertex_count);
-    if (masses && packing->object->is_solid) {
+    if (masses && packing->object->is_softbody) {
         tl_add_tet_masses(packing, masses);
         return masses;
     }

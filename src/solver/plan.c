@@ -186,8 +186,8 @@ static tulle_status make_surface(void *work, tulle_error *error)
     const struct planning *planning = work;
     const struct model_object *object = planning->object;
     struct plan *plan = planning->plan;
-    TRY(object->is_solid ? tl_plan_solid(plan, object, planning->scratch, error)
-                         : tl_surface_build(&planning->mesh, &plan->surface, error));
+    TRY(object->is_softbody ? tl_plan_solid(plan, object, planning->scratch, error)
+                            : tl_surface_build(&planning->mesh, &plan->surface, error));
     TRY(find_border_hops(plan, error));
     return find_compass(plan, planning->scratch, error);
 }
@@ -248,8 +248,8 @@ static tulle_status make_plan(struct plan *plan, const struct model_object *obje
     TRY(sort_by_skin(&planning, error));
     struct cook_key key = tl_key_of("plan");
     tl_key_add_mesh(&key, &planning.mesh);
-    TRY(object->is_solid ? make_surface(&planning, error)
-                         : tl_cook(key, &surface, &planning, error));
+    TRY(object->is_softbody ? make_surface(&planning, error)
+                            : tl_cook(key, &surface, &planning, error));
     plan->pinned_by = TAKE(&plan->pool, int, plan->surface.vertex_count);
     if (!plan->pinned_by)
         return OUT_OF_MEMORY(error);

@@ -13,7 +13,7 @@ tulle_status tl_solver_create(const tulle_world_def *def, struct solver **solver
     if (!made)
         return OUT_OF_MEMORY(error);
     struct backend_def backend = {def, tl_kernels, KERNEL_COUNT, BACKEND_ARRAYS, tl_array_names};
-    tulle_status status = device.kind == TULLE_KIND_REFERENCE
+    tulle_status status = device.kind == TULLE_DEVICE_KIND_REFERENCE
                               ? tl_reference_create(&backend, &made->backend, error)
                               : tl_opencl_create(&backend, &made->backend, error);
     if (status == TULLE_OK)

@@ -97,7 +97,7 @@ static tulle_status apply_forces(struct run *run)
     const struct force_uses *uses = &run->solver->forces.uses;
     int particles = run->launch.cloth_particles;
     TRY(launch(run, KERNEL_apply_forces,
-               uses->local_force || uses->fields || uses->fans ? particles : 0));
+               uses->local_gravity || uses->fields || uses->fans ? particles : 0));
     TRY(launch(run, KERNEL_weigh_gas, uses->gas ? run->solver->layout.count * GAS_STRIPS : 0));
     return launch(run, KERNEL_press_gas, uses->gas ? particles : 0);
 }
@@ -226,7 +226,8 @@ static tulle_status search(struct run *run, enum kernel_id finder, int passes)
 {
     const struct backend *backend = run->solver->backend;
     int clusters = run->launch.cluster_count;
-    int groups = backend->device.kind == TULLE_KIND_GPU ? SEARCH_GROUPS : 4 * backend->workers;
+    int groups =
+        backend->device.kind == TULLE_DEVICE_KIND_GPU ? SEARCH_GROUPS : 4 * backend->workers;
     TRY(launch(run, KERNEL_hash_clusters, clusters));
     TRY(launch(run, KERNEL_meet_clusters, clusters));
     for (run->launch.pass = 0; run->launch.pass < passes; run->launch.pass++)

@@ -216,7 +216,7 @@ static void heed_frequencies(const struct model *model, struct attempt *attempt)
     bool steered = false;
     for (int i = 0; i < model->object_count; i++) {
         const struct model_object *object = &model->objects[i];
-        double frequency = object_number(object, ATTRIBUTE_FREQUENCY);
+        double frequency = object_number(object, ATTRIBUTE_SUBSTEP_RATE);
         if (frequency == 0 && is_fast(object) && attempt->fixed_substeps == 0)
             frequency = FAST_RATE;
         steered |= is_body(object) && frequency == 0;

@@ -118,7 +118,7 @@ static tulle_status take_name(struct object *object, const char *name, tulle_err
         (void)snprintf(number, sizeof number, "#%u", object->handle.generation);
         name = number;
     }
-    const char *body = object->model.is_cloth ? "cloth" : "solid";
+    const char *body = object->model.is_cloth ? "cloth" : "soft body";
     (void)snprintf(object->label, sizeof object->label, "%s \"%.128s\"",
                    is_body(&object->model) ? body : "collider", name);
     object->model.name = tl_shared_copy(name, strlen(name) + 1, 1);
@@ -159,7 +159,7 @@ tulle_status tl_world_add(tulle_world *world, const struct recipe *recipe, tulle
         .handle = {(uint32_t)world->contents.object_count, world->last_generation + 1},
         .owner = recipe->owner,
         .model.is_cloth = recipe->owner == TULLE_ON_CLOTH,
-        .model.is_solid = recipe->owner == TULLE_ON_SOLID,
+        .model.is_softbody = recipe->owner == TULLE_ON_SOFTBODY,
     };
     tulle_status status = append(world, &object, recipe, error);
     if (status == TULLE_OK)

@@ -89,7 +89,8 @@ static tulle_status list_adjoining(const tulle_world *world, tulle_object object
         return REFUSE(error, "%s: there is room for %zu items, but their list is NULL",
                       found->label, room);
     struct spreading walk = {0};
-    bool ready = count == 0 || prepare(&walk, &found->model, rings == 0 && found->model.is_solid);
+    bool ready =
+        count == 0 || prepare(&walk, &found->model, rings == 0 && found->model.is_softbody);
     starts[0] = 0;
     for (size_t i = 0; ready && i < count; i++) {
         spread_from(&walk, first + i, rings > 0 ? rings : 1);

@@ -70,7 +70,7 @@ static void fill_table(struct plugin_rows *table, const char *name, const tulle_
                        unsigned owner)
 {
     static const tulle_parameter mute = {
-        "mute", "", "Switches the plug-in off.", TULLE_SWITCH, 1, 0, 1, {0}};
+        "mute", "", "Switches the plug-in off.", TULLE_VALUE_SWITCH, 1, 0, 1, {0}};
     snprintf(table->name, sizeof table->name, "%s", name);
     table->count = 1 + def->parameter_count;
     for (size_t i = 0; i < table->count; i++) {

@@ -5,7 +5,7 @@
 #include <tulle/attribute.h>
 
 enum {
-    TULLE_ON_BODY = TULLE_ON_CLOTH | TULLE_ON_SOLID,
+    TULLE_ON_BODY = TULLE_ON_CLOTH | TULLE_ON_SOFTBODY,
     TULLE_ON_ANY = TULLE_ON_BODY | TULLE_ON_COLLIDER
 };
 
@@ -18,7 +18,7 @@ static const tulle_attribute table[ATTRIBUTE_COUNT] = {
      .description = (text),                                                                        \
      .owners = TULLE_ON_##on,                                                                      \
      .domain = TULLE_PER_##per,                                                                    \
-     .type = TULLE_##kind,                                                                         \
+     .type = TULLE_VALUE_##kind,                                                                   \
      .components = (parts),                                                                        \
      .minimum = (least),                                                                           \
      .maximum = (most),                                                                            \

@@ -21,11 +21,12 @@ static const char *owners_in_words(unsigned owners)
     static const char *const words[] = {
         [TULLE_ON_CLOTH] = "a cloth",
         [TULLE_ON_COLLIDER] = "a collider",
-        [TULLE_ON_SOLID] = "a solid",
+        [TULLE_ON_SOFTBODY] = "a soft body",
         [TULLE_ON_CLOTH | TULLE_ON_COLLIDER] = "a cloth or a collider",
-        [TULLE_ON_CLOTH | TULLE_ON_SOLID] = "a cloth or a solid",
-        [TULLE_ON_SOLID | TULLE_ON_COLLIDER] = "a solid or a collider",
-        [TULLE_ON_CLOTH | TULLE_ON_SOLID | TULLE_ON_COLLIDER] = "a cloth, a solid or a collider",
+        [TULLE_ON_CLOTH | TULLE_ON_SOFTBODY] = "a cloth or a soft body",
+        [TULLE_ON_SOFTBODY | TULLE_ON_COLLIDER] = "a soft body or a collider",
+        [TULLE_ON_CLOTH | TULLE_ON_SOFTBODY | TULLE_ON_COLLIDER] =
+            "a cloth, a soft body or a collider",
     };
     return owners & TULLE_ON_WORLD ? "the world" : words[owners];
 }
@@ -125,7 +126,7 @@ static tulle_status check_count(const struct target *target, size_t count, tulle
 static bool is_allowed(const tulle_attribute *row, double number)
 {
     return number >= row->minimum && number <= row->maximum &&
-           (row->type == TULLE_NUMBER || number == floor(number));
+           (row->type == TULLE_VALUE_NUMBER || number == floor(number));
 }
 
 /* Such as: material.stretch[1] of triangle 7 at key 2 is -3; it must be from ... */
@@ -145,8 +146,8 @@ static tulle_status refuse_number(const struct target *target, const struct sett
         (void)snprintf(key, sizeof key, " at key %zu", index / given->count);
     return REFUSE(error, "%s: %s%s%s%s is %.9g; it must be %sfrom %g to %g%s%s",
                   target->object->label, row->name, component, element, key, given->values[index],
-                  row->type == TULLE_NUMBER ? "" : "a whole number ", row->minimum, row->maximum,
-                  row->unit[0] ? " " : "", row->unit);
+                  row->type == TULLE_VALUE_NUMBER ? "" : "a whole number ", row->minimum,
+                  row->maximum, row->unit[0] ? " " : "", row->unit);
 }
 
 static tulle_status check_setting(const struct target *target, const struct setting *given,

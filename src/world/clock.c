@@ -15,9 +15,9 @@ double tulle_world_frame_size(const tulle_world *world)
     return world ? world->contents.frame_size : 0;
 }
 
-double tulle_world_step_size(const tulle_world *world)
+double tulle_world_substep_size(const tulle_world *world)
 {
-    return world ? world->contents.step_size : 0;
+    return world ? world->contents.substep_size : 0;
 }
 
 tulle_status tulle_world_set_frame_size(tulle_world *world, double seconds, tulle_error *error)

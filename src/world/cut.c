@@ -42,7 +42,7 @@ static tulle_status drop_crumbs(const tulle_world *world, struct object *solid,
                                 const struct object *before, const struct cut *cut,
                                 tulle_error *error)
 {
-    double least = tl_number_now(world, solid, ATTRIBUTE_MIN_NEIGHBOURS);
+    double least = tl_number_now(world, solid, ATTRIBUTE_MIN_NEIGHBORS);
     if (least == 0)
         return TULLE_OK;
     size_t count = tet_count_of(solid), kept = 0;
@@ -72,7 +72,7 @@ static tulle_status apply(tulle_world *world, struct object *body, const struct 
         return FAIL(error, TULLE_NO_MEMORY, "%s: the cut would leave more than %d elements",
                     body->label, MOST_ELEMENTS);
     TRY(tl_body_add_vertices(body, cut->lineage, added, error));
-    if (body->model.is_solid) {
+    if (body->model.is_softbody) {
         TRY(tl_solid_retile(body, cut, error));
         TRY(drop_crumbs(world, body, before, cut, error));
     } else {
@@ -152,7 +152,8 @@ tulle_status tulle_get_revision(const tulle_world *world, tulle_object body, uin
 static bool can_tear(const struct object *object)
 {
     const struct setting *limit =
-        &object->settings[object->model.is_solid ? ATTRIBUTE_TEAR_STRESS : ATTRIBUTE_TEAR_TENSION];
+        &object
+             ->settings[object->model.is_softbody ? ATTRIBUTE_TEAR_STRESS : ATTRIBUTE_TEAR_TENSION];
     for (size_t i = 0; i < limit->count; i++)
         if (limit->now[i] > 0)
             return !object->is_away && has_elements(object);
@@ -161,7 +162,7 @@ static bool can_tear(const struct object *object)
 
 tulle_status tl_world_tear(tulle_world *world, double seconds, tulle_error *error)
 {
-    const tulle_step_stats *step = tulle_last_step(world);
+    const tulle_step_stats *step = tulle_world_last_step(world);
     double dt = seconds / fmax(1, step->substeps * sqrt(step->passes)); /* as the stretch sees it */
     for (size_t i = 0; i < world->contents.object_count; i++) {
         struct object *body = &world->contents.objects[i];

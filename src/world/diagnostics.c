@@ -1,30 +1,30 @@
 #include "world/check.h"
 #include "world/world.h"
 
-const tulle_step_stats *tulle_last_step(const tulle_world *world)
+const tulle_step_stats *tulle_world_last_step(const tulle_world *world)
 {
     return world ? tl_solver_stats(world->solver) : NULL;
 }
 
-const tulle_kernel_time *tulle_kernel_times(const tulle_world *world, size_t row)
+const tulle_kernel_time *tulle_kernel_time_at(const tulle_world *world, size_t row)
 {
     return world ? tl_solver_kernel_time(world->solver, row) : NULL;
 }
 
-const tulle_kernel_event *tulle_kernel_events(const tulle_world *world, size_t row)
+const tulle_kernel_event *tulle_kernel_event_at(const tulle_world *world, size_t row)
 {
     return world ? tl_solver_kernel_event(world->solver, row) : NULL;
 }
 
-tulle_status tulle_repeat_kernel(tulle_world *world, const char *name, uint32_t repeats,
-                                 tulle_error *error)
+tulle_status tulle_world_repeat_kernel(tulle_world *world, const char *name, uint32_t repeats,
+                                       tulle_error *error)
 {
     REQUIRE(world, error);
     REQUIRE(name, error);
     return tl_solver_repeat_kernel(world->solver, name, repeats, error);
 }
 
-tulle_status tulle_time_copy(int device, size_t bytes, double *rate, tulle_error *error)
+tulle_status tulle_device_time_copy(int device, size_t bytes, double *rate, tulle_error *error)
 {
     REQUIRE(rate, error);
     if (bytes == 0 || bytes > SIZE_MAX / 4)
@@ -38,13 +38,13 @@ tulle_status tulle_time_copy(int device, size_t bytes, double *rate, tulle_error
     return status;
 }
 
-tulle_status tulle_set_validation(tulle_world *world, bool on, tulle_error *error)
+tulle_status tulle_world_set_validation(tulle_world *world, bool on, tulle_error *error)
 {
     REQUIRE(world, error);
     return tl_solver_set_validation(world->solver, on, error);
 }
 
-const tulle_stage_error *tulle_stage_errors(const tulle_world *world, size_t row)
+const tulle_stage_error *tulle_stage_error_at(const tulle_world *world, size_t row)
 {
     return world ? tl_solver_stage_error(world->solver, row) : NULL;
 }

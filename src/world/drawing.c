@@ -128,8 +128,8 @@ static tulle_status find_crossings(tulle_world *world, struct pool *pool,
     return done ? TULLE_OK : OUT_OF_MEMORY(error);
 }
 
-tulle_status tulle_find_crossings(tulle_world *world, double *points, size_t room, size_t *count,
-                                  tulle_error *error)
+tulle_status tulle_world_find_crossings(tulle_world *world, double *points, size_t room,
+                                        size_t *count, tulle_error *error)
 {
     REQUIRE(world, error);
     REQUIRE(count, error);

@@ -14,10 +14,10 @@ tulle_status tulle_get_fit(tulle_world *world, tulle_object body, tulle_fit what
     if ((unsigned)what > TULLE_FIT_PRESSURE)
         return REFUSE(error, "%s: what is %d, which is no TULLE_FIT_ value", found->label,
                       (int)what);
-    bool is_solid = found->model.is_solid;
-    if (per != TULLE_PER_VERTEX && per != (is_solid ? TULLE_PER_TET : TULLE_PER_TRIANGLE))
+    bool is_softbody = found->model.is_softbody;
+    if (per != TULLE_PER_VERTEX && per != (is_softbody ? TULLE_PER_TET : TULLE_PER_TRIANGLE))
         return REFUSE(error, "%s: its fit is by vertex or by %s", found->label,
-                      is_solid ? "tetrahedron" : "triangle");
+                      is_softbody ? "tetrahedron" : "triangle");
     if (count != tl_element_count(found, per))
         return REFUSE(error, "%s: count is %zu, but its fit has %zu values", found->label, count,
                       tl_element_count(found, per));

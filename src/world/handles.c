@@ -62,8 +62,8 @@ tulle_status tl_find_solid(const tulle_world *world, tulle_object handle, struct
                            tulle_error *error)
 {
     TRY(tl_find_object(world, handle, solid, error));
-    if (!(*solid)->model.is_solid)
-        return REFUSE(error, "%s: this call takes a solid", (*solid)->label);
+    if (!(*solid)->model.is_softbody)
+        return REFUSE(error, "%s: this call takes a soft body", (*solid)->label);
     return TULLE_OK;
 }
 
@@ -72,7 +72,7 @@ tulle_status tl_find_body(const tulle_world *world, tulle_object handle, struct 
 {
     TRY(tl_find_object(world, handle, body, error));
     if (!is_body(&(*body)->model))
-        return REFUSE(error, "%s: this call takes a cloth or a solid", (*body)->label);
+        return REFUSE(error, "%s: this call takes a cloth or a soft body", (*body)->label);
     return TULLE_OK;
 }
 
@@ -105,8 +105,8 @@ tulle_status tulle_count(const tulle_world *world, tulle_object object, size_t *
     return TULLE_OK;
 }
 
-tulle_status tulle_count_all(const tulle_world *world, unsigned kinds, size_t *objects,
-                             size_t *vertices, size_t *triangles, tulle_error *error)
+tulle_status tulle_world_count(const tulle_world *world, unsigned kinds, size_t *objects,
+                               size_t *vertices, size_t *triangles, tulle_error *error)
 {
     REQUIRE(world, error);
     size_t sums[3] = {0}, *outputs[3] = {objects, vertices, triangles};

@@ -38,7 +38,7 @@ void tulle_lattice_destroy(tulle_lattice *lattice)
     free(lattice);
 }
 
-tulle_status tulle_lattice_define(const tulle_lattice *lattice, tulle_solid_def *def,
+tulle_status tulle_lattice_define(const tulle_lattice *lattice, tulle_softbody_def *def,
                                   tulle_error *error)
 {
     REQUIRE(lattice, error);

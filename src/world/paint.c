@@ -25,7 +25,7 @@ static tulle_status open_canvas(const tulle_world *world, const struct object *o
                               .vertex_uvs = object->vertex_uvs,
                               .element_count = tl_element_count(object, row->domain),
                               .components = row->components};
-    if (object->model.is_solid)
+    if (object->model.is_softbody)
         canvas->mesh.uvs = object->corner_uvs;
     tl_canvas_over(canvas, row->domain, object->model.tets);
     canvas->numbers = calloc(canvas->element_count, row->components * sizeof(double));
@@ -126,13 +126,13 @@ static tulle_status select_within(tulle_world *world, tulle_object object, const
     return status;
 }
 
-tulle_status tulle_select_box(tulle_world *world, tulle_object object, const double least[3],
-                              const double most[3], uint32_t *vertices, size_t *count,
+tulle_status tulle_select_box(tulle_world *world, tulle_object object, const double min[3],
+                              const double max[3], uint32_t *vertices, size_t *count,
                               tulle_error *error)
 {
-    REQUIRE(least, error);
-    REQUIRE(most, error);
-    return select_within(world, object, least, most, 0, vertices, count, error);
+    REQUIRE(min, error);
+    REQUIRE(max, error);
+    return select_within(world, object, min, max, 0, vertices, count, error);
 }
 
 tulle_status tulle_select_sphere(tulle_world *world, tulle_object object, const double center[3],

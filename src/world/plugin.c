@@ -35,7 +35,8 @@ static tulle_status check_name(const tulle_plugin_def *def, size_t index, const 
 static tulle_status check_range(const tulle_parameter *given, const char *origin,
                                 tulle_error *error)
 {
-    if (given->type != TULLE_NUMBER && given->type != TULLE_INTEGER && given->type != TULLE_SWITCH)
+    if (given->type != TULLE_VALUE_NUMBER && given->type != TULLE_VALUE_INTEGER &&
+        given->type != TULLE_VALUE_SWITCH)
         return REFUSE(error, "%s: %s must be a number, an integer or a switch", origin,
                       given->name);
     if (given->components < 1 || given->components > 3)

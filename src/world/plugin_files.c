@@ -56,7 +56,7 @@ static tulle_status read_words(const struct node *parent, const char *key, const
 static tulle_status read_initial(const struct node *node, tulle_parameter *parameter)
 {
     if (json_is_boolean(node->json)) {
-        parameter->type = TULLE_SWITCH;
+        parameter->type = TULLE_VALUE_SWITCH;
         parameter->initial[0] = json_is_true(node->json);
         parameter->minimum = 0;
         parameter->maximum = 1;
@@ -83,7 +83,7 @@ static tulle_status read_parameter(const struct node *node, tulle_parameter *par
         node, KEYS("name", "unit", "description", "minimum", "maximum", "initial", "integer"),
         NULL));
     TRY(tl_node_switch(&integer, &whole));
-    *parameter = (tulle_parameter){.type = whole ? TULLE_INTEGER : TULLE_NUMBER,
+    *parameter = (tulle_parameter){.type = whole ? TULLE_VALUE_INTEGER : TULLE_VALUE_NUMBER,
                                    .components = 1,
                                    .minimum = -LARGEST_NUMBER,
                                    .maximum = LARGEST_NUMBER};

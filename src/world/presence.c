@@ -4,7 +4,7 @@
 #include "world/shared.h"
 #include "world/skin.h"
 
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 
 static const enum quantity quantities[] = {QUANTITY_POSITION, QUANTITY_VELOCITY};
 

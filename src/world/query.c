@@ -10,7 +10,7 @@
 #include <tulle/query.h>
 
 #define LABEL "query"
-#define ALL_KINDS (TULLE_ON_CLOTH | TULLE_ON_COLLIDER | TULLE_ON_SOLID)
+#define ALL_KINDS (TULLE_ON_CLOTH | TULLE_ON_COLLIDER | TULLE_ON_SOFTBODY)
 enum { RAY_STEPS = 100 };
 
 struct subject {

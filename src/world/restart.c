@@ -92,7 +92,7 @@ static tulle_status start_all(tulle_world *world, tulle_error *error)
 {
     struct contents *contents = &world->contents;
     tl_solver_forget(world->solver);
-    contents->step_size = 0;
+    contents->substep_size = 0;
     contents->last_stepped_id = 0;
     for (size_t i = 0; i < contents->object_count; i++) {
         if (!is_body(&contents->objects[i].model))

@@ -27,7 +27,7 @@ static tulle_status run_up(tulle_world *world, double blend, double settle, tull
     return run(world, settle, 1, error);
 }
 
-tulle_status tulle_run_up(tulle_world *world, double blend, double settle, tulle_error *error)
+tulle_status tulle_world_run_up(tulle_world *world, double blend, double settle, tulle_error *error)
 {
     REQUIRE(world, error);
     const char *label = world->contents.whole.label;

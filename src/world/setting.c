@@ -28,7 +28,7 @@ static size_t key_before(const struct setting *setting, double time)
 
 static struct blend blend_at(const struct setting *setting, const tulle_attribute *row, double time)
 {
-    bool holds = row->type != TULLE_NUMBER;
+    bool holds = row->type != TULLE_VALUE_NUMBER;
     size_t key = key_before(setting, holds ? time + time_slack : time);
     const double *from = setting->values + key * setting->count;
     const double *times = setting->times + key;

@@ -117,7 +117,7 @@ tulle_status tulle_set_skin(tulle_world *world, tulle_object object, const tulle
     struct object *found = NULL;
     TRY(tl_find_object(world, object, &found, error));
     REQUIRE(def, error);
-    if (found->model.is_solid || vertex_count_of(found) == 0)
+    if (found->model.is_softbody || vertex_count_of(found) == 0)
         return REFUSE(error, "%s: only a cloth or a mesh collider can be skinned", found->label);
     tulle_skin_def full = tulle_default_skin_def();
     TRY(tl_take_def("skin_def", def, &full, sizeof full, error));

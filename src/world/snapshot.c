@@ -118,7 +118,7 @@ static tulle_status succeed(tulle_world *world, struct object *body, struct obje
 {
     if (restored->owner != body->owner)
         return REFUSE(error, "%s: the snapshot is of a %s", body->label,
-                      restored->model.is_solid ? "solid" : "cloth");
+                      restored->model.is_softbody ? "soft body" : "cloth");
     TRY(tl_check_spare_id(world, error));
     size_t common = common_vertices(&body->model.mesh, &restored->model.mesh);
     TRY(carry_exclusions(world, body->model.id, restored, common, error));

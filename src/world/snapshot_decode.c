@@ -167,8 +167,8 @@ static tulle_status read_uvs(struct reader *reader)
         return TULLE_OK;
     if (kind == SNAPSHOT_CORNER_UVS)
         return read_numbers(reader, "uvs", triangle_count_of(body), 6,
-                            body->model.is_solid ? &body->corner_uvs : &body->model.mesh.uvs);
-    if (!body->model.is_solid)
+                            body->model.is_softbody ? &body->corner_uvs : &body->model.mesh.uvs);
+    if (!body->model.is_softbody)
         return REFUSE(reader->error, "%s: a cloth has no UVs by vertex", reader->label);
     return read_numbers(reader, "uvs", vertex_count_of(body), 2, &body->vertex_uvs);
 }
@@ -291,11 +291,11 @@ static tulle_status read_body(struct reader *reader, double time)
     size_t kind = 0, settings = 0;
     TRY(open_envelope(reader));
     TRY(read_count(reader, "the kind of body", SNAPSHOT_CLOTH, SNAPSHOT_SOLID, &kind));
-    body->model.is_solid = kind == SNAPSHOT_SOLID;
+    body->model.is_softbody = kind == SNAPSHOT_SOLID;
     body->model.is_cloth = kind == SNAPSHOT_CLOTH;
-    body->owner = body->model.is_solid ? TULLE_ON_SOLID : TULLE_ON_CLOTH;
+    body->owner = body->model.is_softbody ? TULLE_ON_SOFTBODY : TULLE_ON_CLOTH;
     TRY(read_vertices(reader));
-    TRY(body->model.is_solid ? read_tets(reader) : read_triangles(reader));
+    TRY(body->model.is_softbody ? read_tets(reader) : read_triangles(reader));
     TRY(read_uvs(reader));
     TRY(read_pins(reader));
     TRY(read_count(reader, "the number of attributes", 0, ATTRIBUTE_COUNT, &settings));

@@ -52,7 +52,7 @@ static void put_vertices(struct writer *writer, const struct object *body)
 static void put_elements(struct writer *writer, const struct object *body)
 {
     size_t tets = tet_count_of(body), triangles = triangle_count_of(body);
-    if (!body->model.is_solid) {
+    if (!body->model.is_softbody) {
         put(writer, triangles, 4);
         put_words(writer, body->model.mesh.triangles, 3 * triangles);
         return;
@@ -71,7 +71,7 @@ static void put_uvs(struct writer *writer, const struct object *body)
         put_numbers(writer, body->vertex_uvs, 2 * vertex_count_of(body));
         return;
     }
-    const double *of_corners = body->model.is_solid ? body->corner_uvs : body->model.mesh.uvs;
+    const double *of_corners = body->model.is_softbody ? body->corner_uvs : body->model.mesh.uvs;
     put(writer, of_corners ? SNAPSHOT_CORNER_UVS : SNAPSHOT_NO_UVS, 4);
     if (of_corners)
         put_numbers(writer, of_corners, 6 * triangle_count_of(body));
@@ -142,7 +142,7 @@ size_t tl_snapshot_encode(const struct object *body, unsigned char *bytes)
     writer.bytes = bytes;
     put_bytes(&writer, SNAPSHOT_MAGIC, MAGIC_SIZE);
     put(&writer, SNAPSHOT_VERSION, 4);
-    put(&writer, body->model.is_solid ? SNAPSHOT_SOLID : SNAPSHOT_CLOTH, 4);
+    put(&writer, body->model.is_softbody ? SNAPSHOT_SOLID : SNAPSHOT_CLOTH, 4);
     put_vertices(&writer, body);
     put_elements(&writer, body);
     put_uvs(&writer, body);

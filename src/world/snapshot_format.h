@@ -1,4 +1,4 @@
-/* A body as bytes, laid out as docs/solids-api.md says. */
+/* A body as bytes, laid out as docs/softbodies.md says. */
 #ifndef TL_SNAPSHOT_FORMAT_H
 #define TL_SNAPSHOT_FORMAT_H
 

@@ -5,15 +5,15 @@
 #include "world/shared.h"
 
 #include <string.h>
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 #include <tulle/surface.h>
 
 /* A tetrahedron is flat under this share of the cube of its size. A regular one has 0.118. */
 static const double flat_volume = 1e-10;
 
-void tulle_init_solid_def(tulle_solid_def *def, size_t size)
+void tulle_init_softbody_def(tulle_softbody_def *def, size_t size)
 {
-    tulle_solid_def defaults = {0};
+    tulle_softbody_def defaults = {0};
     tl_give_def(&defaults, sizeof defaults, def, size);
 }
 
@@ -55,7 +55,8 @@ static bool orient(const double *positions, const uint32_t *given, uint32_t *tet
     return fabs(volume) > flat_volume * size * size * size;
 }
 
-static tulle_status take_tets(struct object *solid, const tulle_solid_def *def, tulle_error *error)
+static tulle_status take_tets(struct object *solid, const tulle_softbody_def *def,
+                              tulle_error *error)
 {
     struct model_object *model = &solid->model;
     TRY(tl_check_count(solid->label, "tet_count", def->tet_count, 1, MOST_ELEMENTS, error));
@@ -84,7 +85,7 @@ static tulle_status take_tets(struct object *solid, const tulle_solid_def *def, 
     return solid->face_kinds ? TULLE_OK : OUT_OF_MEMORY(error);
 }
 
-static tulle_status take_surface(struct object *solid, const tulle_solid_def *def,
+static tulle_status take_surface(struct object *solid, const tulle_softbody_def *def,
                                  struct pool *scratch, tulle_error *error)
 {
     const char *label = solid->label;
@@ -102,16 +103,16 @@ static tulle_status take_surface(struct object *solid, const tulle_solid_def *de
     tulle_status status = tl_fill_surface(&surface, def->spacing, scratch, &filling, &cause);
     if (status != TULLE_OK)
         return FAIL(error, status, "%s: %s", label, cause.message);
-    tulle_solid_def filled = {.vertex_count = (size_t)filling.vertex_count,
-                              .positions = filling.positions,
-                              .tet_count = (size_t)filling.tet_count,
-                              .tets = filling.tets};
+    tulle_softbody_def filled = {.vertex_count = (size_t)filling.vertex_count,
+                                 .positions = filling.positions,
+                                 .tet_count = (size_t)filling.tet_count,
+                                 .tets = filling.tets};
     return take_tets(solid, &filled, error);
 }
 
 static tulle_status take_solid(struct object *solid, const void *given, tulle_error *error)
 {
-    const tulle_solid_def *def = given;
+    const tulle_softbody_def *def = given;
     if ((def->tet_count > 0) == (def->triangle_count > 0))
         return REFUSE(error, "%s: it has %zu tetrahedra and %zu triangles; give one kind",
                       solid->label, def->tet_count, def->triangle_count);
@@ -127,16 +128,16 @@ static tulle_status take_solid(struct object *solid, const void *given, tulle_er
     return status;
 }
 
-tulle_status tulle_add_solid(tulle_world *world, const tulle_solid_def *def, tulle_object *solid,
-                             tulle_error *error)
+tulle_status tulle_add_softbody(tulle_world *world, const tulle_softbody_def *def,
+                                tulle_object *solid, tulle_error *error)
 {
     REQUIRE(solid, error);
     *solid = (tulle_object){0, 0};
     REQUIRE(world, error);
     REQUIRE(def, error);
-    tulle_solid_def full = tulle_default_solid_def();
-    TRY(tl_take_def("solid_def", def, &full, sizeof full, error));
-    struct recipe recipe = {TULLE_ON_SOLID, full.name, take_solid, &full};
+    tulle_softbody_def full = tulle_default_softbody_def();
+    TRY(tl_take_def("softbody_def", def, &full, sizeof full, error));
+    struct recipe recipe = {TULLE_ON_SOFTBODY, full.name, take_solid, &full};
     return tl_world_add(world, &recipe, solid, error);
 }
 

@@ -73,7 +73,7 @@ static bool list_faces(struct view *view, const struct object *body)
     if (!view->triangles || !view->regions || !view->kinds)
         return false;
     memcpy(view->triangles, body->model.mesh.triangles, 3 * boundary * sizeof(uint32_t));
-    if (body->model.is_solid) {
+    if (body->model.is_softbody) {
         memcpy(view->kinds, body->face_kinds, boundary);
         list_regions(body, body->bare_sides, view->regions);
     }
@@ -88,7 +88,7 @@ static bool list_faces(struct view *view, const struct object *body)
 
 static bool list_uvs(struct view *view, const struct object *body)
 {
-    const double *of_corners = body->model.is_solid ? body->corner_uvs : body->model.mesh.uvs;
+    const double *of_corners = body->model.is_softbody ? body->corner_uvs : body->model.mesh.uvs;
     if (!of_corners && !body->vertex_uvs)
         return true;
     size_t count = view->surface.triangle_count, boundary = triangle_count_of(body);
@@ -122,14 +122,14 @@ static bool number_vertices(struct view *view, const struct object *body)
     for (size_t i = 0; i < corners; i++)
         number[view->triangles[i]] = 1;
     for (size_t vertex = 0; vertex < total; vertex++) {
-        if (!number[vertex] && body->model.is_solid)
+        if (!number[vertex] && body->model.is_softbody)
             continue;
         number[vertex] = (uint32_t)count;
         particles[count++] = (uint32_t)vertex;
     }
     for (size_t i = 0; i < corners; i++)
         view->triangles[i] = number[view->triangles[i]];
-    view->surface.particles = particles;
+    view->surface.body_vertices = particles;
     view->surface.vertex_count = count;
     return tl_buckets_fill(&view->pool, (const int *)view->triangles, (int)corners, (int)count,
                            &view->corners);
@@ -189,7 +189,7 @@ static void shade(struct view *view, bool flat)
 {
     const tulle_surface *surface = &view->surface;
     for (size_t vertex = 0; vertex < surface->vertex_count; vertex++)
-        v3_put(view->positions, vertex, v3_at(view->all_positions, surface->particles[vertex]));
+        v3_put(view->positions, vertex, v3_at(view->all_positions, surface->body_vertices[vertex]));
     for (size_t face = 0; face < surface->triangle_count; face++) {
         v3 normal = view->face_normals[face] =
             face_normal(view->positions, view->triangles + 3 * face);
@@ -226,7 +226,7 @@ tulle_status tulle_get_surface(tulle_world *world, tulle_object body, unsigned o
     if (options & ~(unsigned)(TULLE_SURFACE_FLAT | TULLE_SURFACE_BETWEEN_REGIONS))
         return REFUSE(error, "%s: options is %u, which has a bit that is no TULLE_SURFACE_ value",
                       found->label, options);
-    bool between_regions = found->model.is_solid && (options & TULLE_SURFACE_BETWEEN_REGIONS);
+    bool between_regions = found->model.is_softbody && (options & TULLE_SURFACE_BETWEEN_REGIONS);
     struct view *view = view_of(world, body);
     if (!view)
         return OUT_OF_MEMORY(error);

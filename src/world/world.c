@@ -28,13 +28,13 @@ static tulle_status check_def(const tulle_world_def *def, tulle_error *error)
     if (lanes != 0 && lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16)
         return REFUSE(error, "lanes is %d; it must be 1, 4, 8 or 16, or 0 to suit the device",
                       lanes);
-    if (def->group_size < 0 || def->group_size > TULLE_MOST_GROUP_SIZE)
+    if (def->group_size < 0 || def->group_size > TULLE_MAX_GROUP_SIZE)
         return REFUSE(error, "group_size is %d; it must be 1 to %d, or 0 to suit the device",
-                      def->group_size, TULLE_MOST_GROUP_SIZE);
+                      def->group_size, TULLE_MAX_GROUP_SIZE);
     if (def->patch_size != 0 &&
-        (def->patch_size < TULLE_LEAST_PATCH_SIZE || def->patch_size > TULLE_MOST_PATCH_SIZE))
+        (def->patch_size < TULLE_MIN_PATCH_SIZE || def->patch_size > TULLE_MAX_PATCH_SIZE))
         return REFUSE(error, "patch_size is %d; it must be %d to %d, or 0 to suit the device",
-                      def->patch_size, TULLE_LEAST_PATCH_SIZE, TULLE_MOST_PATCH_SIZE);
+                      def->patch_size, TULLE_MIN_PATCH_SIZE, TULLE_MAX_PATCH_SIZE);
     return TULLE_OK;
 }
 
@@ -95,7 +95,7 @@ const tulle_work_sizes *tulle_world_sizes(const tulle_world *world)
     return world ? tl_solver_sizes(world->solver) : NULL;
 }
 
-tulle_status tulle_store_sizes(const tulle_world *world, tulle_error *error)
+tulle_status tulle_world_store_sizes(const tulle_world *world, tulle_error *error)
 {
     REQUIRE(world, error);
     return tl_solver_store_sizes(world->solver, error);
@@ -161,7 +161,7 @@ static tulle_status solve(tulle_world *world, double seconds, tulle_error *error
         TRY(tl_solver_step(world->solver, &world->model, seconds, error));
 
     advance_time(contents, seconds);
-    contents->step_size = seconds / fmax(1, tl_solver_stats(world->solver)->substeps);
+    contents->substep_size = seconds / fmax(1, tl_solver_stats(world->solver)->substeps);
     tl_note_frame_velocities(world, seconds);
     tl_world_finish_sweeps(world);
     return world->skimming ? TULLE_OK : tl_world_tear(world, seconds, error);

@@ -14,7 +14,7 @@
 struct contents {
     double time;
     double time_rounding; /* what `time` has lost in summing the steps */
-    double last_time, frame_size, step_size;
+    double last_time, frame_size, substep_size;
     struct object whole; /* holds the world's own attributes */
 
     struct object *objects; /* by rising id */

@@ -231,7 +231,7 @@ START_TEST(tuning_tries_each_patch_size_and_stores_what_it_says)
     tulle_world *world = NULL;
     ASSERT_OK(tulle_world_create(NULL, &world, &error));
     const tulle_work_sizes *sizes = tulle_world_sizes(world);
-    ASSERT_CONTAINS(printed, sizes->patch_size == TULLE_USUAL_PATCH_SIZE ? "Kept" : sizes->file);
+    ASSERT_CONTAINS(printed, sizes->patch_size == TULLE_DEFAULT_PATCH_SIZE ? "Kept" : sizes->file);
     tulle_world_destroy(world);
     free(printed);
 }

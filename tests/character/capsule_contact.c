@@ -109,7 +109,7 @@ START_TEST(a_thin_capsule_at_thirty_metres_a_second_does_not_pass_through)
     tulle_world *world = make_world(_i);
     struct sheet sheet = make_square(4, 0.6, (v3){0, 0, 0});
     tulle_object cloth = add_cloth(world, &sheet);
-    set_number(world, cloth, "frequency", 1920);
+    set_number(world, cloth, "substep_rate", 1920);
     tulle_object body = add_capsule(world, (v3){0, -0.2, -0.4}, 0.02, (v3){0, -0.2, 0.4}, 0.02);
     animate(world, body, shifted((v3){0, 0.5, 0}));
     step_frames(world, 1);

@@ -22,7 +22,7 @@ static struct figure dress_figure(tulle_world *world)
     paint_reach(world, figure.cape, COLUMNS, 2);
     set_number(world, figure.cape, "damping", 3);
     set_number(world, figure.cape, "self_collide", 0);
-    set_number(world, figure.cape, "frequency", 480);
+    set_number(world, figure.cape, "substep_rate", 480);
     return figure;
 }
 
@@ -116,12 +116,12 @@ START_TEST(a_run_up_blends_to_the_first_pose_and_settles_with_the_clock_stopped)
     tulle_error error;
     struct figure figure = dress_figure(make_world(_i));
     set_number(figure.world, figure.cape, "damping", 10);
-    set_number(figure.world, figure.cape, "frequency", 240);
+    set_number(figure.world, figure.cape, "substep_rate", 240);
     move_steadily(figure.world, figure.cape, (v3){5, 0, 0});
     struct matrix first = turned(1, M_PI / 2, (v3){0, 0.5, 0});
     animate(figure.world, figure.cape, first);
-    ASSERT_FAILS(tulle_run_up(figure.world, -1, 1, &error), TULLE_BAD_INPUT, "blend");
-    ASSERT_OK(tulle_run_up(figure.world, 0.3, 1.7, &error));
+    ASSERT_FAILS(tulle_world_run_up(figure.world, -1, 1, &error), TULLE_BAD_INPUT, "blend");
+    ASSERT_OK(tulle_world_run_up(figure.world, 0.3, 1.7, &error));
     ck_assert_double_eq(tulle_world_time(figure.world), 0);
     v3 collar = applied(&first, v3_at(figure.sheet.positions, 0));
     ASSERT_NEAR(position_of(figure.world, figure.cape, 0), collar, ROUNDING);
@@ -165,7 +165,7 @@ static struct figure busy_figure(tulle_world *world)
     set_number(world, figure.cape, "anchor_stiffness", 0.8);
     set_number(world, figure.cape, "linear_inertia", 0.5);
     set_number(world, figure.cape, "angular_inertia", 0.5);
-    set_number(world, figure.cape, "frequency", 120);
+    set_number(world, figure.cape, "substep_rate", 120);
     return figure;
 }
 
@@ -210,7 +210,7 @@ START_TEST(the_characters_stages_agree_with_the_reference)
     ck_assert_int_gt(tulle_device_count(), 0);
     ASSERT_OK(tulle_world_create(&def, &world, &error));
     struct figure figure = busy_figure(world);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     play(&figure, 4);
     assert_stages_agree(world, "skin backstop lead capsules reach overrule");
     tulle_world_destroy(world);

@@ -2,7 +2,7 @@
 #include "mesh/tethers.h"
 #include "tests/character/character_support.h"
 
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 
 struct scene {
     tulle_world *world;
@@ -183,7 +183,7 @@ START_TEST(tethers_give_by_their_stiffness_at_any_frequency)
     set_number(world, cloth, "damping", 40);
     set_number(world, cloth, "rest_scale", rows[ROW].scale);
     set_number(world, cloth, "anchor_stiffness", rows[ROW].stiffness);
-    set_number(world, cloth, "frequency", rows[ROW].frequency);
+    set_number(world, cloth, "substep_rate", rows[ROW].frequency);
     step_frames(world, 30);
     ASSERT_NEAR(position_of(world, cloth, 16), (v3){0.1, -0.5 - rows[ROW].sag, 0}, 1e-4);
     tulle_world_destroy(world);
@@ -227,7 +227,7 @@ static uint32_t substeps_in(tulle_world *world, double seconds)
 {
     tulle_error error;
     ASSERT_OK(tulle_world_step(world, seconds, &error));
-    return tulle_last_step(world)->substeps;
+    return tulle_world_last_step(world)->substeps;
 }
 
 START_TEST(a_world_takes_the_highest_frequency_at_any_frame_rate)
@@ -235,16 +235,16 @@ START_TEST(a_world_takes_the_highest_frequency_at_any_frame_rate)
     struct scene scene = make_scene(ON_REFERENCE);
     set_number(scene.world, scene.cloth, "quality", 1);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 60), 4);
-    set_number(scene.world, scene.cloth, "frequency", 120);
+    set_number(scene.world, scene.cloth, "substep_rate", 120);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 24), 5);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 50), 3);
     struct sheet far = make_square(3, 0.2, (v3){0, 5, 0});
     tulle_object other = add_sheet(scene.world, &far, "other");
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 60), 16);
-    set_number(scene.world, scene.cloth, "frequency", 1200);
+    set_number(scene.world, scene.cloth, "substep_rate", 1200);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 60), 20);
-    set_number(scene.world, scene.cloth, "frequency", 120);
-    set_number(scene.world, other, "frequency", 360);
+    set_number(scene.world, scene.cloth, "substep_rate", 120);
+    set_number(scene.world, other, "substep_rate", 360);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 60), 6);
     tulle_world_destroy(scene.world);
 }
@@ -261,7 +261,7 @@ START_TEST(fast_capes_beside_a_mesh_that_only_shows_search_for_no_pairs)
     for (int collides = 0; collides < 2; collides++) {
         set_number(scene.world, body, "collide", collides);
         step_frames(scene.world, 1);
-        ck_assert_int_eq(tulle_last_step(scene.world)->searches > 0, collides);
+        ck_assert_int_eq(tulle_world_last_step(scene.world)->searches > 0, collides);
     }
     tulle_world_destroy(scene.world);
 }

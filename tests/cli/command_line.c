@@ -314,7 +314,7 @@ START_TEST(inspect_names_a_fault_in_text_and_in_json)
     assert_ends(&stage, WORDS("inspect", "--json", "big.obj"), without_opencl, 0, NULL);
     json_t *json = json_load_file(path_in(stage.folder.text, "stdout").text, 0, NULL);
     const json_t *faults = json_object_get(json, "faults");
-    ck_assert(number_in(json_object_get(faults, "unreferenced_vertices"), "count") == 1);
+    ck_assert(number_in(json_object_get(faults, "unused_vertices"), "count") == 1);
     ck_assert(number_in(json, "vertices") == 4 && number_in(json, "scale") == 0.001);
     json_decref(json);
 }

@@ -41,14 +41,14 @@ tulle_world *make_world_of_lanes(int lanes)
     def.lanes = lanes;
     ASSERT_OK(tulle_world_create(&def, &world, &error));
     ASSERT_OK(tulle_world_device(world, &device, &error));
-    ck_assert_int_ne(device.kind, TULLE_KIND_REFERENCE);
+    ck_assert_int_ne(device.kind, TULLE_DEVICE_KIND_REFERENCE);
     return world;
 }
 
 void assert_stage_agrees(const tulle_world *world, const char *name)
 {
     const tulle_stage_error *row = NULL;
-    for (size_t i = 0; (row = tulle_stage_errors(world, i)) != NULL; i++) {
+    for (size_t i = 0; (row = tulle_stage_error_at(world, i)) != NULL; i++) {
         if (strcmp(row->name, name) != 0)
             continue;
         ck_assert_msg(row->comparisons > 0, "%s was never compared", name);

@@ -147,12 +147,12 @@ START_TEST(a_lattice_carries_its_points_through_an_affine_map)
     ASSERT_FAILS(tulle_lattice_create(points, 3, (uint32_t[]){2, 1, 2}, &lattice, &error),
                  TULLE_BAD_INPUT, "side");
     ASSERT_OK(tulle_lattice_create(points, 3, (uint32_t[]){2, 3, 4}, &lattice, &error));
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     ASSERT_OK(tulle_lattice_define(lattice, &def, &error));
     tulle_world *world = make_world(ON_REFERENCE);
     tulle_object solid;
     size_t boundary = 0;
-    ASSERT_OK(tulle_add_solid(world, &def, &solid, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &solid, &error));
     ASSERT_OK(tulle_count(world, solid, NULL, &boundary, &error));
     ck_assert_uint_eq(boundary, 44); /* two for each square of a box of 1 by 2 by 3 */
     double moved[3 * 24], carried[9];
@@ -337,7 +337,7 @@ START_TEST(the_examples_are_sound)
     tulle_scene *scene = NULL;
     ASSERT_OK(tulle_scene_load(source_path(paths[_i]).text, &def, &scene, &error));
     ASSERT_OK(tulle_scene_step(scene, &error));
-    ck_assert_uint_eq(tulle_last_step(tulle_scene_world(scene))->crossings, 0);
+    ck_assert_uint_eq(tulle_world_last_step(tulle_scene_world(scene))->crossings, 0);
     tulle_scene_destroy(scene);
 }
 END_TEST

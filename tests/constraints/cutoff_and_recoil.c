@@ -94,7 +94,7 @@ START_TEST(the_device_agrees_with_the_reference_on_calm)
     strike(world, &sheet, 2, 1);
     set_number(world, tulle_whole_world(), "solver.cutoff.max", 0.9);
     set_substeps(world, 3);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 1);
     assert_stage_agrees(world, "calm");
     tulle_world_destroy(world);

@@ -213,7 +213,7 @@ START_TEST(the_device_agrees_with_the_reference_on_bonds)
     ASSERT_OK(
         tulle_lock(world, &(tulle_part){cloth, row, 5}, add_floor(world, -1), NULL, NULL, &error));
     ASSERT_OK(tulle_pin_softly(world, &(tulle_part){cloth, &last, 1}, NULL, 5, 0, NULL, &error));
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 1);
     assert_stage_agrees(world, "springs");
     assert_stage_agrees(world, "locks");

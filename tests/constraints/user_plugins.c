@@ -60,7 +60,7 @@ START_TEST(the_floor_bears_a_patch_at_the_depth_of_its_weight_until_it_is_muted)
     step_frames(world, 30);
     ASSERT_ABOUT(position_of(world, patch, 2).y - 50, -GRAVITY / 2500, 5e-3);
     if (BACKEND == ON_OPENCL && ROW == AS_SOURCE)
-        ck_assert_uint_le(tulle_last_step(world)->host_waits, 2);
+        ck_assert_uint_le(tulle_world_last_step(world)->host_waits, 2);
     step_frames(world, 6);
     ASSERT_ABOUT(velocity_of(world, patch, 2).y, -GRAVITY * 0.1, 5e-3);
     tulle_world_destroy(world);
@@ -216,7 +216,7 @@ START_TEST(the_device_agrees_with_the_reference_on_plugins)
     attach_example(world, patch, "floor", AS_SOURCE);
     attach_example(world, patch, "bowl", AS_SOURCE);
     set_number(world, patch, "plugins.bowl.radius", 0.09);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 1);
     assert_stage_agrees(world, "plugins");
     tulle_world_destroy(world);

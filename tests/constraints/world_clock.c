@@ -35,12 +35,12 @@ START_TEST(an_interval_is_taken_in_equal_frames_between_the_callbacks)
     struct calls calls = {.stop_at = 4};
     ASSERT_OK(tulle_world_set_callbacks(world, count_before, count_after, &calls, &error));
     ASSERT_OK(tulle_world_set_frame_size(world, 0.04, &error));
-    set_number(world, tulle_whole_world(), "solver.step_size", 0.004);
+    set_number(world, tulle_whole_world(), "solver.substep_size", 0.004);
     ASSERT_OK(tulle_world_advance(world, 0.09, &error));
     ck_assert(calls.before == 3 && calls.after == 3 && tulle_world_frame_size(world) == 0.04);
     ASSERT_ABOUT(calls.seconds, 0.03, 1e-12);
     ASSERT_ABOUT(tulle_world_last_time(world), 0.06, 1e-12);
-    ASSERT_ABOUT(tulle_world_step_size(world), 0.03 / 8, 1e-12);
+    ASSERT_ABOUT(tulle_world_substep_size(world), 0.03 / 8, 1e-12);
     ASSERT_FAILS(tulle_world_advance(world, 1, &error), TULLE_STOPPED, "before");
     ASSERT_ABOUT(velocity_of(world, patch, 0).y, -GRAVITY * 0.09, 1e-6);
     ASSERT_FAILS(tulle_world_advance(world, -1, &error), TULLE_BAD_INPUT, "interval");
@@ -154,7 +154,7 @@ static uint32_t substeps_of_a_hanging_sheet(double cap, bool beside_another)
     if (beside_another)
         pin_vertices(world, add_patch(world, (v3){1, 0, 0}), 0, 3, 1);
     step_frames(world, 6);
-    uint32_t substeps = tulle_last_step(world)->substeps;
+    uint32_t substeps = tulle_world_last_step(world)->substeps;
     tulle_world_destroy(world);
     return substeps;
 }

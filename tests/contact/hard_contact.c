@@ -55,7 +55,7 @@ START_TEST(sheets_that_meet_at_100_metres_a_second_do_not_cross)
     struct rig rig;
     throw_sheets_together(&rig, _i);
     step_uncrossed(&rig, 1);
-    ck_assert_uint_eq(tulle_last_step(rig.world)->forced, 0);
+    ck_assert_uint_eq(tulle_world_last_step(rig.world)->forced, 0);
     ASSERT_BELOW(bulk_of(rig.world, rig.objects[0], &rig.sheets[0]).velocity.y, 25);
     step_uncrossed(&rig, 2);
     tulle_world_destroy(rig.world);
@@ -68,7 +68,7 @@ START_TEST(too_few_passes_are_reported_as_forced_substeps)
     throw_sheets_together(&rig, _i);
     set_number(rig.world, tulle_whole_world(), "solver.self_passes", 0);
     step_frames(rig.world, 1);
-    ck_assert_uint_gt(tulle_last_step(rig.world)->forced, 0);
+    ck_assert_uint_gt(tulle_world_last_step(rig.world)->forced, 0);
     tulle_world_destroy(rig.world);
 }
 END_TEST
@@ -116,7 +116,7 @@ START_TEST(cloth_lies_in_a_collider_that_crosses_itself)
     ck_assert_int_gt(own, 0);
     step_frames(rig.world, 15);
     ck_assert_int_eq(crossings_now(&rig), own);
-    ck_assert_uint_eq(tulle_last_step(rig.world)->crossings, 0);
+    ck_assert_uint_eq(tulle_world_last_step(rig.world)->crossings, 0);
     ASSERT_HEIGHTS(rig.world, cloth, 0, 0.03);
     tulle_world_destroy(rig.world);
 }

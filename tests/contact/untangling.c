@@ -65,7 +65,7 @@ START_TEST(a_tangle_comes_apart_without_being_flung)
     }
     ck_assert_msg(left == 0, "%d of %d crossings are left", left, first);
     step_uncrossed(&rig, 3);
-    ck_assert_uint_eq(tulle_last_step(rig.world)->crossings, 0);
+    ck_assert_uint_eq(tulle_world_last_step(rig.world)->crossings, 0);
     /* The push is at 0.1 m/s, and the last overlap is eased off at up to 0.08 m/s. */
     ASSERT_BELOW(v3_length(bulk_of(rig.world, rig.objects[0], &rig.sheets[0]).velocity), 0.15);
     tulle_world_destroy(rig.world);
@@ -80,7 +80,7 @@ START_TEST(without_crossover_push_a_tangle_stays_and_is_counted)
     set_on_all(&rig, "crossover_push", 0);
     step_frames(rig.world, 4);
     ck_assert_int_gt(crossings_now(&rig), 0);
-    ck_assert_int_eq(2 * (int)tulle_last_step(rig.world)->crossings, crossings_now(&rig));
+    ck_assert_int_eq(2 * (int)tulle_world_last_step(rig.world)->crossings, crossings_now(&rig));
     tulle_world_destroy(rig.world);
 }
 END_TEST
@@ -121,7 +121,7 @@ START_TEST(a_tangle_is_found_when_collision_is_switched_on)
     }
     set_number(rig.world, owner, name, 1);
     step_frames(rig.world, 1);
-    ck_assert_uint_gt(tulle_last_step(rig.world)->crossings, 0);
+    ck_assert_uint_gt(tulle_world_last_step(rig.world)->crossings, 0);
     step_frames(rig.world, 30);
     ck_assert_int_eq(crossings_now(&rig), 0);
     tulle_world_destroy(rig.world);

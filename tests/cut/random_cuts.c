@@ -2,7 +2,7 @@
 #include "tests/cut/specimen_support.h"
 
 #include <tulle/cut.h>
-#include <tulle/solid.h>
+#include <tulle/softbody.h>
 
 enum { SIDE = 3 };
 
@@ -10,13 +10,13 @@ static tulle_object add_cube(tulle_world *world, uint32_t *seed)
 {
     tulle_error error;
     struct specimen cube = make_cube(SIDE, *seed);
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.vertex_count = cube.vertex_count;
     def.positions = cube.rest;
     def.tet_count = cube.element_count;
     def.tets = cube.elements;
     tulle_object solid;
-    ASSERT_OK(tulle_add_solid(world, &def, &solid, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &solid, &error));
     for (int v = 0; v < cube.vertex_count; v++)
         v3_put(cube.now, v, v3_add((v3){0.1, 0, 0}, draw_vector(seed, 0.05)));
     ASSERT_OK(tulle_set_velocities(world, solid, 0, cube.vertex_count, cube.now, &error));

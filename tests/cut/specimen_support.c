@@ -105,7 +105,7 @@ static struct model show(const struct specimen *body, struct pool *pool)
         .id = body->stamp,
         .name = "specimen",
         .is_cloth = body->corners == 3,
-        .is_solid = body->corners == 4,
+        .is_softbody = body->corners == 4,
         .mesh_stamp = body->stamp,
         .mesh = {body->vertex_count, body->element_count, body->original_count, body->rest,
                  body->elements, NULL},
@@ -114,7 +114,7 @@ static struct model show(const struct specimen *body, struct pool *pool)
         .base = body->now,
     };
     memcpy(object->fields, body->fields, sizeof body->fields);
-    if (object->is_solid) {
+    if (object->is_softbody) {
         struct face *faces;
         size_t count = list_boundary(body, pool, &faces);
         uint32_t *triangles = TAKE(pool, uint32_t, 3 * count);

@@ -73,13 +73,13 @@ START_TEST(a_stretched_tetrahedron_has_the_stress_of_its_moduli)
 {
     tulle_world *world = make_world(ON_REFERENCE);
     double positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, value = 0;
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.vertex_count = 4;
     def.positions = positions;
     def.tet_count = 1;
     def.tets = (const uint32_t[]){0, 1, 2, 3};
     tulle_object solid;
-    ASSERT_OK(tulle_add_solid(world, &def, &solid, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &solid, &error));
     set_number(world, solid, "material.young", 1000);
     set_number(world, solid, "material.poisson", 0.25);
     positions[7] = 1.001;

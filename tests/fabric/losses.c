@@ -135,11 +135,11 @@ START_TEST(the_losses_agree_with_the_reference)
     set_world_vector(world, "wind", (v3){5, 1, 0});
     set_substeps(world, 4);
     pin_vertices(world, cloth, 0, 4, 4);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 2);
-    const tulle_stage_error *stage = tulle_stage_errors(world, 0);
+    const tulle_stage_error *stage = tulle_stage_error_at(world, 0);
     for (size_t row = 1; strcmp(stage->name, "losses") != 0; row++)
-        stage = tulle_stage_errors(world, row);
+        stage = tulle_stage_error_at(world, row);
     ck_assert_uint_gt(stage->comparisons, 0);
     ASSERT_BELOW(stage->largest, stage->tolerance);
     ASSERT_BELOW(stage->rms, stage->rms_tolerance);

@@ -18,8 +18,8 @@ START_TEST(a_local_force_moves_its_own_object_and_no_pin)
                  other = add_speck(world, (v3){1, 0, 0}, 1);
     tulle_object pinned = add_speck(world, (v3){2, 0, 0}, 1);
     pin_vertices(world, pinned, 0, 4, 1);
-    set_triple(world, own, "local_force", (v3){1, -2, 3});
-    set_triple(world, pinned, "local_force", (v3){1, -2, 3});
+    set_triple(world, own, "local_gravity", (v3){1, -2, 3});
+    set_triple(world, pinned, "local_gravity", (v3){1, -2, 3});
     step_frames(world, 2);
     ASSERT_NEAR(pull_on(world, own), (v3){1, -2, 3}, 1e-3);
     ASSERT_NEAR(pull_on(world, other), (v3){0, 0, 0}, 1e-3);

@@ -39,9 +39,9 @@ static tulle_world *make_storm(int lanes, int substeps, tulle_object *sheet)
             tulle_set(world, *sheet, "stickiness", stickiness, shapes[i].vertex_count, &error));
         set_number(world, *sheet, "sealed", 1);
         set_number(world, *sheet, "pressure", 50);
-        set_number(world, *sheet, "damp", 30);
+        set_number(world, *sheet, "relative_damping", 30);
         set_number(world, *sheet, "point_field.self_attract", 0.1);
-        set_triple(world, *sheet, "local_force", (v3){1, 0, 1});
+        set_triple(world, *sheet, "local_gravity", (v3){1, 0, 1});
         set_velocity(world, *sheet, (v3){0, -0.3 - 0.3 * (double)i, 0});
     }
     return world;
@@ -59,7 +59,7 @@ START_TEST(each_stage_of_forces_agrees_and_repeats_its_bits)
     tulle_error error;
     tulle_object sheet, twin_sheet;
     tulle_world *world = make_storm(0, 20, &sheet), *twin = make_storm(0, 20, &twin_sheet);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 6);
     step_frames(twin, 6);
     assert_forces_agree(world);
@@ -75,7 +75,7 @@ START_TEST(the_form_for_a_gpu_agrees)
     tulle_error error;
     tulle_object sheet;
     tulle_world *world = make_storm(1, 3, &sheet);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     ASSERT_OK(tulle_world_step(world, 0.004, &error));
     assert_forces_agree(world);
     tulle_world_destroy(world);
@@ -85,7 +85,7 @@ END_TEST
 static uint64_t launches_of_a_frame(tulle_world *world)
 {
     step_frames(world, 1);
-    return tulle_last_step(world)->launches;
+    return tulle_world_last_step(world)->launches;
 }
 
 START_TEST(forces_that_are_switched_off_launch_nothing)
@@ -93,8 +93,8 @@ START_TEST(forces_that_are_switched_off_launch_nothing)
     tulle_world *world = make_void(ON_REFERENCE);
     tulle_object speck = add_speck(world, (v3){0, 0, 0}, 1);
     uint64_t plain = launches_of_a_frame(world);
-    static const char *const names[] = {"pressure",         "damp",       "bounce",
-                                        "stickiness",       "local_wind", "field.magnitude",
+    static const char *const names[] = {"pressure",         "relative_damping", "bounce",
+                                        "stickiness",       "local_wind",       "field.magnitude",
                                         "air_push.distance"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         set_number(world, speck, names[i], 1);
@@ -116,7 +116,7 @@ START_TEST(each_example_runs_without_a_crossing)
     ASSERT_OK(tulle_scene_load(path.text, NULL, &scene, &error));
     while (tulle_scene_frame(scene) < 10)
         ASSERT_OK(tulle_scene_step(scene, &error));
-    ck_assert_uint_eq(tulle_last_step(tulle_scene_world(scene))->crossings, 0);
+    ck_assert_uint_eq(tulle_world_last_step(tulle_scene_world(scene))->crossings, 0);
     tulle_scene_destroy(scene);
 }
 END_TEST

@@ -103,7 +103,7 @@ START_TEST(damp_averages_velocities_and_keeps_momentum)
     set_substeps(world, 200);
     struct sheet sheet = {3, 1, {0, 0, 0, 1, 0, 0.5, 1, 0, -0.5}, {0, 1, 2}};
     tulle_object cloth = add_ideal_cloth(world, &sheet);
-    set_number(world, cloth, "damp", rates[ROW]);
+    set_number(world, cloth, "relative_damping", rates[ROW]);
     const double velocity[] = {0, 0.03, 0};
     ASSERT_OK(tulle_set_velocities(world, cloth, 0, 1, velocity, &error));
     step_frames(world, 2);
@@ -125,7 +125,7 @@ START_TEST(damp_stills_a_soft_body_and_leaves_its_fall_alone)
     set_number(world, solid, "material.young", 0.1);
     set_number(world, solid, "damping", 0);
     set_number(world, solid, "self_collide", 0);
-    set_number(world, solid, "damp", 1e4);
+    set_number(world, solid, "relative_damping", 1e4);
     ASSERT_OK(tulle_set_velocities(world, solid, 0, 1, (double[]){0.04, 0, 0}, &error));
     step_frames(world, 2);
     for (size_t v = 0; v < 4; v++)
@@ -144,7 +144,7 @@ START_TEST(painted_mass_weighs_in_the_momentum)
     tulle_object cloth = add_ideal_cloth(world, &sheet);
     const double scales[] = {2, 1, 1}, velocity[] = {0, 0.03, 0};
     ASSERT_OK(tulle_set(world, cloth, "mass_scale", scales, 3, &error));
-    set_number(world, cloth, "damp", 1e4);
+    set_number(world, cloth, "relative_damping", 1e4);
     ASSERT_OK(tulle_set_velocities(world, cloth, 0, 1, velocity, &error));
     step_frames(world, 2);
     ck_assert_double_eq_tol(velocity_of(world, cloth, 1).y, 0.015, 1e-5);

@@ -59,9 +59,9 @@ START_TEST(a_picture_is_read_upright_and_between_its_pixels)
                  "bounce of vertex 0");
     ASSERT_FAILS(tulle_paint_texture(world, cloth, "pressure", &def, &error), TULLE_BAD_INPUT,
                  "cannot be painted");
-    ASSERT_FAILS(
-        tulle_paint_texture(world, add_speck(world, (v3){0, 0, 0}, 1), "damp", &def, &error),
-        TULLE_BAD_INPUT, "no UVs");
+    ASSERT_FAILS(tulle_paint_texture(world, add_speck(world, (v3){0, 0, 0}, 1), "relative_damping",
+                                     &def, &error),
+                 TULLE_BAD_INPUT, "no UVs");
     tulle_world_destroy(world);
 }
 END_TEST
@@ -129,9 +129,10 @@ static const struct {
      SCENE(BOX("cloth", "'stickiness': {'value': 1, 'paint': [{'within': {'center': [1, 0.5, 0], "
                         "'radius': 0.5}, 'value': 2}, {'vertices': [2], 'value': 0}]}")),
      1, 2, 0},
-    {"damp",
-     SCENE(BOX("cloth", "'damp': {'keys': [{'time': -1, 'value': 2}, {'time': 1, 'value': "
-                        "{'texture': 'ramp.tga', 'white': 8}}]}")),
+    {"relative_damping",
+     SCENE(BOX("cloth",
+               "'relative_damping': {'keys': [{'time': -1, 'value': 2}, {'time': 1, 'value': "
+               "{'texture': 'ramp.tga', 'white': 8}}]}")),
      1, 5, 5},
 };
 
@@ -167,10 +168,12 @@ START_TEST(a_filled_body_is_painted_through_its_uv_from)
 END_TEST
 
 static const char *const refusals[][2] = {
-    {SCENE(BOX("cloth", "'damp': {'texture': 'none.png'}")), "objects[0].damp.texture"},
+    {SCENE(BOX("cloth", "'relative_damping': {'texture': 'none.png'}")),
+     "objects[0].relative_damping.texture"},
     {SCENE(BOX("cloth", "'bounce': {'texture': 'ramp.tga', 'white': 3}")), "bounce.white"},
-    {SCENE(BOX("cloth", "'damp': {'textur': 'ramp.tga'}")), "\"texture\""},
-    {SCENE(BOX("cloth", "'damp': {'paint': [{'group': 'lid'}]}")), "damp.paint[0].value"},
+    {SCENE(BOX("cloth", "'relative_damping': {'textur': 'ramp.tga'}")), "\"texture\""},
+    {SCENE(BOX("cloth", "'relative_damping': {'paint': [{'group': 'lid'}]}")),
+     "relative_damping.paint[0].value"},
     {SCENE(BOX("cloth", "'pressure': {'texture': 'ramp.tga'}")), "cannot be painted"},
     {SCENE(BOX("softbody", "'spacing': 0.5, 'bounce': {'texture': 'ramp.tga'}")), "uv_from"},
 };

@@ -189,13 +189,13 @@ START_TEST(the_inner_vertex_of_a_solid_has_neighbours_and_no_rings)
 {
     tulle_error error;
     tulle_world *world = make_void(ON_REFERENCE);
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.vertex_count = 5;
     def.positions = (const double[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0.2, 0.2, 0.2};
     def.tet_count = 4;
     def.tets = (const uint32_t[]){4, 1, 2, 3, 0, 4, 2, 3, 0, 1, 4, 3, 0, 1, 2, 4};
     tulle_object solid;
-    ASSERT_OK(tulle_add_solid(world, &def, &solid, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &solid, &error));
     size_t starts[2];
     ASSERT_OK(tulle_get_neighbors(world, solid, 4, 1, starts, NULL, 0, &error));
     ck_assert_uint_eq(starts[1], 4);
@@ -217,9 +217,9 @@ START_TEST(counts_sum_by_kind_and_user_data_stays_with_its_owner)
     tulle_object first = add_speck(world, (v3){0, 0, 0}, 1), cloth = add_ideal_cloth(world, &sheet);
     add_ground(world, GROUND_SPHERE);
     size_t objects, vertices, triangles;
-    ASSERT_OK(tulle_count_all(world, TULLE_ON_CLOTH, &objects, &vertices, &triangles, &error));
+    ASSERT_OK(tulle_world_count(world, TULLE_ON_CLOTH, &objects, &vertices, &triangles, &error));
     ck_assert(objects == 2 && vertices == 13 && triangles == 10);
-    ASSERT_OK(tulle_count_all(world, TULLE_ON_COLLIDER, &objects, &vertices, NULL, &error));
+    ASSERT_OK(tulle_world_count(world, TULLE_ON_COLLIDER, &objects, &vertices, NULL, &error));
     ck_assert(objects == 1 && vertices == 0);
 
     ASSERT_OK(tulle_set_user_data(world, cloth, &sheet, &error));

@@ -46,7 +46,7 @@ static tulle_status parse_volume(const char *path, struct pool *pool, tulle_erro
 static tulle_status parse_cache(const char *path, struct pool *pool, tulle_error *error)
 {
     tulle_cache *cache = NULL;
-    tulle_status status = tulle_cache_load(path, 24, &cache, error);
+    tulle_status status = tulle_cache_read(path, 24, &cache, error);
     const tulle_cache_channel *channel = NULL;
     for (size_t i = 0; !status && (channel = tulle_cache_channel_at(cache, i)) != NULL; i++) {
         double *values = TAKE(pool, double, channel->count * channel->width);
@@ -60,7 +60,7 @@ static tulle_status parse_cache(const char *path, struct pool *pool, tulle_error
 static tulle_status parse_rig(const char *path, struct pool *pool, tulle_error *error)
 {
     tulle_rig *rig = NULL;
-    TRY(tulle_rig_load(path, NULL, &rig, error));
+    TRY(tulle_rig_read(path, NULL, &rig, error));
     tulle_rig_destroy(rig);
     return parse_mesh(path, pool, error);
 }
@@ -70,7 +70,7 @@ static tulle_status parse_capsules(const char *path, struct pool *pool, tulle_er
     (void)pool;
     tulle_rig *rig = NULL;
     const tulle_capsules_def *body = NULL;
-    TRY(tulle_rig_load("figure.gltf", NULL, &rig, error));
+    TRY(tulle_rig_read("figure.gltf", NULL, &rig, error));
     tulle_status status = tulle_rig_read_capsules(rig, path, &body, error);
     tulle_rig_destroy(rig);
     return status;
@@ -132,7 +132,7 @@ static tulle_status parse_image(const char *path, struct pool *pool, tulle_error
     (void)pool;
     tulle_image image;
     TRY(tulle_image_read(path, &image, error));
-    tulle_image_free(&image);
+    tulle_image_destroy(&image);
     return TULLE_OK;
 }
 

@@ -89,7 +89,7 @@ START_TEST(a_tube_with_a_seam_is_one_sound_piece_with_two_borders)
     struct raw_mesh mesh = raw_of(&sample);
     ASSERT_OK(tl_inspect_mesh(&mesh, &found, &error));
     ck_assert(found.pieces == 1 && found.borders == 2 && found.welded_vertices > 0);
-    for (int kind = 0; kind < TULLE_FAULT_KINDS; kind++)
+    for (int kind = 0; kind < TULLE_MAX_FAULT_KINDS; kind++)
         ck_assert_uint_eq(found.faults[kind].count, 0);
     tl_pool_free(&sample.pool);
 }

@@ -11,7 +11,7 @@ START_TEST(an_opencl_device_is_present_and_described)
         tulle_device_info info = {.size = sizeof info};
         ASSERT_OK(tulle_device_describe(i, &info, &error));
         ck_assert_int_eq(info.index, i);
-        ck_assert_int_ne(info.kind, TULLE_KIND_REFERENCE);
+        ck_assert_int_ne(info.kind, TULLE_DEVICE_KIND_REFERENCE);
         ck_assert(*info.name && *info.platform && info.compute_units > 0 && info.memory > 0);
     }
 }
@@ -41,7 +41,7 @@ START_TEST(without_a_driver_auto_is_the_reference_and_a_cpu_device_is_absent)
     tulle_device_info info = {.size = sizeof info};
     ck_assert_int_eq(tulle_device_count(), 0);
     ASSERT_OK(tulle_device_describe(TULLE_DEVICE_AUTO, &info, &error));
-    ck_assert_int_eq(info.kind, TULLE_KIND_REFERENCE);
+    ck_assert_int_eq(info.kind, TULLE_DEVICE_KIND_REFERENCE);
     ck_assert_int_eq(info.index, TULLE_DEVICE_REFERENCE);
     ASSERT_FAILS(tulle_device_describe(TULLE_DEVICE_CPU, &info, &error), TULLE_NO_DEVICE, "PoCL");
 }

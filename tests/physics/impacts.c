@@ -82,7 +82,7 @@ START_TEST(cloths_thrown_into_a_heap_never_cross)
         int crossings = count_crossings(heap.sheets, PARTS);
         ck_assert_msg(crossings == 0, "%d crossings in frame %d", crossings, frame);
     }
-    ck_assert_uint_gt(tulle_last_step(heap.world)->pairs, 50);
+    ck_assert_uint_gt(tulle_world_last_step(heap.world)->pairs, 50);
     tulle_world_destroy(heap.world);
 }
 END_TEST
@@ -94,7 +94,7 @@ START_TEST(two_runs_of_a_heap_give_the_same_bits)
     make_heap(&other, _i, 99);
     step_frames(one.world, 6);
     step_frames(other.world, 6);
-    ck_assert_uint_gt(tulle_last_step(one.world)->pairs, 50);
+    ck_assert_uint_gt(tulle_world_last_step(one.world)->pairs, 50);
     for (int i = 0; i < CLOTHS; i++) {
         struct snapshot shot = take_snapshot(one.world, one.objects[i]);
         ck_assert(matches_snapshot(other.world, other.objects[i], &shot));

@@ -101,13 +101,13 @@ START_TEST(a_crumb_that_is_struck_hard_stays_small)
     const double corners[] = {0, 0, 0, 0.002, 0, 0, 0, 0.002, 0, 0, 0, 0.002};
     const double blows[] = {0, 0, 0, 40, 9, 0, -3, 0, 7, 0, -8, 2};
     tulle_world *world = make_weightless_world(_i);
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.vertex_count = 4;
     def.positions = corners;
     def.tet_count = 1;
     def.tets = (uint32_t[]){0, 1, 2, 3};
     tulle_object crumb;
-    ASSERT_OK(tulle_add_solid(world, &def, &crumb, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &crumb, &error));
     set_substeps(world, 50);
     ASSERT_OK(tulle_set_velocities(world, crumb, 0, 4, blows, &error));
     step_frames(world, 3);
@@ -163,9 +163,9 @@ START_TEST(a_cut_solid_agrees_with_the_reference)
     set_number(world, solid, "model", _i);
     add_floor(world, -0.003);
     cut_aslant(world, solid);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 6);
-    ck_assert_ptr_nonnull(tulle_stage_errors(world, 0));
+    ck_assert_ptr_nonnull(tulle_stage_error_at(world, 0));
     assert_stages_agree(world, "");
     tulle_world_destroy(world);
 }

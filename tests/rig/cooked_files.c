@@ -22,7 +22,7 @@ static uint64_t outcome(const struct stage *stage, const char *notice)
         const tulle_surface *surface = NULL;
         if (object->has_render)
             ASSERT_OK(tulle_scene_get_render(scene, i, &surface, &error));
-        else if (object->is_cloth || object->is_solid)
+        else if (object->is_cloth || object->is_softbody)
             ASSERT_OK(
                 tulle_get_surface(tulle_scene_world(scene), object->handle, 0, &surface, &error));
         if (surface)
@@ -63,7 +63,7 @@ START_TEST(a_cooked_run_up_takes_no_step_and_a_changed_scene_runs_up_anew)
     cook(&stage);
     ck_assert_uint_eq(outcome(&stage, NULL), raw);
     tulle_scene *scene = load_on_reference(&stage);
-    ck_assert_uint_eq(tulle_last_step(tulle_scene_world(scene))->substeps, 0);
+    ck_assert_uint_eq(tulle_world_last_step(tulle_scene_world(scene))->substeps, 0);
     tulle_scene_destroy(scene);
 
     raw = outcome(&windy, NULL);

@@ -13,7 +13,7 @@ static tulle_rig *load(const struct gltf_draft *draft, enum gltf_form form, cons
     tulle_error error;
     tulle_rig *rig = NULL;
     ASSERT_OK(
-        tulle_rig_load(save_gltf(draft, form, temp_folder().text, rest).text, NULL, &rig, &error));
+        tulle_rig_read(save_gltf(draft, form, temp_folder().text, rest).text, NULL, &rig, &error));
     return rig;
 }
 
@@ -162,9 +162,9 @@ START_TEST(parts_are_chosen_by_mesh_or_material_and_all_is_listed)
     tulle_rig *rig = NULL;
     struct path folder = temp_folder(), path = path_in(folder.text, "model.gltf");
     save_puppet(folder.text);
-    ASSERT_FAILS(tulle_rig_load(path.text, (const char *[]){"Flog", NULL}, &rig, &error),
+    ASSERT_FAILS(tulle_rig_read(path.text, (const char *[]){"Flog", NULL}, &rig, &error),
                  TULLE_BAD_INPUT, "the nearest is \"Flag\"");
-    ASSERT_OK(tulle_rig_load(path.text, (const char *[]){"Brass", NULL}, &rig, &error));
+    ASSERT_OK(tulle_rig_read(path.text, (const char *[]){"Brass", NULL}, &rig, &error));
     ck_assert_str_eq(tulle_rig_submesh_at(rig, 0)->mesh, "Badge");
     ck_assert_ptr_null(tulle_rig_submesh_at(rig, 1));
     ck_assert_uint_eq(tulle_rig_skeleton_at(rig, 0)->bone_count, 2);
@@ -210,7 +210,7 @@ START_TEST(a_bad_file_is_refused_by_its_cause)
     add_items(&draft, UBYTES, 1, NUMBERS(0, 1, 3));
     add_items(&draft, FLOATS, 3, NUMBERS(NAN, 0, 0));
     struct path path = save_gltf(&draft, FORM_SEPARATE, temp_folder().text, refusals[_i].rest);
-    ASSERT_FAILS(tulle_rig_load(path.text, NULL, &rig, &error), TULLE_BAD_INPUT,
+    ASSERT_FAILS(tulle_rig_read(path.text, NULL, &rig, &error), TULLE_BAD_INPUT,
                  refusals[_i].message);
 }
 
@@ -225,7 +225,7 @@ START_TEST(a_glb_cut_short_anywhere_is_refused)
     free(read_text(path.text, &size));
     while (size-- > 0) {
         ck_assert_int_eq(truncate(path.text, (off_t)size), 0);
-        ASSERT_FAILS(tulle_rig_load(path.text, NULL, &rig, &error), TULLE_BAD_INPUT, "model.glb");
+        ASSERT_FAILS(tulle_rig_read(path.text, NULL, &rig, &error), TULLE_BAD_INPUT, "model.glb");
     }
 }
 

@@ -72,7 +72,7 @@ static tulle_rig *load_cone(void)
                                  "[{'mode':5,'attributes':{'POSITION':0}}]}]");
     tulle_error error;
     tulle_rig *rig = NULL;
-    ASSERT_OK(tulle_rig_load(path.text, NULL, &rig, &error));
+    ASSERT_OK(tulle_rig_read(path.text, NULL, &rig, &error));
     return rig;
 }
 

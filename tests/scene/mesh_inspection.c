@@ -19,7 +19,7 @@ static tulle_inspection inspect_text(const char *text)
 static const struct {
     const char *text;
     int count, face;
-} faulty[TULLE_FAULT_KINDS] = {
+} faulty[] = {
     [TULLE_FAULT_UNUSED_VERTEX] = {SQUARE "v 9 9 9\nv 8 8 8\n", 2, -1},
     [TULLE_FAULT_COLLAPSED_TRIANGLE] = {"v 0 0 0\nv 1 0 0\nf 1 2 1\n", 1, 0},
     [TULLE_FAULT_DOUBLED_TRIANGLE] = {SQUARE "f 1 2 3 4\n", 2, 1},
@@ -32,7 +32,7 @@ static const struct {
 START_TEST(each_fault_is_found_alone_with_its_face)
 {
     tulle_inspection found = inspect_text(faulty[_i].text);
-    for (int kind = 0; kind < TULLE_FAULT_KINDS; kind++)
+    for (int kind = 0; kind < (int)COUNT_OF(faulty); kind++)
         ck_assert_int_eq(found.faults[kind].count, kind == _i ? faulty[_i].count : 0);
     ck_assert_int_eq(found.faults[_i].face, faulty[_i].face);
 }
@@ -43,7 +43,7 @@ START_TEST(size_and_unit_ignore_stray_vertices)
     tulle_inspection found = inspect_text("v 9000 0 0\nv 0 0 0\nv 120 0 0\nv 0 50 0\nf 2 3 4\n"
                                           "v 0 0 9\nv 120 0 9\nv 0 50 9\nf 5 6 7\n");
     ck_assert_str_eq(found.unit, "cm");
-    ck_assert(found.scale == 0.01 && found.high[0] == 120);
+    ck_assert(found.scale == 0.01 && found.max[0] == 120);
     ck_assert(found.shortest_edge == 50 && found.median_edge == 120 && found.longest_edge == 130);
     ck_assert(found.pieces == 2 && found.borders == 2 && found.border_edges == 6);
     ck_assert_int_eq(found.faults[TULLE_FAULT_UNUSED_VERTEX].vertices[0], 0);

@@ -49,7 +49,7 @@ v3 cached_vector(const char *path, size_t channel, double frame, size_t vertex)
 {
     tulle_cache *cache = NULL;
     double values[256];
-    ASSERT_OK(tulle_cache_load(path, 60, &cache, &error));
+    ASSERT_OK(tulle_cache_read(path, 60, &cache, &error));
     ck_assert_uint_le(3 * tulle_cache_channel_at(cache, channel)->count, 256);
     ASSERT_OK(tulle_cache_get(cache, channel, frame, values, &error));
     tulle_cache_destroy(cache);

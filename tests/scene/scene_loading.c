@@ -54,7 +54,7 @@ END_TEST
 /* The key that sets each of a row's components to its maximum. */
 static void spell_maximum(const tulle_attribute *row, char *text, size_t size)
 {
-    json_t *value = row->type == TULLE_SWITCH ? json_true() : json_real(row->maximum);
+    json_t *value = row->type == TULLE_VALUE_SWITCH ? json_true() : json_real(row->maximum);
     if (row->components > 1) {
         json_t *list = json_array();
         for (int i = 0; i < row->components; i++)
@@ -76,7 +76,7 @@ START_TEST(every_row_of_the_table_is_a_key)
 {
     const tulle_attribute *row = NULL;
     for (size_t i = 0; (row = tulle_attribute_at(i)) != NULL; i++) {
-        if (row->type == TULLE_CHOICE)
+        if (row->type == TULLE_VALUE_CHOICE)
             continue; /* takes words only */
         char key[512];
         char json[1024];
@@ -85,7 +85,7 @@ START_TEST(every_row_of_the_table_is_a_key)
             snprintf(json, sizeof json, "{%s, 'objects': []}", key);
         else if (row->owners & TULLE_ON_CLOTH)
             snprintf(json, sizeof json, SCENE(CLOTH(", %s")), key);
-        else if (row->owners & TULLE_ON_SOLID)
+        else if (row->owners & TULLE_ON_SOFTBODY)
             snprintf(json, sizeof json,
                      SCENE("{'name': 'gel', 'type': 'softbody', 'mesh': 'one.mesh', %s}"), key);
         else

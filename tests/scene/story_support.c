@@ -31,7 +31,7 @@ static const char *const stories[STORY_COUNT] =
     [STORY_FORCES] =
         "{'wind': [1, 1, 0], 'gusts': {'speed': 1}, 'objects': ["
         SHEET("low", "'translate': [0, -0.019, 0], 'stickiness': 2, 'wind_shadow': {'distance': 0.1}, 'field': {'magnitude': 3}") ","
-        SHEET("high", "'translate': [0.03, -0.01, 0.01], 'velocity': [0.2, -1, 0], 'damp': 20, 'pressure': 2, 'collide_strength': 0.9") ","
+        SHEET("high", "'translate': [0.03, -0.01, 0.01], 'velocity': [0.2, -1, 0], 'relative_damping': 20, 'pressure': 2, 'collide_strength': 0.9") ","
         FLOOR "]}",
     [STORY_TEARS] =
         "{'objects': [" SHEET("torn", "'material': {'tear': 30}, 'pins': [{'vertices': [0, 5, 10, 15, 20]},"

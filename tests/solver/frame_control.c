@@ -11,7 +11,7 @@ START_TEST(the_host_waits_once_a_frame)
     int plain_frames = 0;
     for (int frame = 0; frame < 8; frame++) {
         step_frames(world, 1);
-        const tulle_step_stats *stats = tulle_last_step(world);
+        const tulle_step_stats *stats = tulle_world_last_step(world);
         if (frame == 0 || stats->replays > 0)
             continue;
         ck_assert_uint_eq(stats->host_waits, 1);
@@ -35,7 +35,7 @@ static uint32_t run_with_room(int backend, int room, struct snapshot *shots)
     uint32_t replays = 0;
     for (int frame = 0; frame < 4; frame++) {
         step_frames(world, 1);
-        replays += tulle_last_step(world)->replays;
+        replays += tulle_world_last_step(world)->replays;
     }
     for (int i = 0; i < BUSY_CLOTHS; i++)
         shots[i] = take_snapshot(world, tulle_scene_object_at(scene, i)->handle);
@@ -65,7 +65,7 @@ START_TEST(a_tiny_scene_runs_every_kernel_of_a_step_in_the_form_that_gpus_do)
     for (int frame = 0; frame < 2; frame++)
         ASSERT_OK(tulle_world_step(world, FRAME_SECONDS / 3, &error));
     for (size_t row = 0; row <= KERNEL_measure; row++) {
-        const tulle_kernel_time *kernel = tulle_kernel_times(world, row);
+        const tulle_kernel_time *kernel = tulle_kernel_time_at(world, row);
         ck_assert_msg(kernel->launches > 0, "%s never ran", kernel->name);
     }
 

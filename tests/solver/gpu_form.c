@@ -36,7 +36,7 @@ enum { BODIES = 3 };
 /* Returns the sittings. The reference knows nothing of seats, so it checks them too. */
 static int seat_bodies(int seats, int group_size, struct snapshot *shots)
 {
-    tulle_world *world = make_gpu_world(group_size, TULLE_LEAST_PATCH_SIZE);
+    tulle_world *world = make_gpu_world(group_size, TULLE_MIN_PATCH_SIZE);
     if (seats > 0)
         world->solver->backend->seats = seats;
     struct brick brick = make_brick(2);
@@ -50,7 +50,7 @@ static int seat_bodies(int seats, int group_size, struct snapshot *shots)
     set_number(world, tulle_whole_world(), "solver.cloth_against_cloth", 0);
     set_world_vector(world, "wind", (v3){5, 1, 0});
     set_substeps(world, 2);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 1);
     assert_stages_agree(world, "elements losses measure");
     for (int i = 0; i < BODIES; i++)
@@ -101,7 +101,7 @@ START_TEST(the_dress_takes_24_launches_a_substep_and_two_waits_a_frame_at_most)
     for (int frame = 0; frame < 4; frame++) {
         world->solver->pace.rate = 2600;
         step_frames(world, 1);
-        const tulle_step_stats *step = tulle_last_step(world);
+        const tulle_step_stats *step = tulle_world_last_step(world);
         ck_assert_uint_eq(step->passes, 3);
         ck_assert_uint_le(step->launches, 24 * (uint64_t)step->substeps * (1 + step->replays));
         ck_assert_uint_le(step->host_waits, 2);
@@ -111,7 +111,7 @@ START_TEST(the_dress_takes_24_launches_a_substep_and_two_waits_a_frame_at_most)
         ck_assert_uint_eq(world->solver->backend->waits, waits + 1);
     }
     ck_assert_uint_le(replays, 1);
-    ck_assert_uint_gt(tulle_last_step(world)->pairs, 0);
+    ck_assert_uint_gt(tulle_world_last_step(world)->pairs, 0);
     tulle_world_destroy(world);
 }
 END_TEST

@@ -5,18 +5,18 @@
 static const tulle_kernel_time *totals_of(const tulle_world *world, const char *name)
 {
     size_t row = 0;
-    while (tulle_kernel_times(world, row) &&
-           strcmp(tulle_kernel_times(world, row)->name, name) != 0)
+    while (tulle_kernel_time_at(world, row) &&
+           strcmp(tulle_kernel_time_at(world, row)->name, name) != 0)
         row++;
-    ck_assert_ptr_nonnull(tulle_kernel_times(world, row));
-    return tulle_kernel_times(world, row);
+    ck_assert_ptr_nonnull(tulle_kernel_time_at(world, row));
+    return tulle_kernel_time_at(world, row);
 }
 
 static size_t count_events(const tulle_world *world, const char *name, uint32_t repeat)
 {
     size_t count = 0;
     const tulle_kernel_event *event = NULL;
-    for (size_t row = 0; (event = tulle_kernel_events(world, row)) != NULL; row++)
+    for (size_t row = 0; (event = tulle_kernel_event_at(world, row)) != NULL; row++)
         count += event->repeat == repeat && (!name || strcmp(event->name, name) == 0);
     return count;
 }
@@ -28,16 +28,17 @@ START_TEST(repeating_any_kernel_leaves_the_motion_and_the_counts_alone)
     tulle_scene *plain = load_busy_scene(&path, _i, 0), *watched = load_busy_scene(&path, _i, 0);
     tulle_world *world = tulle_scene_world(watched), *twin = tulle_scene_world(plain);
     size_t repeated = 0;
-    for (size_t row = 0; tulle_kernel_times(world, row); row++) {
-        const char *name = tulle_kernel_times(world, row)->name;
+    for (size_t row = 0; tulle_kernel_time_at(world, row); row++) {
+        const char *name = tulle_kernel_time_at(world, row)->name;
         if (row > 0 && totals_of(twin, name)->launches == 0)
             continue;
-        ASSERT_OK(tulle_repeat_kernel(world, name, 2, &error));
+        ASSERT_OK(tulle_world_repeat_kernel(world, name, 2, &error));
         ASSERT_OK(tulle_scene_step(plain, &error));
         ASSERT_OK(tulle_scene_step(watched, &error));
         ck_assert_uint_eq(count_events(world, NULL, 2), count_events(twin, name, 0));
-        ck_assert_uint_eq(count_events(world, NULL, 0), tulle_last_step(twin)->launches);
-        ck_assert_uint_eq(tulle_last_step(world)->launches, tulle_last_step(twin)->launches);
+        ck_assert_uint_eq(count_events(world, NULL, 0), tulle_world_last_step(twin)->launches);
+        ck_assert_uint_eq(tulle_world_last_step(world)->launches,
+                          tulle_world_last_step(twin)->launches);
         ck_assert_uint_eq(totals_of(world, name)->launches, totals_of(twin, name)->launches);
         repeated += count_events(world, name, 1) > 0;
     }
@@ -65,7 +66,7 @@ START_TEST(events_add_up_to_the_totals_and_bytes_to_the_arrays)
 
     double seconds = 0, start = 0;
     const tulle_kernel_event *event = NULL;
-    for (size_t row = 0; (event = tulle_kernel_events(world, row)) != NULL; row++) {
+    for (size_t row = 0; (event = tulle_kernel_event_at(world, row)) != NULL; row++) {
         ck_assert_double_ge(event->start, start);
         start = event->start;
         seconds += strcmp(event->name, "advance") == 0 ? event->seconds : 0;
@@ -83,11 +84,12 @@ START_TEST(what_cannot_be_timed_is_refused)
 {
     tulle_error error;
     tulle_world *world = make_world(ON_REFERENCE);
-    ASSERT_FAILS(tulle_repeat_kernel(world, "advance", 1, &error), TULLE_BAD_INPUT, "profile");
-    ck_assert_ptr_null(tulle_kernel_events(world, 0));
+    ASSERT_FAILS(tulle_world_repeat_kernel(world, "advance", 1, &error), TULLE_BAD_INPUT,
+                 "profile");
+    ck_assert_ptr_null(tulle_kernel_event_at(world, 0));
     tulle_world_destroy(world);
     double rate = 0;
-    ASSERT_FAILS(tulle_time_copy(TULLE_DEVICE_REFERENCE, 0, &rate, &error), TULLE_BAD_INPUT,
+    ASSERT_FAILS(tulle_device_time_copy(TULLE_DEVICE_REFERENCE, 0, &rate, &error), TULLE_BAD_INPUT,
                  "bytes is 0");
 }
 END_TEST

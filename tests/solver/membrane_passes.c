@@ -25,7 +25,7 @@ static double extension(int backend, double stiffness, double gravity, uint32_t 
         world->solver->pace.rate = RATE;
         step_frames(world, 1);
     }
-    ck_assert_uint_eq(tulle_last_step(world)->passes, passes);
+    ck_assert_uint_eq(tulle_world_last_step(world)->passes, passes);
     double extended = -position_of(world, cloth, HEM).y - LENGTH;
     tulle_world_destroy(world);
     return extended;

@@ -17,11 +17,11 @@ START_TEST(every_stage_agrees_with_the_reference)
     struct path path = write_busy_scene(10, 16);
     tulle_scene *scene = load_busy_scene(&path, ON_OPENCL, _i);
     tulle_world *world = tulle_scene_world(scene);
-    ASSERT_OK(tulle_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 6);
-    ck_assert_ptr_nonnull(tulle_stage_errors(world, 0));
+    ck_assert_ptr_nonnull(tulle_stage_error_at(world, 0));
     const tulle_stage_error *stage = NULL;
-    for (size_t row = 0; (stage = tulle_stage_errors(world, row)) != NULL; row++) {
+    for (size_t row = 0; (stage = tulle_stage_error_at(world, row)) != NULL; row++) {
         /* Later stages serve features that this scene lacks, and are tested with those. */
         ck_assert_msg(stage->comparisons > 0 || row > STAGE_MEASURE, "%s was not compared",
                       stage->name);
@@ -38,7 +38,7 @@ START_TEST(validation_leaves_the_motion_as_it_is)
     struct path path = write_busy_scene(6, 8);
     tulle_scene *plain = load_busy_scene(&path, ON_OPENCL, 0);
     tulle_scene *watched = load_busy_scene(&path, ON_OPENCL, 0);
-    ASSERT_OK(tulle_set_validation(tulle_scene_world(watched), true, &error));
+    ASSERT_OK(tulle_world_set_validation(tulle_scene_world(watched), true, &error));
     step_frames(tulle_scene_world(plain), 3);
     step_frames(tulle_scene_world(watched), 3);
     struct snapshot shot =

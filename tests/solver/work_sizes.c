@@ -40,7 +40,7 @@ START_TEST(stored_sizes_serve_later_worlds_of_their_lanes_unless_the_file_is_uns
     tulle_world *tuned =
         world_of((tulle_world_def){.lanes = 1, .group_size = 32, .patch_size = 512});
     assert_sizes((tulle_world_def){.lanes = 1}, 0, 1024);
-    ASSERT_OK(tulle_store_sizes(tuned, &error));
+    ASSERT_OK(tulle_world_store_sizes(tuned, &error));
     assert_sizes((tulle_world_def){.lanes = 1}, 32, 512);
     assert_sizes((tulle_world_def){.lanes = 1, .patch_size = 700}, 32, 700);
     assert_sizes((tulle_world_def){.lanes = 4}, 1, 1024);
@@ -55,7 +55,7 @@ START_TEST(stored_sizes_serve_later_worlds_of_their_lanes_unless_the_file_is_uns
         assert_sizes((tulle_world_def){.lanes = 1}, 0, 1024);
     }
     ck_assert_int_eq(setenv("TULLE_CACHE", tulle_world_sizes(tuned)->file, 1), 0);
-    ASSERT_FAILS(tulle_store_sizes(tuned, &error), TULLE_IO_FAILED, "cannot write");
+    ASSERT_FAILS(tulle_world_store_sizes(tuned, &error), TULLE_IO_FAILED, "cannot write");
     tulle_world_destroy(tuned);
 }
 END_TEST

@@ -23,7 +23,7 @@ static struct color color_at(const char *path, double x, double y)
            row = (size_t)(HEIGHT / 2.0 - (y - 0.5) * SHEET_SCALE * HEIGHT);
     const uint16_t *pixel = image.pixels + 4 * (row * WIDTH + column);
     struct color color = {pixel[0] >> 8, pixel[1] >> 8, pixel[2] >> 8};
-    tulle_image_free(&image);
+    tulle_image_destroy(&image);
     return color;
 }
 

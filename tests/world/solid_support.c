@@ -35,9 +35,9 @@ struct brick make_brick(int cells)
     return brick;
 }
 
-tulle_solid_def brick_def(const struct brick *brick)
+tulle_softbody_def brick_def(const struct brick *brick)
 {
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.name = "brick";
     def.vertex_count = brick->vertex_count;
     def.positions = brick->positions;
@@ -49,9 +49,9 @@ tulle_solid_def brick_def(const struct brick *brick)
 
 tulle_object add_brick(tulle_world *world, const struct brick *brick)
 {
-    tulle_solid_def def = brick_def(brick);
+    tulle_softbody_def def = brick_def(brick);
     tulle_object solid;
-    ASSERT_OK(tulle_add_solid(world, &def, &solid, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &solid, &error));
     set_number(world, solid, "material.young", 2e4);
     return solid;
 }

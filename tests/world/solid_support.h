@@ -22,7 +22,7 @@ struct brick {
  * half of its tetrahedra are inside out. Cells above its middle are region 7, and the rest -2. */
 struct brick make_brick(int cells);
 /* The def points into the brick. */
-tulle_solid_def brick_def(const struct brick *brick);
+tulle_softbody_def brick_def(const struct brick *brick);
 tulle_object add_brick(tulle_world *world, const struct brick *brick);
 void pin_top(tulle_world *world, tulle_object solid, const struct brick *brick);
 

@@ -44,9 +44,9 @@ START_TEST(every_row_of_the_table_is_sound)
         ck_assert_msg(row->minimum < row->maximum, "%s", row->name);
         ck_assert_msg(!(row->owners & TULLE_ON_WORLD) || row->domain == TULLE_PER_OBJECT, "%s",
                       row->name);
-        if (row->type == TULLE_SWITCH)
+        if (row->type == TULLE_VALUE_SWITCH)
             ck_assert_msg(row->minimum == 0 && row->maximum == 1, "%s", row->name);
-        if (row->type == TULLE_CHOICE)
+        if (row->type == TULLE_VALUE_CHOICE)
             ck_assert_msg(row->minimum == 0 && row->maximum == word_count(row->words) - 1, "%s",
                           row->name);
     }

@@ -121,7 +121,7 @@ START_TEST(tetrahedra_with_too_few_neighbours_go_after_a_cut)
     tulle_world *world = make_world(ON_REFERENCE);
     struct brick brick = make_brick(2);
     tulle_object solid = add_brick(world, &brick);
-    set_number(world, solid, "min_neighbours", 3);
+    set_number(world, solid, "min_neighbors", 3);
     step_frames(world, 1);
     ck_assert_uint_eq(count_tets(world, solid), 48);
     cut_with(world, solid, TULLE_CUT_REMOVE, (v3){0.15, 0.1, 0.1}, (v3){1, 0, 0}, 1);
@@ -304,7 +304,7 @@ START_TEST(a_bad_cut_is_refused_by_its_cause)
     ASSERT_FAILS(tulle_cut(world, solid, (tulle_cut_mode)2, discs, &error), TULLE_BAD_INPUT,
                  "mode");
     ASSERT_FAILS(tulle_cut(world, add_floor(world, 0), TULLE_CUT_SPLIT, discs, &error),
-                 TULLE_BAD_INPUT, "a cloth or a solid");
+                 TULLE_BAD_INPUT, "a cloth or a soft body");
     tulle_world_destroy(world);
 }
 END_TEST

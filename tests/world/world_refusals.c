@@ -40,7 +40,7 @@ START_TEST(null_arguments_are_named)
     ASSERT_REFUSED(tulle_world_create(NULL, NULL, &error), "`world`");
     ASSERT_REFUSED(tulle_world_step(NULL, 1, &error), "`world`");
     ASSERT_REFUSED(tulle_world_prepare(NULL, &error), "`world`");
-    ASSERT_REFUSED(tulle_set_validation(NULL, true, &error), "`world`");
+    ASSERT_REFUSED(tulle_world_set_validation(NULL, true, &error), "`world`");
     ASSERT_REFUSED(tulle_remove(NULL, cloth, &error), "`world`");
     ASSERT_REFUSED(tulle_world_device(world, NULL, &error), "`info`");
     ASSERT_REFUSED(try_cloth(NULL), "`def`");
@@ -63,9 +63,9 @@ END_TEST
 START_TEST(calls_without_an_error_or_a_status_bear_null)
 {
     ck_assert_int_eq(tulle_world_step(world, -1, NULL), TULLE_BAD_INPUT);
-    ck_assert_ptr_null(tulle_last_step(NULL));
-    ck_assert_ptr_null(tulle_kernel_times(NULL, 0));
-    ck_assert_ptr_null(tulle_stage_errors(NULL, 0));
+    ck_assert_ptr_null(tulle_world_last_step(NULL));
+    ck_assert_ptr_null(tulle_kernel_time_at(NULL, 0));
+    ck_assert_ptr_null(tulle_stage_error_at(NULL, 0));
     ck_assert_double_eq(tulle_world_time(NULL), 0);
     tulle_world_destroy(NULL);
     tulle_state_destroy(NULL);

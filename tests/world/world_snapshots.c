@@ -77,7 +77,7 @@ START_TEST(a_restored_body_keeps_its_constants_and_the_ties_of_vertices_in_commo
     ASSERT_OK(tulle_exclude(world, &part, &(tulle_part){cloth, NULL, 0}, &error));
     pin_vertex(world, cloth, 0, NULL);
     ASSERT_FAILS(tulle_snapshot_restore(world, cloth, whole, &error), TULLE_BAD_INPUT,
-                 "of a solid");
+                 "of a soft body");
     ASSERT_OK(tulle_snapshot_restore(world, solid, whole, &error));
     ck_assert_double_eq(number_of(world, solid, "friction", 0), 0.7);
     ck_assert_double_eq(number_of(world, solid, "material.young", 0), 3e4);
@@ -130,7 +130,7 @@ START_TEST(a_file_of_version_1_still_loads)
     ck_assert_double_eq_tol(area_of_kind(surface, TULLE_FACE_CUT), 0.08, ROUNDING);
     for (size_t corner = 0; corner < 3 * surface->triangle_count; corner++) {
         double x = corner_place(surface, corner).x;
-        size_t vertex = surface->particles[surface->triangles[corner]];
+        size_t vertex = surface->body_vertices[surface->triangles[corner]];
         ck_assert_double_eq_tol(number_of(world, solid, "friction", vertex), x, ROUNDING);
         ck_assert_int_eq(surface->regions[corner / 3], -2);
         if (surface->kinds[corner / 3] == TULLE_FACE_OUTER)

@@ -17,7 +17,7 @@ START_TEST(tetrahedra_of_either_orientation_give_an_outward_surface)
     const tulle_surface *surface = surface_of(world, solid, 0);
     ck_assert_uint_eq(surface->vertex_count, 26);
     ck_assert_uint_eq(surface->triangle_count, 48);
-    ck_assert_uint_eq(surface->particles[13], 14);
+    ck_assert_uint_eq(surface->body_vertices[13], 14);
     ck_assert_double_eq_tol(enclosed_volume(surface), BRICK_VOLUME, 1e-6);
     tulle_world_destroy(world);
 }
@@ -43,14 +43,14 @@ START_TEST(a_closed_surface_is_filled)
     tulle_world *world = make_world(ON_REFERENCE);
     struct brick brick = make_brick(1);
     const tulle_surface *skin = surface_of(world, add_brick(world, &brick), 0);
-    tulle_solid_def def = tulle_default_solid_def();
+    tulle_softbody_def def = tulle_default_softbody_def();
     def.vertex_count = skin->vertex_count;
     def.positions = skin->positions;
     def.triangle_count = skin->triangle_count;
     def.triangles = skin->triangles;
     def.spacing = 0.04;
     tulle_object filled;
-    ASSERT_OK(tulle_add_solid(world, &def, &filled, &error));
+    ASSERT_OK(tulle_add_softbody(world, &def, &filled, &error));
     ck_assert_uint_gt(count_tets(world, filled), 125);
     ck_assert_double_eq_tol(enclosed_volume(surface_of(world, filled, 0)) / BRICK_VOLUME, 1, 0.1);
     tulle_world_destroy(world);
@@ -61,20 +61,20 @@ START_TEST(a_bad_solid_is_refused_by_its_cause)
 {
     tulle_world *world = make_world(ON_REFERENCE);
     struct brick brick = make_brick(1);
-    tulle_solid_def def = brick_def(&brick);
+    tulle_softbody_def def = brick_def(&brick);
     tulle_object solid;
     def.triangle_count = 1;
-    ASSERT_FAILS(tulle_add_solid(world, &def, &solid, &error), TULLE_BAD_INPUT, "give one kind");
+    ASSERT_FAILS(tulle_add_softbody(world, &def, &solid, &error), TULLE_BAD_INPUT, "give one kind");
     def = brick_def(&brick);
     def.vertex_count = 7;
-    ASSERT_FAILS(tulle_add_solid(world, &def, &solid, &error), TULLE_BAD_INPUT, "tets[3] is 7");
+    ASSERT_FAILS(tulle_add_softbody(world, &def, &solid, &error), TULLE_BAD_INPUT, "tets[3] is 7");
     def = brick_def(&brick);
     brick.positions[4] = NAN;
-    ASSERT_FAILS(tulle_add_solid(world, &def, &solid, &error), TULLE_BAD_INPUT, "vertex 1");
+    ASSERT_FAILS(tulle_add_softbody(world, &def, &solid, &error), TULLE_BAD_INPUT, "vertex 1");
     for (size_t vertex = 0; vertex < 8; vertex++)
         brick.positions[3 * vertex + 1] = 0;
-    ASSERT_FAILS(tulle_add_solid(world, &def, &solid, &error), TULLE_BAD_INPUT,
-                 "solid \"brick\": every tetrahedron is flat");
+    ASSERT_FAILS(tulle_add_softbody(world, &def, &solid, &error), TULLE_BAD_INPUT,
+                 "soft body \"brick\": every tetrahedron is flat");
 
     brick = make_brick(1);
     solid = add_brick(world, &brick);
@@ -83,7 +83,7 @@ START_TEST(a_bad_solid_is_refused_by_its_cause)
                  "of tetrahedron 3");
     ASSERT_FAILS(tulle_get_tets(world, solid, 5, 2, NULL, NULL, &error), TULLE_BAD_INPUT, "only 6");
     ASSERT_FAILS(tulle_set_number(world, add_floor(world, 0), "material.young", 1, &error),
-                 TULLE_BAD_INPUT, "attribute of a solid");
+                 TULLE_BAD_INPUT, "attribute of a soft body");
     tulle_world_destroy(world);
 }
 END_TEST

@@ -23,7 +23,7 @@ static struct pile make_pile(int backend)
     const tulle_key keys[] = {{.time = 0}, {.time = 1, .translate = {-0.2, 0.1, 0}}};
     pin_vertex(pile.world, pile.upper, 0, &(tulle_motion){.keys = keys, .key_count = 2});
     step_frames(pile.world, 6);
-    ck_assert_uint_gt(tulle_last_step(pile.world)->pairs, 0);
+    ck_assert_uint_gt(tulle_world_last_step(pile.world)->pairs, 0);
     return pile;
 }
 

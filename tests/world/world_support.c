@@ -13,7 +13,7 @@ tulle_world *make_world(int backend)
     ASSERT_OK(tulle_world_create(&def, &world, &error));
     tulle_device_info info = {.size = sizeof info};
     ASSERT_OK(tulle_world_device(world, &info, &error));
-    ck_assert_msg((info.kind == TULLE_KIND_REFERENCE) == (backend == ON_REFERENCE),
+    ck_assert_msg((info.kind == TULLE_DEVICE_KIND_REFERENCE) == (backend == ON_REFERENCE),
                   "the world runs on \"%s\"; is an OpenCL driver installed?", info.name);
     return world;
 }
@@ -178,7 +178,7 @@ tulle_object_def def_of_shape(const struct shape *shape)
 void assert_stages_agree(const tulle_world *world, const char *wanted)
 {
     const tulle_stage_error *stage = NULL;
-    for (size_t row = 0; (stage = tulle_stage_errors(world, row)) != NULL; row++) {
+    for (size_t row = 0; (stage = tulle_stage_error_at(world, row)) != NULL; row++) {
         ck_assert_msg(stage->comparisons > 0 || !strstr(wanted, stage->name), "%s was not compared",
                       stage->name);
         ck_assert_msg(stage->largest <= stage->tolerance && stage->rms <= stage->rms_tolerance,

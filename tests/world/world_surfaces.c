@@ -147,7 +147,7 @@ START_TEST(transferred_uvs_are_those_of_the_closest_points)
     ASSERT_OK(tulle_transfer_uvs(world, solid, &mesh, false, &error));
     const tulle_surface *surface = surface_of(world, solid, 0);
     for (size_t corner = 0; corner < 3 * surface->triangle_count; corner++)
-        if (surface->particles[surface->triangles[corner]] == 4)
+        if (surface->body_vertices[surface->triangles[corner]] == 4)
             ASSERT_NEAR(uv_of(surface, corner), (v3){0.1, 0.1, 0}, ROUNDING);
     cut_aslant(world, solid);
     ASSERT_OK(tulle_transfer_uvs(world, solid, &mesh, true, &error));

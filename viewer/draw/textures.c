@@ -21,7 +21,7 @@ static tulle_status upload(struct texture *texture, tulle_error *error)
     TRY(tulle_image_read(texture->path, &image, error));
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image.width, (GLsizei)image.height, 0,
                  GL_RGBA, GL_UNSIGNED_SHORT, image.pixels);
-    tulle_image_free(&image);
+    tulle_image_destroy(&image);
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     texture->whole = glGetError() == GL_NO_ERROR;

@@ -168,7 +168,7 @@ tulle_rig *rig_named(struct app *app, const char *value)
         known->version = disk_version(path);
         tulle_rig_destroy(known->rig);
         known->rig = NULL;
-        tulle_rig_load(path, NULL, &known->rig, NULL);
+        tulle_rig_read(path, NULL, &known->rig, NULL);
     }
     return known->rig;
 }
@@ -203,7 +203,7 @@ tulle_status load_skeleton(struct app *app, tulle_rig **rig, tulle_error *error)
          i++)
         parts[i] = copy_text(&pool, name);
     tulle_status status =
-        pool.failed ? OUT_OF_MEMORY(error) : tulle_rig_load(path, count ? parts : NULL, rig, error);
+        pool.failed ? OUT_OF_MEMORY(error) : tulle_rig_read(path, count ? parts : NULL, rig, error);
     tl_pool_free(&pool);
     return status;
 }

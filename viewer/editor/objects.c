@@ -180,7 +180,7 @@ void draw_editor(struct app *app)
         text_count(app->editor.draft, "objects") == status->object_count) {
         unsigned owner = status->objects[status->selected].owner;
         draw_meshes(app, owner == TULLE_ON_CLOTH);
-        if (owner != TULLE_ON_SOLID)
+        if (owner != TULLE_ON_SOFTBODY)
             draw_motion(app);
         if (owner == TULLE_ON_CLOTH) {
             draw_reach(app);

@@ -27,8 +27,8 @@ static tulle_status measure_solid(const struct source *source, tulle_inspection 
     size->scale = 1;
     for (size_t i = 0; status == TULLE_OK && i < shape.vertex_count; i++) {
         double height = shape.positions[3 * i + 1];
-        size->low[1] = i == 0 || height < size->low[1] ? height : size->low[1];
-        size->high[1] = i == 0 || height > size->high[1] ? height : size->high[1];
+        size->min[1] = i == 0 || height < size->min[1] ? height : size->min[1];
+        size->max[1] = i == 0 || height > size->max[1] ? height : size->max[1];
     }
     tulle_scene_destroy(scene);
     return status;
@@ -86,7 +86,7 @@ static tulle_status open_figure(struct source *source, const char *path, bool *i
 {
     tulle_rig *rig = NULL;
     if (ends_with(path, "gltf") || ends_with(path, "glb"))
-        TRY(tulle_rig_load(path, NULL, &rig, error));
+        TRY(tulle_rig_read(path, NULL, &rig, error));
     *is_figure = rig && tulle_rig_skeleton_at(rig, 0);
     tulle_status status = *is_figure ? dress_figure(source, rig, base_name(path), error) : TULLE_OK;
     tulle_rig_destroy(rig);
@@ -96,12 +96,12 @@ static tulle_status open_figure(struct source *source, const char *path, bool *i
 /* The mesh, in the unit that its size suggests, over a floor. */
 tulle_status source_from_mesh(struct source *source, const char *path, tulle_error *error)
 {
-    bool is_solid = holds_tetrahedra(path);
+    bool is_softbody = holds_tetrahedra(path);
     tulle_inspection size = {.size = sizeof size};
-    if (!is_solid)
+    if (!is_softbody)
         TRY(tulle_inspect(path, &size, error));
     disk_unused_path(path, "json", source->path, sizeof source->path);
-    const char *type = is_solid ? "softbody" : "cloth";
+    const char *type = is_softbody ? "softbody" : "cloth";
     char text[256];
     snprintf(
         text, sizeof text,
@@ -111,17 +111,17 @@ tulle_status source_from_mesh(struct source *source, const char *path, tulle_err
     if (!text_edit_string(&source->text, "objects.0.mesh", base_name(path)))
         return FAIL(error, TULLE_BAD_INPUT, "%s: a scene can only name files in UTF-8", path);
     bool is_figure = false;
-    TRY(is_solid ? measure_solid(source, &size, error)
-                 : open_figure(source, path, &is_figure, error));
+    TRY(is_softbody ? measure_solid(source, &size, error)
+                    : open_figure(source, path, &is_figure, error));
     snprintf(text, sizeof text, "%g", size.scale);
     if (size.scale != 1)
         TRY(source_edit(source, "objects.0.scale", text, error));
     if (is_figure)
         return TULLE_OK;
-    double height = size.high[1] - size.low[1], width = size.high[0] - size.low[0];
+    double height = size.max[1] - size.min[1], width = size.max[0] - size.min[0];
     snprintf(text, sizeof text,
              "{\"name\": \"floor\", \"type\": \"collider\", "
              "\"plane\": {\"point\": [0, %.4g, 0], \"normal\": [0, 1, 0]}}",
-             size.scale * (size.low[1] - (width > 2 * height ? width : height / 4)));
+             size.scale * (size.min[1] - (width > 2 * height ? width : height / 4)));
     return source_edit(source, "objects.+", text, error);
 }

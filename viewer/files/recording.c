@@ -53,7 +53,7 @@ static tulle_status add_cache(struct recording *recording, const char *file, dou
     if (recording_track(recording, track->name, ""))
         return TULLE_OK;
     snprintf(path, sizeof path, "%s/%s", recording->folder, file);
-    TRY(tulle_cache_load(path, fps, &track->cache, error));
+    TRY(tulle_cache_read(path, fps, &track->cache, error));
     recording->track_count++;
     recording->last_frame = (uint32_t)fmax(
         recording->last_frame, round(tulle_cache_channel_at(track->cache, 0)->last_frame));

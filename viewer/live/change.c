@@ -14,8 +14,8 @@ static double rounded(double number)
 
 static double allowed(const tulle_attribute *row, double number)
 {
-    return fmin(row->maximum,
-                fmax(row->minimum, row->type == TULLE_NUMBER ? rounded(number) : round(number)));
+    return fmin(row->maximum, fmax(row->minimum, row->type == TULLE_VALUE_NUMBER ? rounded(number)
+                                                                                 : round(number)));
 }
 
 /* The brush is a ball, at full strength over its inner half. */

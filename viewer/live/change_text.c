@@ -24,12 +24,12 @@ static tulle_status replace(char **text, const char *path, const char *value, tu
 static void write_number(FILE *out, const tulle_attribute *row, double number)
 {
     char word[64];
-    if (row->type == TULLE_SWITCH)
+    if (row->type == TULLE_VALUE_SWITCH)
         fputs(number != 0 ? "true" : "false", out);
     else if (word_for(row, number, word, sizeof word))
         fprintf(out, "\"%s\"", word);
     else
-        fprintf(out, row->type == TULLE_NUMBER ? "%.7g" : "%.0f", number);
+        fprintf(out, row->type == TULLE_VALUE_NUMBER ? "%.7g" : "%.0f", number);
 }
 
 /* A list leaves out the vertices that cuts have appended, which take after their parents. */

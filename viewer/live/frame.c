@@ -49,7 +49,7 @@ static tulle_status dress(struct capture *capture, struct figure *figure)
 {
     const tulle_scene_object *object = tulle_scene_object_at(capture->scene, figure->object);
     color_of(capture->scene, figure->object, figure->color);
-    if (object->is_solid)
+    if (object->is_softbody)
         TRY(tulle_get(capture->world, object->handle, "cut_color", 0, figure->cut_color,
                       capture->error));
     if (!object->texture || !capture->frame->overlays.layers[LAYER_TEXTURES])
@@ -110,7 +110,7 @@ static tulle_status add_body(struct capture *capture, size_t object)
     figure->particles = TAKE(&capture->frame->pool, uint32_t, mesh.vertex_count);
     if (!figure->particles)
         return OUT_OF_MEMORY(capture->error);
-    memcpy(figure->particles, surface->particles, mesh.vertex_count * sizeof(uint32_t));
+    memcpy(figure->particles, surface->body_vertices, mesh.vertex_count * sizeof(uint32_t));
     figure->simulated = true;
     return add_render_mesh(capture, figure);
 }
@@ -243,7 +243,7 @@ static tulle_status add_tracks(struct capture *capture)
         if (object == WORLD) {
             default_color(i, figure->color);
             v3_put(figure->cut_color, 0,
-                   v3_at(tulle_attribute_find("cut_color", TULLE_ON_SOLID)->initial, 0));
+                   v3_at(tulle_attribute_find("cut_color", TULLE_ON_SOFTBODY)->initial, 0));
         }
     }
     return TULLE_OK;

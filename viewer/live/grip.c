@@ -28,7 +28,7 @@ static tulle_status weigh(const tulle_scene *scene, size_t object, struct heft *
         volume += v3_dot(a, normal) / 6;
         length = fmax(length, v3_length(v3_sub(a, v3_at(rest.positions, rest.triangles[0]))));
     }
-    double extent = owner_of(scene, object) == TULLE_ON_SOLID ? fabs(volume) : area;
+    double extent = owner_of(scene, object) == TULLE_ON_SOFTBODY ? fabs(volume) : area;
     *heft = (struct heft){extent * number_of(scene, object, "material.density") +
                               length * number_of(scene, object, "material.line_density"),
                           fmax(length, 1e-6)};
@@ -69,8 +69,8 @@ static tulle_status pull(const tulle_scene *scene, const struct grip *grip, v3 t
         return tulle_pin(world, body, &grip->vertex, 1,
                          &(tulle_motion){.keys = keys, .key_count = 2}, error);
     tulle_part patch = {body, held, 0};
-    double reach =
-        heft.size * (owner_of(scene, grip->object) == TULLE_ON_SOLID ? solid_patch : cloth_patch);
+    double reach = heft.size *
+                   (owner_of(scene, grip->object) == TULLE_ON_SOFTBODY ? solid_patch : cloth_patch);
     for (uint32_t i = 0; i < count; i++)
         if (v3_length(v3_sub(v3_at(places, i), here)) <= reach)
             held[patch.vertex_count++] = i;

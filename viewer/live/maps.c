@@ -123,7 +123,7 @@ static tulle_status read_map(struct reading *reading, struct pool *pool)
 
 static size_t legend_index(const struct frame *frame, const struct figure *figure)
 {
-    return frame->overlays.map == MAP_STRESS && figure->owner == TULLE_ON_SOLID;
+    return frame->overlays.map == MAP_STRESS && figure->owner == TULLE_ON_SOFTBODY;
 }
 
 /* The least of 1, 2 or 5 times a power of ten that holds the number, so that a legend keeps still.

@@ -41,7 +41,7 @@ static tulle_status mark_crossings(struct frame *frame, tulle_world *world, tull
     if (!points || !marks->points)
         return OUT_OF_MEMORY(error);
     size_t count = 0;
-    TRY(tulle_find_crossings(world, points, MOST_CROSSINGS, &count, error));
+    TRY(tulle_world_find_crossings(world, points, MOST_CROSSINGS, &count, error));
     for (size_t i = 0; i < count && i < MOST_CROSSINGS; i++)
         add_mark(marks, points + 3 * i);
     return TULLE_OK;

@@ -56,7 +56,8 @@ static bool read_word(const char *word, struct overlays *overlays)
     }
     overlays->map = MAP_ATTRIBUTE;
     snprintf(overlays->attribute, sizeof overlays->attribute, "%s", word);
-    return tulle_attribute_find(word, TULLE_ON_CLOTH) || tulle_attribute_find(word, TULLE_ON_SOLID);
+    return tulle_attribute_find(word, TULLE_ON_CLOTH) ||
+           tulle_attribute_find(word, TULLE_ON_SOFTBODY);
 }
 
 bool read_overlays(const char *text, void *value)

@@ -49,7 +49,7 @@ tulle_status session_load(struct session *session, const char *text, tulle_error
     session->steps = 0;
     for (size_t i = 0; i < MOST_KERNELS; i++) {
         const tulle_kernel_time *kernel =
-            tulle_kernel_times(tulle_scene_world(loaded.scenes[0]), i);
+            tulle_kernel_time_at(tulle_scene_world(loaded.scenes[0]), i);
         session->loading_seconds[i] = kernel ? kernel->seconds : 0;
     }
     return TULLE_OK;

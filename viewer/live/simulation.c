@@ -13,7 +13,9 @@ unsigned owner_of(const tulle_scene *scene, size_t object)
     const tulle_scene_object *found = tulle_scene_object_at(scene, object);
     if (!found)
         return TULLE_ON_WORLD;
-    return found->is_cloth ? TULLE_ON_CLOTH : found->is_solid ? TULLE_ON_SOLID : TULLE_ON_COLLIDER;
+    return found->is_cloth      ? TULLE_ON_CLOTH
+           : found->is_softbody ? TULLE_ON_SOFTBODY
+                                : TULLE_ON_COLLIDER;
 }
 
 size_t object_count_of(const tulle_scene *scene)

@@ -13,13 +13,13 @@ static void note_kernels(struct status *status, const struct session *session)
 {
     const tulle_world *world = tulle_scene_world(session->simulation.scenes[0]);
     size_t count = 0;
-    while (count < MOST_KERNELS && tulle_kernel_times(world, count))
+    while (count < MOST_KERNELS && tulle_kernel_time_at(world, count))
         count++;
     status->kernels = TAKE(&status->frame.pool, tulle_kernel_time, count);
     if (!status->kernels)
         return;
     for (size_t i = 0; i < count; i++) {
-        tulle_kernel_time kernel = *tulle_kernel_times(world, i);
+        tulle_kernel_time kernel = *tulle_kernel_time_at(world, i);
         kernel.name = copy_text(&status->frame.pool, kernel.name);
         kernel.seconds -= session->loading_seconds[i];
         if (kernel.seconds > 0)
@@ -96,7 +96,7 @@ tulle_status status_capture(struct status *status, const struct session *session
                               .last_frame = last_frame_of(&session->simulation),
                               .fps = tulle_scene_fps(scene),
                               .device.size = sizeof status->device,
-                              .step = *tulle_last_step(tulle_scene_world(scene)),
+                              .step = *tulle_world_last_step(tulle_scene_world(scene)),
                               .steps = session->steps};
     tulle_status captured = frame_capture(&status->frame, &session->simulation, overlays, error);
     status->path =

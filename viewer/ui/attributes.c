@@ -52,7 +52,7 @@ static double speed_of(const tulle_attribute *row, const double *numbers)
         size = fmax(size, fabs(numbers[i]));
         usual = fmax(usual, fabs(row->initial[i]));
     }
-    if (row->type == TULLE_INTEGER)
+    if (row->type == TULLE_VALUE_INTEGER)
         return fmax(0.1, 0.01 * size);
     return 0.01 * fmax(size, size > 0 || usual > 0 ? 0.05 * fmin(usual, 1)
                                                    : fmin(1, row->maximum - row->minimum));
@@ -60,12 +60,12 @@ static double speed_of(const tulle_attribute *row, const double *numbers)
 
 bool edit_value(const tulle_attribute *row, double numbers[3])
 {
-    if (row->type == TULLE_SWITCH) {
+    if (row->type == TULLE_VALUE_SWITCH) {
         bool on = numbers[0] != 0, changed = ui_switch("##value", &on);
         numbers[0] = on;
         return changed;
     }
-    if (row->type == TULLE_CHOICE)
+    if (row->type == TULLE_VALUE_CHOICE)
         return edit_choice(row, numbers);
     if (strcmp(row->unit, "sRGB") == 0)
         return ui_color("##value", numbers);
@@ -73,13 +73,13 @@ bool edit_value(const tulle_attribute *row, double numbers[3])
     bool has_unit = row->components == 1 && !strchr(row->unit, '%');
     if (row->components == 1 && word_for(row, numbers[0], word, sizeof word))
         snprintf(format, sizeof format, "%s##%%g", word);
-    else if (is_unlimited(row, numbers[0]) && row->type == TULLE_NUMBER)
+    else if (is_unlimited(row, numbers[0]) && row->type == TULLE_VALUE_NUMBER)
         snprintf(format, sizeof format, "no limit##%%g");
     else
         snprintf(format, sizeof format, "%s %s",
-                 row->type == TULLE_INTEGER ? "%.0f"
-                 : row->components > 1      ? "%.4g"
-                                            : "%.6g",
+                 row->type == TULLE_VALUE_INTEGER ? "%.0f"
+                 : row->components > 1            ? "%.4g"
+                                                  : "%.6g",
                  has_unit ? row->unit : "");
     return ui_numbers("##value", numbers, row->components, speed_of(row, numbers), format);
 }

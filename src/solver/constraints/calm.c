@@ -45,7 +45,7 @@ tulle_status tl_pack_substep_cap(const struct packing *packing, tulle_error *err
 
 void tl_limit_substeps(const struct model *model, struct attempt *attempt)
 {
-    double step = setting(model, ATTRIBUTE_STEP_SIZE);
+    double step = setting(model, ATTRIBUTE_SUBSTEP_SIZE);
     if (attempt->fixed_substeps == 0 && step > 0)
         attempt->fixed_substeps =
             (int)fmin(fmax(1, ceil(attempt->seconds / step - 1e-6)), MOST_SUBSTEPS);

@@ -13,7 +13,7 @@ bool tl_recoils(const struct model *model);
 tulle_status tl_send_calm(struct solver *solver, const struct model *model, tulle_error *error);
 
 tulle_status tl_pack_substep_cap(const struct packing *packing, tulle_error *error);
-/* Applies "solver.step_size", and the bodies' caps where each has one. */
+/* Applies "solver.substep_size", and the bodies' caps where each has one. */
 void tl_limit_substeps(const struct model *model, struct attempt *attempt);
 
 #endif

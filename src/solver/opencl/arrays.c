@@ -25,7 +25,7 @@ static tulle_status create_zeroed(const struct opencl *cl, struct device_array *
     char *block = calloc(array->capacity + ALIGNMENT, 1);
     if (!block)
         return OUT_OF_MEMORY(error);
-    bool lends = cl->device.info.kind == TULLE_KIND_CPU;
+    bool lends = cl->device.info.kind == TULLE_DEVICE_KIND_CPU;
     cl_int code;
     array->buffer = clCreateBuffer(
         cl->context, CL_MEM_READ_WRITE | (lends ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),

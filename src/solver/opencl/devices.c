@@ -43,8 +43,8 @@ static bool is_usable(cl_device_id id)
 static tulle_device_kind kind_of(cl_device_type type)
 {
     if (type & CL_DEVICE_TYPE_GPU)
-        return TULLE_KIND_GPU;
-    return (type & CL_DEVICE_TYPE_CPU) ? TULLE_KIND_CPU : TULLE_KIND_OTHER;
+        return TULLE_DEVICE_KIND_GPU;
+    return (type & CL_DEVICE_TYPE_CPU) ? TULLE_DEVICE_KIND_CPU : TULLE_DEVICE_KIND_OTHER;
 }
 
 static void inspect(cl_platform_id platform, cl_device_id id, int index, struct device *device)
@@ -155,7 +155,7 @@ int tulle_device_count(void)
 }
 
 static const tulle_device_info reference = {.index = TULLE_DEVICE_REFERENCE,
-                                            .kind = TULLE_KIND_REFERENCE,
+                                            .kind = TULLE_DEVICE_KIND_REFERENCE,
                                             .name = "reference",
                                             .platform = "C, double precision",
                                             .driver = PACKAGE_STRING,

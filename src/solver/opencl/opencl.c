@@ -48,7 +48,7 @@ static const struct backend_calls calls = {.destroy = destroy,
 
 static int suitable_lanes(const struct device *device)
 {
-    if (device->info.kind != TULLE_KIND_CPU)
+    if (device->info.kind != TULLE_DEVICE_KIND_CPU)
         return 1;
     if (device->float_width >= 16)
         return 16;

@@ -27,14 +27,14 @@ int tl_cl_seats(cl_ulong local_bytes)
 {
     int bytes = local_bytes < MOST_LOCAL_BYTES ? (int)local_bytes : MOST_LOCAL_BYTES;
     int seats = (bytes - DRIVER_LOCAL_BYTES) / SEAT_BYTES;
-    return seats < TULLE_LEAST_PATCH_SIZE ? TULLE_LEAST_PATCH_SIZE : seats;
+    return seats < TULLE_MIN_PATCH_SIZE ? TULLE_MIN_PATCH_SIZE : seats;
 }
 
 /* A patch has about 0.7 particles a triangle, with its rim. Without seats, the usual patch's
  * particles fit a core's first cache. */
 static int own_patch_size(int seats)
 {
-    return seats ? (seats + PATCH_STEP - 1) / PATCH_STEP * PATCH_STEP : TULLE_USUAL_PATCH_SIZE;
+    return seats ? (seats + PATCH_STEP - 1) / PATCH_STEP * PATCH_STEP : TULLE_DEFAULT_PATCH_SIZE;
 }
 
 static struct cache_key key_of(const struct backend *backend)
@@ -62,7 +62,7 @@ static tulle_status load(tulle_work_sizes *sizes, tulle_error *error)
     if (text && strncmp(text, HEADING, strlen(HEADING)) == 0) {
         long group = number_after(text, "\ngroup_size "),
              patch = number_after(text, "\npatch_size ");
-        if (group >= 0 && group <= TULLE_MOST_GROUP_SIZE && tl_is_patch_size(patch)) {
+        if (group >= 0 && group <= TULLE_MAX_GROUP_SIZE && tl_is_patch_size(patch)) {
             sizes->group_size = (int)group;
             sizes->patch_size = (int)patch;
         }

@@ -135,7 +135,7 @@ tulle_status tl_reference_create(const struct backend_def *def, struct backend *
                                      .profile = def->world->profile};
     made->backend.sizes.group_size = 1;
     made->backend.sizes.patch_size =
-        def->world->patch_size ? def->world->patch_size : TULLE_USUAL_PATCH_SIZE;
+        def->world->patch_size ? def->world->patch_size : TULLE_DEFAULT_PATCH_SIZE;
     made->kernels = def->kernels;
     *backend = &made->backend;
     return TULLE_OK;
