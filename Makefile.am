@@ -45,13 +45,11 @@ include tests/rig/local.mk
 include tests/character/local.mk
 include tests/faults/local.mk
 include tests/forces/local.mk
-include src/solver/plugins/local.mk
 include src/sewing/local.mk
 include src/rig/local.mk
 include src/io/gltf/local.mk
 include tests/fabric/local.mk
 include tests/constraints/local.mk
-include src/solver/constraints/local.mk
 
 pkginclude_HEADERS = \
 	include/tulle/attribute.h \

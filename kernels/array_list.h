@@ -31,7 +31,7 @@
     X(rest, quad, SCALAR, PARTICLES, 1, MODEL)       /* w: the radius of a calm tube */ \
     X(skin, quad, SCALAR, PARTICLES, 1, MODEL)       /* half thickness + offset, friction, offset, object */ \
     X(trait, ids, INT, PARTICLES, 1, MODEL)          /* object, driver, edges to a border, weakness */ \
-    X(air, quad, SCALAR, CLOTH_PARTICLES, 1, MODEL)  /* damping, drag in 1/m, scales of gravity and wind */ \
+    X(air, quad, SCALAR, BODY_PARTICLES, 1, MODEL)  /* damping, drag in 1/m, scales of gravity and wind */ \
     X(compass, ids, INT, PARTICLES, 1, MODEL)        /* neighbours toward +u, -u, +v and -v */ \
     X(object, ids, INT, OBJECTS, 1, MODEL)           /* flags, groups, mask, id */ \
     X(object_values, quad, SCALAR, OBJECTS, OBJECT_ROWS, MODEL) \
@@ -67,10 +67,10 @@
     X(shift, scalar, SCALAR, PARTICLES, 1, WORK)     /* how far the barrier has moved it */ \
     X(stray, scalar, SCALAR, PARTICLES, 1, WORK)     /* how far off its axis it comes, or soon may */ \
     X(push, ids, INT, PUSHES, 1, WORK)               /* contacts' sum in fixed point; w: weight */ \
-    X(zone, int, INT, CLOTH_PARTICLES, 3, WORK)      /* parent, membership, crowd */ \
-    X(zone_move, quad, SCALAR, CLOTH_PARTICLES, 1, WORK) \
-    X(freed, int, INT, CLOTH_PARTICLES, 1, WORK)     /* not 0 once it is out of its trap */ \
-    X(lean_bid, int, INT, CLOTH_PARTICLES, 1, WORK)  /* the closest collider's normal, packed */ \
+    X(zone, int, INT, BODY_PARTICLES, 3, WORK)      /* parent, membership, crowd */ \
+    X(zone_move, quad, SCALAR, BODY_PARTICLES, 1, WORK) \
+    X(freed, int, INT, BODY_PARTICLES, 1, WORK)     /* not 0 once it is out of its trap */ \
+    X(lean_bid, int, INT, BODY_PARTICLES, 1, WORK)  /* the closest collider's normal, packed */ \
     X(wish, quad, SCALAR, PARTICLES, 1, WORK)        /* m a substep out of a knot; w: its cause */ \
     X(wish_sum, ids, INT, PARTICLES, 2, WORK)        /* its ribbon's pull, and its own wishes */ \
     X(knot_mark, int, INT, PARTICLES, 3, WORK)       /* ribbon, cause, nearest triangle's bid */ \
@@ -95,8 +95,8 @@
     X(knot_ends, int, INT, KNOTS, 6, LIST)           /* the edge, the triangle, the cause */ \
     X(knot, quad, SCALAR, KNOTS, KNOT_ROWS, LIST) \
     X(met, int, INT, PAIRS, 1, LIST)                 /* suspects that do cross, so far */ \
-    X(zone_member, int, INT, CLOTH_PARTICLES, 1, LIST) \
-    X(touched, int, INT, CLOTH_PARTICLES, 1, LIST) \
+    X(zone_member, int, INT, BODY_PARTICLES, 1, LIST) \
+    X(touched, int, INT, BODY_PARTICLES, 1, LIST) \
     \
     CONSTRAINT_ARRAYS(X) \
     FABRIC_ARRAYS(X) \

@@ -1,5 +1,18 @@
 kernel_sources += \
 	kernels/array_list.h \
+	kernels/base/gather.h \
+	kernels/base/lanes.h \
+	kernels/base/launch.h \
+	kernels/base/patch.h \
+	kernels/base/records.h \
+	kernels/base/sitting.h \
+	kernels/base/vec3.h \
+	kernels/base/work.h \
+	kernels/body/elements.cl \
+	kernels/body/elements.h \
+	kernels/body/integrate.cl \
+	kernels/body/links.cl \
+	kernels/body/measure.cl \
 	kernels/character/capsules.cl \
 	kernels/character/cone.h \
 	kernels/character/guide.cl \
@@ -45,8 +58,6 @@ kernel_sources += \
 	kernels/cut/stress.h \
 	kernels/cut/subdivide.cl \
 	kernels/cut/tears.cl \
-	kernels/elements.cl \
-	kernels/elements.h \
 	kernels/entries.cl \
 	kernels/fabric/lists.h \
 	kernels/fabric/losses.cl \
@@ -66,26 +77,15 @@ kernel_sources += \
 	kernels/forces/surface.h \
 	kernels/forces/tree.h \
 	kernels/forces/wind.h \
-	kernels/integrate.cl \
 	kernels/kernel_list.h \
-	kernels/launch.h \
-	kernels/links.cl \
 	kernels/maths/bending.h \
-	kernels/maths/gather.h \
-	kernels/maths/lanes.h \
 	kernels/maths/membrane.h \
 	kernels/maths/proximity.h \
 	kernels/maths/shape.h \
 	kernels/maths/solid.h \
-	kernels/maths/vec3.h \
-	kernels/measure.cl \
-	kernels/patch.h \
 	kernels/plugins/entry.cl \
 	kernels/plugins/exchange.cl \
 	kernels/plugins/interface.cl \
 	kernels/plugins/lists.h \
 	kernels/plugins/records.h \
-	kernels/records.h \
-	kernels/sitting.h \
-	kernels/stages.h \
-	kernels/work.h
+	kernels/stages.h

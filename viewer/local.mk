@@ -12,12 +12,6 @@ viewer_sources = \
 	viewer/draw/shaders.h \
 	viewer/draw/textures.c \
 	viewer/draw/textures.h \
-	viewer/editor/capsules.c \
-	viewer/editor/character.c \
-	viewer/editor/draft.c \
-	viewer/editor/editor.h \
-	viewer/editor/fabrics.c \
-	viewer/editor/objects.c \
 	viewer/files/bare_mesh.c \
 	viewer/files/disk.c \
 	viewer/files/disk.h \
@@ -61,6 +55,12 @@ viewer_sources = \
 	viewer/ui/app.h \
 	viewer/ui/attributes.c \
 	viewer/ui/bars.c \
+	viewer/ui/editor.h \
+	viewer/ui/editor_capsules.c \
+	viewer/ui/editor_character.c \
+	viewer/ui/editor_draft.c \
+	viewer/ui/editor_fabrics.c \
+	viewer/ui/editor_objects.c \
 	viewer/ui/events.c \
 	viewer/ui/events.h \
 	viewer/ui/keys.c \

@@ -83,7 +83,7 @@ INLINE vec3 tethered(const struct arrays *at, const struct launch *launch, int i
 
 KERNEL(lead_cloth)
 {
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         int flags = rig_of(at, i)->flags;
         vec4 position = load_run(at->position + i);
         if (!(flags & RIG_LEADS) || !bits_of(position.w > 0.0f))
@@ -142,7 +142,7 @@ INLINE bool limit_run(const struct arrays *at, const struct launch *launch, int 
 KERNEL(keep_reach)
 {
     bool moved = false;
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         int flags = rig_of(at, i)->flags & (launch->pass ? RIG_REACH : RIG_LIMITS);
         if (flags)
             moved |= limit_run(at, launch, i, flags);

@@ -58,7 +58,7 @@ KERNEL(skin_poses)
 
 KERNEL(find_pose_normals)
 {
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         GLOBAL const struct rig_record *rig = rig_of(at, i);
         if (!(rig->flags & RIG_BACKSTOP))
             continue;

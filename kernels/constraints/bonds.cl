@@ -2,8 +2,8 @@
 #ifndef TL_BONDS_CL
 #define TL_BONDS_CL
 
+#include "kernels/base/work.h"
 #include "kernels/constraints/records.h"
-#include "kernels/work.h"
 
 #define BOND_FIELD(field) BLOCK_FIELD(at->bond, e, field, BOND_FIELDS)
 

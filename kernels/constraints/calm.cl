@@ -2,8 +2,8 @@
 #ifndef TL_CALM_CL
 #define TL_CALM_CL
 
+#include "kernels/base/work.h"
 #include "kernels/constraints/records.h"
-#include "kernels/work.h"
 
 /* 1/s: how fast neighbours' velocities even out just after a strike. */
 #define RECOIL_RATE 2000.0f
@@ -12,7 +12,7 @@ KERNEL(cut_off)
 {
     struct calm calm = *at->calm;
     scalar kept = exp(-calm.slow_damping * launch->dt);
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         vec4 velocity = load_run(at->velocity + i);
         vec3 cut = choose(norm(velocity.v) < calm.slow, times(velocity.v, (real)kept), velocity.v);
         if (calm.fastest > 0.0f)
@@ -37,7 +37,7 @@ INLINE scalar counted_down(scalar seconds, scalar dt)
 KERNEL(note_strikes)
 {
     struct calm calm = *at->calm;
-    FOR_EACH (i, launch->cloth_particles) {
+    FOR_EACH (i, launch->body_particles) {
         struct recoil own = at->recoil[i];
         quad force = at->contact_force[i];
         scalar felt = force.x * force.x + force.y * force.y + force.z * force.z;
@@ -59,13 +59,13 @@ INLINE scalar recoil_trade(const struct arrays *at, const struct launch *launch,
 {
     scalar share = fmin(at->recoil_draft[one].left, at->recoil_draft[other].left) /
                    at->calm->recoil_duration * RECOIL_RATE * launch->dt;
-    return fmin(at->heft[one].y, at->heft[other].y) * share / (1.0f + 2.0f * share);
+    return fmin(at->force_weight[one].y, at->force_weight[other].y) * share / (1.0f + 2.0f * share);
 }
 
 /* A strike spreads by one row a substep. */
 KERNEL(damp_recoil)
 {
-    FOR_EACH (i, launch->cloth_particles) {
+    FOR_EACH (i, launch->body_particles) {
         struct recoil own = at->recoil_draft[i];
         quad velocity = at->recoil_velocity[i], damped = velocity;
         GLOBAL const int *span = at->fan_span + 2 * (size_t)i;

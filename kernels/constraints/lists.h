@@ -34,7 +34,7 @@
 #define project_springs_USES(X) BOND_USES(X)
 #define cut_off_USES(X) X(calm) X(position) X(velocity)
 #define note_strikes_USES(X) RECOIL_USES(X) X(contact_force)
-#define damp_recoil_USES(X) RECOIL_USES(X) X(heft) X(fan_span) X(fan)
+#define damp_recoil_USES(X) RECOIL_USES(X) X(force_weight) X(fan_span) X(fan)
 /* clang-format on */
 
 #endif

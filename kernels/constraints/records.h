@@ -3,7 +3,7 @@
 #ifndef TL_CONSTRAINT_RECORDS_H
 #define TL_CONSTRAINT_RECORDS_H
 
-#include "kernels/maths/lanes.h"
+#include "kernels/base/lanes.h"
 
 enum bond_end {
     BOND_HELD = 0,

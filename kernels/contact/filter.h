@@ -2,7 +2,7 @@
 #ifndef TL_FILTER_H
 #define TL_FILTER_H
 
-#include "kernels/work.h"
+#include "kernels/base/work.h"
 
 INLINE quad object_push(const struct arrays *at, int object)
 {
@@ -14,7 +14,7 @@ INLINE bool filters_pass(const struct arrays *at, const struct launch *launch, i
 {
     ids a = at->object[one], b = at->object[other];
     return (a.y & b.z) && (b.y & a.z) &&
-           (launch->cloth_against_cloth || !(a.x & b.x & OBJECT_CLOTH)) &&
+           (launch->cloth_against_cloth || !(a.x & b.x & OBJECT_BODY)) &&
            fabs(object_push(at, one).x - object_push(at, other).x) <= launch->layer_range;
 }
 

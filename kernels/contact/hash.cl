@@ -98,7 +98,7 @@ INLINE void insert_clusters(const struct arrays *at, const struct launch *launch
     FOR_EACH (cluster, launch->cluster_count) {
         scalar box[BOX_FIELDS];
         int class = bound_cluster(at, launch, cluster, box) ? CLASS_FRESH : 0;
-        class |= at->object[at->cluster[cluster].w].x & OBJECT_CLOTH ? CLASS_CLOTH : 0;
+        class |= at->object[at->cluster[cluster].w].x & OBJECT_BODY ? CLASS_BODY : 0;
         struct sweep sweep = sweep_of(launch, box);
         int level = level_of(&sweep);
         ids cell = IDS(0, 0, 0, -1);
@@ -214,7 +214,7 @@ INLINE void query_clusters(const struct arrays *at, const struct launch *launch)
         load_cluster_box(at, cluster, query.box);
         query.sweep = sweep_of(launch, query.box);
         for (int class = 0; class < CLASS_COUNT; class ++) {
-            if ((class | place % CLASS_COUNT) != (CLASS_FRESH | CLASS_CLOTH))
+            if ((class | place % CLASS_COUNT) != (CLASS_FRESH | CLASS_BODY))
                 continue;
             int levels = at->tally[launch->tally].levels[class];
             for (int level = query.level; levels >> level; level++) {

@@ -247,7 +247,7 @@ INLINE void queue_contest(const struct arrays *at, const struct launch *launch,
 /* Whether the cloth's particles may have to be brought out of the object. */
 INLINE bool is_probed(const struct arrays *at, const struct launch *launch, int cloth, int object)
 {
-    return cloth != object && (at->object[cloth].x & OBJECT_CLOTH) &&
+    return cloth != object && (at->object[cloth].x & OBJECT_BODY) &&
            at->object_values[object * OBJECT_ROWS + OBJECT_DEPTH_SPEED].w > 0.0f &&
            (objects_meet(at, launch, cloth, object) || pushes_out(at, launch, object, cloth));
 }

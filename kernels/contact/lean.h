@@ -5,7 +5,7 @@
 #ifndef TL_LEAN_H
 #define TL_LEAN_H
 
-#include "kernels/work.h"
+#include "kernels/base/work.h"
 
 /* Normals whose cosine is above this belong to one surface. */
 #define LEAN_AGREES 0.5f
@@ -65,7 +65,7 @@ INLINE void note_touch(const struct arrays *at, unsigned particle, int object)
 {
     GLOBAL int *touch = (GLOBAL int *)(at->touch + particle);
     atomic_add(touch, 1);
-    atomic_max(touch + (at->object[object].x & OBJECT_CLOTH ? 1 : 2), at->object[object].w);
+    atomic_max(touch + (at->object[object].x & OBJECT_BODY ? 1 : 2), at->object[object].w);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TL_MARKS_H
 #define TL_MARKS_H
 
-#include "kernels/work.h"
+#include "kernels/base/work.h"
 
 enum knot_mark {
     MARK_RIBBON, /* the lowest particle joined to it along one side of a crossing */

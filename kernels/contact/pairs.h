@@ -119,7 +119,7 @@ INLINE int add_push(GLOBAL ids *sum, quad fixed)
 /* The accumulator that this item adds to. */
 INLINE GLOBAL ids *own_pushes(const struct arrays *at, const struct launch *launch)
 {
-    return at->push + (ITEMS_SHARE_PUSHES ? 0 : (size_t)ITEM * launch->cloth_particles);
+    return at->push + (ITEMS_SHARE_PUSHES ? 0 : (size_t)ITEM * launch->body_particles);
 }
 
 INLINE void push_particles(const struct launch *launch, GLOBAL ids *sums, const picks *which,
@@ -149,14 +149,14 @@ INLINE vec4 take_pushes(const struct arrays *at, const struct launch *launch, co
     FOR_EACH_LANE (lane) {
         ids total = IDS(0, 0, 0, 0);
         for (int copy = 0; copy < copies; copy++) {
-            ids part = at->push[(size_t)copy * launch->cloth_particles + which->at[lane]];
+            ids part = at->push[(size_t)copy * launch->body_particles + which->at[lane]];
             total = IDS(total.x + part.x, total.y + part.y, total.z + part.z, total.w + part.w);
         }
         sums[lane] = total;
     }
     for (int copy = 0; copy < copies; copy++) {
         FOR_EACH_LANE (lane)
-            at->push[(size_t)copy * launch->cloth_particles + which->at[lane]] = IDS(0, 0, 0, 0);
+            at->push[(size_t)copy * launch->body_particles + which->at[lane]] = IDS(0, 0, 0, 0);
     }
     return from_fixed_point(launch, sums);
 }

@@ -51,7 +51,7 @@ OUTLINE struct collider_view collider_view_of(const struct arrays *at, int kind,
     struct collider_view view;
     picks objects = picks_from(TO_WHOLE(pair->object));
     whole flags = gather_wholes((GLOBAL const int *)at->object, &objects, 4);
-    view.holds = pair->live & ((flags & (OBJECT_CLOTH | OBJECT_RELEASES)) == OBJECT_RELEASES);
+    view.holds = pair->live & ((flags & (OBJECT_BODY | OBJECT_RELEASES)) == OBJECT_RELEASES);
     view.id = gather_wholes((GLOBAL const int *)at->object + 3, &objects, 4);
     view.cloth_is_first = LOAD((const int *)pair->ends[0].at) < LOAD((const int *)pair->ends[3].at);
     view.toward_cloth = choose(view.cloth_is_first, normal, times(normal, (real)-1.0f));

@@ -89,7 +89,7 @@ INLINE void note_touches(const struct arrays *at, const struct launch *launch, i
     FOR_ROLLED (k, 4) {
         FOR_EACH_BIT (lane, bits_of(touching & (near->weight[k] != 0.0f))) {
             unsigned other = pair->ends[is_first_side(kind, k) ? 3 : 0].at[lane];
-            if ((int)pair->ends[k].at[lane] < launch->cloth_particles)
+            if ((int)pair->ends[k].at[lane] < launch->body_particles)
                 note_touch(at, pair->ends[k].at[lane], (int)at->skin[other].w);
         }
     }

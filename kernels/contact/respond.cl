@@ -137,7 +137,7 @@ KERNEL(respond)
     bool strayed = false;
     FOR_EACH_BATCH (i, launch->moving_particles) {
         vec4 position = load_run(at->position + i), move = load_run(at->move + i);
-        if (i < launch->cloth_particles) {
+        if (i < launch->body_particles) {
             move = cloth_response(at, launch, i, position, move);
             store_run(at->move + i, move);
         }

@@ -144,7 +144,7 @@ INLINE void admit_lanes(const struct arrays *at, const struct launch *launch, in
     /* Colliders lie after cloth, so the later side is the one whose offset speed counts. */
     whole first = LOAD((const int *)queue->ends[0].at),
           second = LOAD((const int *)queue->ends[3].at);
-    mask both_cloth = (first < launch->cloth_particles) & (second < launch->cloth_particles);
+    mask both_cloth = (first < launch->body_particles) & (second < launch->body_particles);
     real bias = both_cloth ? layer_bias(at, skin[0].w, skin[3].w) : (real)0.0f;
     bias = one_solid ? (real)SIGNED_PAIR : bias;
     /* A pair that starts too near keeps that gap at first, and is not flung apart. */

@@ -5,7 +5,7 @@
 #ifndef TL_SETS_H
 #define TL_SETS_H
 
-#include "kernels/work.h"
+#include "kernels/base/work.h"
 
 INLINE int set_root(GLOBAL int *parents, int stride, int particle)
 {

@@ -133,7 +133,6 @@ INLINE void close_round(const struct arrays *at, const struct launch *launch, bo
 {
     GLOBAL struct control *control = at->control;
     bool escaped = at->scratch->counts[COUNT_ESCAPED];
-    control->settles++;
     if (escaped)
         control->rounds_wanted = max(control->rounds_wanted, launch->round + 2);
     if (escaped && launch->round + 1 < launch->rounds) {

@@ -2,7 +2,7 @@
 #ifndef TL_STRENGTH_H
 #define TL_STRENGTH_H
 
-#include "kernels/maths/gather.h"
+#include "kernels/base/gather.h"
 
 /* Stands for a strength of 0, and 0 for a strength of 1. */
 #define FULL_WEAKNESS 65536

@@ -6,7 +6,7 @@
 #ifndef TL_TUBES_CL
 #define TL_TUBES_CL
 
-#include "kernels/work.h"
+#include "kernels/base/work.h"
 
 /* A particle that is this share of its radius off its axis calls for a search. The rest is room for
  * the barrier's moves. That search also serves those past the second share, which would call next.

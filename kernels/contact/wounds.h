@@ -6,8 +6,8 @@
 #ifndef TL_WOUNDS_H
 #define TL_WOUNDS_H
 
+#include "kernels/base/work.h"
 #include "kernels/maths/proximity.h"
-#include "kernels/work.h"
 
 /* Such a pair is marked by this in place of a layers' bias. */
 #define SIGNED_PAIR 2.0f

@@ -2,8 +2,8 @@
 #ifndef TL_CUT_MESH_H
 #define TL_CUT_MESH_H
 
+#include "kernels/base/work.h"
 #include "kernels/cut/records.h"
-#include "kernels/work.h"
 
 /* Within this many units, about a thousandth of a cell, a vertex lies exactly in the plane. */
 #define CUT_TOUCH 3

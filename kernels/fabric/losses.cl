@@ -4,10 +4,10 @@
 #ifndef TL_FABRIC_LOSSES_CL
 #define TL_FABRIC_LOSSES_CL
 
-#include "kernels/elements.h"
+#include "kernels/base/patch.h"
+#include "kernels/body/elements.h"
 #include "kernels/fabric/records.h"
 #include "kernels/forces/wind.h"
-#include "kernels/patch.h"
 
 #define LOSS(field) BLOCK_FIELD(at->membrane_loss, e, field, LOSS_FIELDS)
 
@@ -131,9 +131,9 @@ KERNEL(resist_motion)
 {
     ids patch = at->patch[launch->first + at->group];
     FOR_SITTINGS (s, patch) {
-        struct table table = sit_down(at, patch, s, at->velocity);
+        struct table table = load_sitting(at, patch, s, at->velocity);
         resist_colours(at, launch, &table);
-        get_up(at, &table);
+        store_sitting(at, &table);
     }
 }
 

@@ -11,10 +11,10 @@
 
 /* The mass that a particle trades with each neighbour in a substep. In all it is under half of its
  * own, so that no rate can overshoot. */
-INLINE real traded_mass(const struct launch *launch, vec3 heft)
+INLINE real traded_mass(const struct launch *launch, vec3 force_weight)
 {
-    real share = heft.x * launch->dt;
-    return heft.y * share / (1.0f + 2.0f * share);
+    real share = force_weight.x * launch->dt;
+    return force_weight.y * share / (1.0f + 2.0f * share);
 }
 
 struct fan_sums {
@@ -42,7 +42,7 @@ INLINE struct fan_sums sum_fans(const struct arrays *at, const struct launch *la
 {
     struct fan_sums sums = {spread(0, 0, 0), spread(0, 0, 0)};
     vec3 velocity = load_run(at->velocity + i).v;
-    real own = traded_mass(launch, load_run(at->heft + i).v);
+    real own = traded_mass(launch, load_run(at->force_weight + i).v);
     picks corners[2];
     for (int triangle = 0; fan_corners(at, i, triangle, corners); triangle++) {
         sums.area = along(sums.area,
@@ -52,7 +52,7 @@ INLINE struct fan_sums sum_fans(const struct arrays *at, const struct launch *la
         FOR_ROLLED (k, bits_of(own > 0.0f) ? 2 : 0)
             sums.momentum =
                 along(sums.momentum, minus(gather(at->velocity, corners + k).v, velocity),
-                      lesser(own, traded_mass(launch, gather(at->heft, corners + k).v)));
+                      lesser(own, traded_mass(launch, gather(at->force_weight, corners + k).v)));
     }
     return sums;
 }
@@ -73,7 +73,7 @@ INLINE vec3 rope_drag(const struct arrays *at, const struct launch *launch, int 
         segments += inner(way, way);
     }
     vec3 across = along(flow, lengthwise, -1.0f / segments);
-    real drag = load_run(at->heft + i).w * norm(across) * launch->dt;
+    real drag = load_run(at->force_weight + i).w * norm(across) * launch->dt;
     return times(across, drag / (1.0f + drag));
 }
 
@@ -81,7 +81,7 @@ INLINE vec3 rope_drag(const struct arrays *at, const struct launch *launch, int 
  */
 INLINE void note_gas(const struct arrays *at, int i, vec3 place, vec3 move, vec3 area)
 {
-    vec3 centre = spread_quad(at->position[at->aura_span[2 * (size_t)at->trait[i].x]]);
+    vec3 centre = spread_quad(at->position[at->forcing_span[2 * (size_t)at->trait[i].x]]);
     store_run(at->gas_area + i,
               with(area, inner(area, along(move, minus(place, centre), (real)((scalar)1 / 3)))));
 }
@@ -89,23 +89,23 @@ INLINE void note_gas(const struct arrays *at, int i, vec3 place, vec3 move, vec3
 KERNEL(apply_forces)
 {
     real dt = (real)launch->dt;
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
-        GLOBAL const struct aura *aura = aura_of_run(at, i);
+    FOR_EACH_BATCH (i, launch->body_particles) {
+        GLOBAL const struct forcing *forcing = forcing_of_run(at, i);
         vec4 position = load_run(at->position + i), move = load_run(at->move + i);
-        vec3 pull = spread_three(aura->force);
+        vec3 pull = spread_three(forcing->force);
         if (at->force_job->has_fields)
             pull = plus(pull, load_run(at->field_pull + i).v);
         move.v = along(move.v, pull, position.w > 0.0f ? dt * dt : (real)0.0f);
-        if (aura->drags_rope != 0.0f)
+        if (forcing->drags_rope != 0.0f)
             move.v = along(move.v, rope_drag(at, launch, i), position.w > 0.0f ? dt : (real)0.0f);
-        if (aura->has_fans != 0.0f) {
+        if (forcing->has_fans != 0.0f) {
             struct fan_sums sums = sum_fans(at, launch, i, position.v);
-            vec3 outward = times(sums.area, (real)aura->facing);
+            vec3 outward = times(sums.area, (real)forcing->facing);
             move.v = along(move.v, sums.momentum, position.w * dt);
-            if (aura->sealed_volume > 0.0f)
+            if (forcing->sealed_volume > 0.0f)
                 note_gas(at, i, position.v, move.v, outward);
             else
-                move.v = along(move.v, outward, aura->pressure * position.w * dt * dt);
+                move.v = along(move.v, outward, forcing->pressure * position.w * dt * dt);
         }
         store_run(at->move + i, move);
     }
@@ -117,9 +117,9 @@ KERNEL(weigh_gas)
     (void)launch;
     FOR_EACH (strip, at->force_job->objects * GAS_STRIPS) {
         int object = strip / GAS_STRIPS;
-        if (at->aura[object].sealed_volume == 0.0f)
+        if (at->forcing[object].sealed_volume == 0.0f)
             continue;
-        GLOBAL const int *span = at->aura_span + 2 * (size_t)object;
+        GLOBAL const int *span = at->forcing_span + 2 * (size_t)object;
         scalar volume = 0.0f, mobility = 0.0f;
         for (int i = span[0] + strip % GAS_STRIPS; i < span[0] + span[1]; i += GAS_STRIPS) {
             quad area = at->gas_area[i];
@@ -133,23 +133,23 @@ KERNEL(weigh_gas)
 /* Boyle's law, taken implicitly: air is far too stiff for a substep. */
 INLINE scalar sealed_pressure(const struct arrays *at, const struct launch *launch, int object)
 {
-    GLOBAL const struct aura *aura = at->aura + object;
+    GLOBAL const struct forcing *forcing = at->forcing + object;
     scalar volume = 0.0f, mobility = 0.0f;
     FOR_ROLLED (strip, GAS_STRIPS) {
         volume += at->gas_sum[object * GAS_STRIPS + strip].x;
         mobility += at->gas_sum[object * GAS_STRIPS + strip].y;
     }
-    volume = fmax(volume, LEAST_GAS * aura->sealed_volume);
-    scalar filled = ATMOSPHERE + aura->pressure;
-    scalar excess = aura->pressure + filled * (aura->sealed_volume - volume) / volume;
-    scalar stiffness = filled * (aura->sealed_volume / volume) / volume;
+    volume = fmax(volume, LEAST_GAS * forcing->sealed_volume);
+    scalar filled = ATMOSPHERE + forcing->pressure;
+    scalar excess = forcing->pressure + filled * (forcing->sealed_volume - volume) / volume;
+    scalar stiffness = filled * (forcing->sealed_volume / volume) / volume;
     return excess / (1.0f + stiffness * launch->dt * launch->dt * mobility);
 }
 
 KERNEL(press_gas)
 {
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
-        if (aura_of_run(at, i)->sealed_volume == 0.0f)
+    FOR_EACH_BATCH (i, launch->body_particles) {
+        if (forcing_of_run(at, i)->sealed_volume == 0.0f)
             continue;
         scalar push = sealed_pressure(at, launch, at->trait[i].x) * launch->dt * launch->dt;
         vec4 move = load_run(at->move + i);

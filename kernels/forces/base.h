@@ -2,8 +2,8 @@
 #ifndef TL_FORCE_BASE_H
 #define TL_FORCE_BASE_H
 
+#include "kernels/base/work.h"
 #include "kernels/forces/records.h"
-#include "kernels/work.h"
 
 INLINE vec3 spread_three(GLOBAL const scalar *parts)
 {
@@ -16,9 +16,9 @@ INLINE vec3 spread_quad(quad parts)
 }
 
 /* Of a run of the bodies' particles. */
-INLINE GLOBAL const struct aura *aura_of_run(const struct arrays *at, int i)
+INLINE GLOBAL const struct forcing *forcing_of_run(const struct arrays *at, int i)
 {
-    return at->aura + at->trait[i].x;
+    return at->forcing + at->trait[i].x;
 }
 
 #endif

@@ -18,7 +18,7 @@ INLINE real falloff_at(GLOBAL const struct falloff *falloff, real distance)
 INLINE vec3 surface_pull(const struct arrays *at, const struct launch *launch,
                          GLOBAL const struct emitter *emitter, vec3 place, mask free)
 {
-    GLOBAL const struct falloff *falloff = &at->aura[emitter->object].surface;
+    GLOBAL const struct falloff *falloff = &at->forcing[emitter->object].surface;
     struct footing foot =
         footing_on(at, launch, emitter, place, free ? (real)falloff->reach : (real)0.0f);
     if (falloff->kind == FIELD_SINGLE_SIDED)
@@ -31,12 +31,12 @@ INLINE vec3 surface_pull(const struct arrays *at, const struct launch *launch,
 INLINE vec3 point_pull(const struct arrays *at, const struct launch *launch,
                        GLOBAL const struct emitter *emitter, vec3 place, mask free, bool is_own)
 {
-    GLOBAL const struct aura *aura = at->aura + emitter->object;
-    scalar strength = is_own ? aura->self_attract : aura->point_magnitude;
+    GLOBAL const struct forcing *forcing = at->forcing + emitter->object;
+    scalar strength = is_own ? forcing->self_attract : forcing->point_magnitude;
     vec3 pull = spread(0, 0, 0);
     if (strength == 0.0f)
         return pull;
-    struct feeler feeler = {place, pull, free ? (real)aura->points.reach : (real)0.0f, false};
+    struct feeler feeler = {place, pull, free ? (real)forcing->points.reach : (real)0.0f, false};
     FOR_FELT_LEAVES (leaf, emitter, &feeler) {
         FOR_ROLLED (k, min((int)BLOCK, emitter->count - leaf * BLOCK)) {
             int point = emitter->first + leaf * BLOCK + k;
@@ -44,11 +44,11 @@ INLINE vec3 point_pull(const struct arrays *at, const struct launch *launch,
             real distance = norm(toward);
             if (!bits_of(distance < feeler.reach))
                 continue;
-            scalar measure = aura->points.kind == POINTS_THICKNESS
+            scalar measure = forcing->points.kind == POINTS_THICKNESS
                                  ? 2.0f * (at->skin[point].x - at->skin[point].z) + 1e-12f
                                  : 1.0f;
-            real each =
-                falloff_at(&aura->points, distance / measure) * (is_own ? at->heft[point].z : 1.0f);
+            real each = falloff_at(&forcing->points, distance / measure) *
+                        (is_own ? at->force_weight[point].z : 1.0f);
             /* A particle finds itself too, perhaps a rounding away. */
             pull =
                 along(pull, toward, distance > 1e-3f * launch->edge ? each / distance : (real)0.0f);
@@ -59,7 +59,7 @@ INLINE vec3 point_pull(const struct arrays *at, const struct launch *launch,
 
 KERNEL(find_field_pull)
 {
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         vec3 place = foreseen_run(at, launch, i), pull = spread(0, 0, 0);
         mask free = load_run(at->position + i).w > 0.0f;
         for (int e = 0; bits_of(free) && e < at->force_job->emitters; e++) {
@@ -67,7 +67,7 @@ KERNEL(find_field_pull)
             bool is_own = emitter->object == at->trait[i].x;
             if (emitter->is_points)
                 pull = plus(pull, point_pull(at, launch, emitter, place, free, is_own));
-            else if (!is_own && at->aura[emitter->object].surface.kind != FIELD_NONE)
+            else if (!is_own && at->forcing[emitter->object].surface.kind != FIELD_NONE)
                 pull = plus(pull, surface_pull(at, launch, emitter, place, free));
         }
         store_run(at->field_pull + i, with(choose(free, pull, spread(0, 0, 0)), (real)0.0f));

@@ -75,21 +75,21 @@ INLINE real ray_length(const struct arrays *at, const struct launch *launch,
 INLINE real wind_past(const struct arrays *at, const struct launch *launch,
                       GLOBAL const struct emitter *emitter, vec3 place, vec3 upwind, bool is_own)
 {
-    GLOBAL const struct aura *aura = at->aura + emitter->object;
+    GLOBAL const struct forcing *forcing = at->forcing + emitter->object;
     vec3 side =
         unit(outer(upwind, choose(magnitude(upwind.y) < 0.9f, spread(0, 1, 0), spread(1, 0, 0))));
     vec3 up = outer(side, upwind);
-    int rays = aura->shadow_diffusion > 0.0f ? SHADOW_RAYS : 1;
+    int rays = forcing->shadow_diffusion > 0.0f ? SHADOW_RAYS : 1;
     real sum = (real)0.0f;
     FOR_ROLLED (k, rays) {
-        scalar slope = aura->shadow_diffusion * sqrt(((scalar)k + 0.5f) / SHADOW_RAYS);
+        scalar slope = forcing->shadow_diffusion * sqrt(((scalar)k + 0.5f) / SHADOW_RAYS);
         vec3 way = along(upwind, side, (real)(slope * cos(GOLDEN_ANGLE * (scalar)k)));
         way = along(way, up, (real)(slope * sin(GOLDEN_ANGLE * (scalar)k)));
         /* `way` is of unit length along the wind, so lengths are measured along it too. */
-        struct feeler ray = {place, way, (real)aura->shadow_distance, true};
+        struct feeler ray = {place, way, (real)forcing->shadow_distance, true};
         sum += ray_length(at, launch, emitter, ray, is_own);
     }
-    return sum / ((scalar)rays * aura->shadow_distance);
+    return sum / ((scalar)rays * forcing->shadow_distance);
 }
 
 /* Air goes with the surface. Vorticity turns it back where it slides past, most at half the
@@ -97,31 +97,31 @@ INLINE real wind_past(const struct arrays *at, const struct launch *launch,
 INLINE vec3 pushed_air(const struct arrays *at, const struct launch *launch,
                        GLOBAL const struct emitter *emitter, vec3 place)
 {
-    GLOBAL const struct aura *aura = at->aura + emitter->object;
-    struct footing foot = footing_on(at, launch, emitter, place, (real)aura->push_distance);
-    real share = foot.found ? 1.0f - foot.distance / aura->push_distance : (real)0.0f;
+    GLOBAL const struct forcing *forcing = at->forcing + emitter->object;
+    struct footing foot = footing_on(at, launch, emitter, place, (real)forcing->push_distance);
+    real share = foot.found ? 1.0f - foot.distance / forcing->push_distance : (real)0.0f;
     return along(times(foot.velocity, share), tangential(foot.velocity, foot.away),
-                 -4.0f * aura->push_vorticity * share * (1.0f - share));
+                 -4.0f * forcing->push_vorticity * share * (1.0f - share));
 }
 
 KERNEL(find_gale)
 {
     vec3 world = spread(launch->wind[0], launch->wind[1], launch->wind[2]);
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         vec3 place = foreseen_run(at, launch, i), pushed = spread(0, 0, 0);
-        vec3 steady = plus(world, spread_three(aura_of_run(at, i)->wind)), wind = steady;
+        vec3 steady = plus(world, spread_three(forcing_of_run(at, i)->wind)), wind = steady;
         if (at->force_job->has_gusts)
             wind = plus(wind, gust_at(at, launch, place));
         for (int e = 0; e < at->force_job->emitters; e++) {
             GLOBAL const struct emitter *emitter = at->emitter + e;
-            GLOBAL const struct aura *aura = at->aura + emitter->object;
+            GLOBAL const struct forcing *forcing = at->forcing + emitter->object;
             bool is_own = emitter->object == at->trait[i].x;
             if (emitter->is_points)
                 continue;
-            if (aura->shadow_distance > 0.0f && bits_of(inner(steady, steady) > 1e-12f))
+            if (forcing->shadow_distance > 0.0f && bits_of(inner(steady, steady) > 1e-12f))
                 wind = times(wind, wind_past(at, launch, emitter, place,
                                              times(unit(steady), (real)-1.0f), is_own));
-            if (aura->push_distance > 0.0f && !is_own)
+            if (forcing->push_distance > 0.0f && !is_own)
                 pushed = plus(pushed, pushed_air(at, launch, emitter, place));
         }
         store_run(at->gale + i, with(minus(plus(wind, pushed), world), (real)0.0f));

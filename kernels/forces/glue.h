@@ -76,7 +76,7 @@ INLINE void hold_to_shape(const struct arrays *at, const struct launch *launch,
     if (!bits_of(glued))
         return;
     glued = glued & shape_is_met(at, launch, &run, at->trait[i].x, object) &
-            stays_stuck(load_run(at->coating + i).v.y, (real)at->aura[object].stickiness);
+            stays_stuck(load_run(at->coating + i).v.y, (real)at->forcing[object].stickiness);
     GLOBAL const quad *frame = shape + SHAPE_FRAME;
     vec3 place = load_run(at->glue_place + i).v;
     vec3 target = times(spread_quad(frame[0]), place.x - frame[0].w);

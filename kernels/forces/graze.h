@@ -131,8 +131,8 @@ INLINE void graze_on_shape(const struct arrays *at, const struct launch *launch,
                              along(load_run(at->velocity + i).v, contact.surface_move,
                                    (real)(-1.0f / (scalar)launch->dt)),
                              graze->velocity);
-    graze->bounce = wins ? (real)at->aura[object].bounce : graze->bounce;
-    graze->stickiness = wins ? (real)at->aura[object].stickiness : graze->stickiness;
+    graze->bounce = wins ? (real)at->forcing[object].bounce : graze->bounce;
+    graze->stickiness = wins ? (real)at->forcing[object].stickiness : graze->stickiness;
     graze->friction = wins ? sqrt(skin.y * surface.y) : graze->friction;
     graze->place =
         choose(wins, map_point(shape + SHAPE_FRAME, along(position.v, contact.normal, -gap)),

@@ -28,7 +28,7 @@ KERNEL(list_grazes)
         FOR_EACH_BIT (lane, bits_of(grazing & pair.live & (pair.is_signed == 0) &
                                     (near.distance > TOUCHING * launch->edge))) {
             int particle = (int)pair.ends[0].at[lane], index = (int)pair.index.at[lane];
-            if (particle >= launch->cloth_particles)
+            if (particle >= launch->body_particles)
                 continue;
             at->graze_gap[index] = gaps[lane];
             at->graze_next[index] = atomic_xchg(at->graze_first + particle, index + 1);
@@ -104,7 +104,7 @@ INLINE void post_demands(const struct arrays *at, int i, const struct demands *d
 
 KERNEL(choose_grazes)
 {
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         bool has_glue = at->force_job->has_glue;
         struct graze graze = graze_on_meshes(at, i);
         picks run = picks_from(i + LANE_NUMBERS);
@@ -131,7 +131,7 @@ INLINE int in_push_units(const struct launch *launch, scalar length)
 
 KERNEL(share_grazes)
 {
-    FOR_EACH (i, launch->cloth_particles) {
+    FOR_EACH (i, launch->body_particles) {
         ids ends = at->graze_ends[i];
         if (!ends.x)
             continue;
@@ -155,7 +155,7 @@ KERNEL(share_grazes)
 
 KERNEL(take_grazes)
 {
-    FOR_EACH_BATCH (i, launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->body_particles) {
         ids sums[LANES];
         FOR_EACH_LANE (lane) {
             sums[lane] = at->graze_sum[i + lane];

@@ -12,18 +12,18 @@
     X(force_job, struct force_job, INT, ONE, 1, MODEL) \
     X(gale_blows, int, INT, ONE, 1, MODEL)          /* not 0 where `gale` is in use */ \
     X(gust, struct gust_wave, SCALAR, ONE, GUST_WAVES, MODEL) \
-    X(aura, struct aura, SCALAR, AURAS, 1, MODEL) \
-    X(aura_span, int, INT, AURAS, 2, MODEL)         /* first particle, count */ \
-    X(emitter, struct emitter, INT, AURAS, 2, MODEL) \
+    X(forcing, struct forcing, SCALAR, FORCINGS, 1, MODEL) \
+    X(forcing_span, int, INT, FORCINGS, 2, MODEL)         /* first particle, count */ \
+    X(emitter, struct emitter, INT, FORCINGS, 2, MODEL) \
     X(coating, quad, SCALAR, FORCED, 1, MODEL)      /* bounce, stickiness, field magnitude, strength */ \
-    X(heft, quad, SCALAR, FORCED, 1, MODEL)         /* damp; mass for each neighbour; mass over the mean; a rope's drag */ \
+    X(force_weight, quad, SCALAR, FORCED, 1, MODEL)         /* damp; mass for each neighbour; mass over the mean; a rope's drag */ \
     X(fan_span, int, INT, FORCED, 2, MODEL)         /* first, count */ \
     X(fan, int, INT, FANS, 2, MODEL)                /* the corners beside a particle in each of its elements */ \
     X(emitter_box, quad, SCALAR, EMITTER_BOXES, 2, WORK) \
     X(gale, quad, SCALAR, FORCED, 1, WORK)          /* m/s: added to the world's wind */ \
     X(field_pull, quad, SCALAR, FORCED, 1, WORK)    /* m/s² */ \
     X(gas_area, quad, SCALAR, FORCED, 1, WORK)      /* the volume's gradient; w: its share of it */ \
-    X(gas_sum, quad, SCALAR, AURAS, GAS_STRIPS, WORK) /* volume, mobility */ \
+    X(gas_sum, quad, SCALAR, FORCINGS, GAS_STRIPS, WORK) /* volume, mobility */ \
     X(graze_ends, ids, INT, FORCED, 1, WORK)        /* x: not 0 for a demand; a triangle's corners */ \
     X(graze_weights, quad, SCALAR, FORCED, 1, WORK) /* of those; all 0 for an analytic collider */ \
     X(graze_demand, quad, SCALAR, FORCED, 1, WORK) \
@@ -47,20 +47,20 @@
 
 #define WIND_USES(X) X(gale) X(gale_blows)
 #define EMITTER_USES(X) X(force_job) X(emitter) X(emitter_box) X(position) X(velocity) X(cluster_ends)
-#define AURA_USES(X) EMITTER_USES(X) X(aura) X(trait) X(cluster) X(shape) X(coating)
+#define FORCING_USES(X) EMITTER_USES(X) X(forcing) X(trait) X(cluster) X(shape) X(coating)
 #define GRAZE_USES(X) X(position) X(graze_ends) X(graze_weights) X(graze_demand) X(graze_sum)
 
 #define fit_emitters_USES(X) EMITTER_USES(X)
-#define find_gale_USES(X) AURA_USES(X) X(gust) X(gale)
-#define find_field_pull_USES(X) AURA_USES(X) X(skin) X(heft) X(field_pull)
-#define apply_forces_USES(X) X(force_job) X(aura) X(aura_span) X(trait) X(position) X(velocity) \
-    X(move) X(field_pull) X(heft) X(fan_span) X(fan) X(gas_area) X(air) WIND_USES(X)
-#define weigh_gas_USES(X) X(force_job) X(aura) X(aura_span) X(position) X(gas_area) X(gas_sum)
-#define press_gas_USES(X) X(aura) X(trait) X(position) X(move) X(gas_area) X(gas_sum)
+#define find_gale_USES(X) FORCING_USES(X) X(gust) X(gale)
+#define find_field_pull_USES(X) FORCING_USES(X) X(skin) X(force_weight) X(field_pull)
+#define apply_forces_USES(X) X(force_job) X(forcing) X(forcing_span) X(trait) X(position) X(velocity) \
+    X(move) X(field_pull) X(force_weight) X(fan_span) X(fan) X(gas_area) X(air) WIND_USES(X)
+#define weigh_gas_USES(X) X(force_job) X(forcing) X(forcing_span) X(position) X(gas_area) X(gas_sum)
+#define press_gas_USES(X) X(forcing) X(trait) X(position) X(move) X(gas_area) X(gas_sum)
 #define soften_pairs_USES(X) X(control) X(tally) X(near) X(pair_ends) X(pair_claim) X(coating)
 #define list_grazes_USES(X) X(control) X(tally) X(near) X(pair_ends) X(pair_skin) X(position) \
     X(move) X(graze_first) X(graze_next) X(graze_gap)
-#define choose_grazes_USES(X) GRAZE_USES(X) FILTER_USES(X) X(object_class) X(force_job) X(aura) \
+#define choose_grazes_USES(X) GRAZE_USES(X) FILTER_USES(X) X(object_class) X(force_job) X(forcing) \
     X(coating) X(skin) X(trait) X(shape) X(move) X(carry) X(velocity) X(pair_ends) X(pair_skin) \
     X(graze_first) X(graze_next) X(graze_gap) X(glue_ends) X(glue_place)
 #define share_grazes_USES(X) GRAZE_USES(X)

@@ -2,7 +2,7 @@
 #ifndef TL_FORCE_RECORDS_H
 #define TL_FORCE_RECORDS_H
 
-#include "kernels/maths/lanes.h"
+#include "kernels/base/lanes.h"
 
 /* Substeps for which a field's pull, and the wind at a particle, are kept. */
 enum { FIELDS_EVERY = 4, WIND_EVERY = 16 };
@@ -34,7 +34,7 @@ struct falloff {
 };
 
 /* What an object does to itself and to those around it. */
-struct aura {
+struct forcing {
     scalar force[3], wind[3];
     scalar shadow_distance, shadow_diffusion, push_distance, push_vorticity;
     struct falloff surface, points;

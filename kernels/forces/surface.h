@@ -39,7 +39,7 @@ INLINE struct footing footing_on_shape(const struct arrays *at, const struct lau
     foot.away = times(foot.front, with_sign_of((real)1.0f, height));
     foot.velocity = times(map_point(shape + SHAPE_MOTION, along(place, foot.front, -height)),
                           (real)(1.0f / (scalar)launch->dt));
-    foot.magnitude = (real)at->aura[object].magnitude;
+    foot.magnitude = (real)at->forcing[object].magnitude;
     return foot;
 }
 

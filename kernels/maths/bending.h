@@ -5,7 +5,7 @@
 #ifndef TL_BENDING_H
 #define TL_BENDING_H
 
-#include "kernels/maths/vec3.h"
+#include "kernels/base/vec3.h"
 
 /* The angle of (x, y), to 1e-5 of itself. It is odd and exact at 0, and needs no branch. */
 INLINE real angle_of(real y, real x)

@@ -2,7 +2,7 @@
 #ifndef TL_MEMBRANE_H
 #define TL_MEMBRANE_H
 
-#include "kernels/maths/vec3.h"
+#include "kernels/base/vec3.h"
 
 struct membrane {
     real u[3], v[3];           /* each corner's weight in the two derivatives */

@@ -5,8 +5,8 @@
 #ifndef TL_PROXIMITY_H
 #define TL_PROXIMITY_H
 
-#include "kernels/maths/vec3.h"
-#include "kernels/records.h"
+#include "kernels/base/records.h"
+#include "kernels/base/vec3.h"
 
 struct proximity {
     real weight[4]; /* the points summed with these lead from the second side to the first */

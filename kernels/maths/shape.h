@@ -2,8 +2,8 @@
 #ifndef TL_SHAPE_H
 #define TL_SHAPE_H
 
-#include "kernels/maths/gather.h"
-#include "kernels/records.h"
+#include "kernels/base/gather.h"
+#include "kernels/base/records.h"
 
 INLINE real with_sign_of(real size, real sign)
 {

@@ -3,8 +3,8 @@
 #ifndef TL_SOLID_H
 #define TL_SOLID_H
 
-#include "kernels/maths/vec3.h"
-#include "kernels/records.h"
+#include "kernels/base/records.h"
+#include "kernels/base/vec3.h"
 
 /* Below this share of its volume the pressure goes on in a straight line, through inversion. */
 #define CRUSHED 0.1f

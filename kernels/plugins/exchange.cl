@@ -3,8 +3,8 @@
 #ifndef TL_PLUGIN_EXCHANGE_CL
 #define TL_PLUGIN_EXCHANGE_CL
 
+#include "kernels/base/work.h"
 #include "kernels/plugins/records.h"
-#include "kernels/work.h"
 
 /* a + b * by */
 INLINE quad quad_along(quad a, quad b, scalar by)

@@ -2,6 +2,8 @@ core_sources += \
 	src/base/affine.c \
 	src/base/affine.h \
 	src/base/box.h \
+	src/base/check.c \
+	src/base/check.h \
 	src/base/cook.c \
 	src/base/cook.h \
 	src/base/error.c \
@@ -12,4 +14,6 @@ core_sources += \
 	src/base/sections.h \
 	src/base/spelling.c \
 	src/base/spelling.h \
+	src/base/transform.c \
+	src/base/transform.h \
 	src/base/vector.h

@@ -31,6 +31,8 @@ core_sources += \
 	src/mesh/geometry.h \
 	src/mesh/inspection.c \
 	src/mesh/inspection.h \
+	src/mesh/intake.c \
+	src/mesh/intake.h \
 	src/mesh/lattice.c \
 	src/mesh/lattice.h \
 	src/mesh/lengths.c \

@@ -1,9 +1,9 @@
 /* Collision bodies as JSON. */
+#include "base/check.h"
 #include "base/spelling.h"
 #include "io/file.h"
 #include "io/json.h"
 #include "rig/capsules.h"
-#include "world/check.h"
 
 #include <string.h>
 

@@ -3,10 +3,11 @@
  * for any rigid motion, and leaves no crack or crease along the coarse edges. */
 #include "rig/mapping.h"
 
+#include "base/check.h"
 #include "mesh/dishes.h"
+#include "mesh/intake.h"
 #include "mesh/nearest.h"
 #include "mesh/weld.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <string.h>

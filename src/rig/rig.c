@@ -1,7 +1,7 @@
 /* A rig as the public API shows it. */
+#include "base/check.h"
 #include "rig/capsules.h"
 #include "rig/pose.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <string.h>

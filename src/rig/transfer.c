@@ -1,10 +1,11 @@
 /* Closest points alone would split a skirt between the legs. So each bone's weight w is smoothed
  * over about the garment's distance d from the body: w - d² ∇²w is the closest point's weight. */
+#include "base/check.h"
 #include "io/rig.h"
 #include "mesh/dishes.h"
+#include "mesh/intake.h"
 #include "mesh/nearest.h"
 #include "mesh/weld.h"
-#include "world/check.h"
 
 #include <tulle/rig.h>
 

@@ -1,8 +1,8 @@
 /* Giving characters their poses. Each follows from the frame alone, so that a restored state meets
  * the same poses again. */
+#include "base/transform.h"
 #include "scene/animation.h"
 #include "scene/character.h"
-#include "solver/transform.h"
 
 /* Poses a second that a clip is sampled at, at least. */
 #define SAMPLE_RATE 60

@@ -1,7 +1,7 @@
 /* A run's checkpoint: what identifies the run, its counts so far, and the world's part. */
 #include "world/checkpoint.h"
+#include "base/check.h"
 #include "scene/output.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "scene/cooking.h"
 
+#include "base/check.h"
 #include "scene/scene.h"
-#include "world/check.h"
 #include "world/checkpoint.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Reading what happens to objects in the course of a scene. */
+#include "base/check.h"
 #include "base/vector.h"
 #include "scene/plan.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 

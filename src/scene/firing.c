@@ -1,7 +1,7 @@
 /* Carrying events out. What is due follows from the frame alone, so that a restored state meets
  * the same events again. */
+#include "base/transform.h"
 #include "scene/scene.h"
-#include "solver/transform.h"
 #include "world/blade.h"
 
 /* Of a frame: a time that is a frame's, but for rounding, belongs to that frame. */

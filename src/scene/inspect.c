@@ -1,7 +1,7 @@
 /* Inspecting a mesh file, cut into triangles as a scene would cut it. */
+#include "base/check.h"
 #include "io/format.h"
 #include "mesh/inspection.h"
-#include "world/check.h"
 
 static int64_t face_of(const struct polygons *mesh, int64_t triangle)
 {

@@ -1,6 +1,6 @@
 #include "scene/local_space.h"
 
-#include "solver/transform.h"
+#include "base/transform.h"
 
 /* s: for the derivative of the keys. */
 #define INSTANT 1e-6

@@ -1,9 +1,9 @@
 /* A frame's crossings and strain, from positions as they are written and with no help from the
  * solver. */
+#include "base/check.h"
 #include "mesh/crossings.h"
 #include "mesh/lengths.h"
 #include "scene/scene.h"
-#include "world/check.h"
 
 #include <float.h>
 

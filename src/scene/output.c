@@ -1,7 +1,7 @@
 #include "scene/output.h"
 
+#include "base/check.h"
 #include "scene/pattern.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* What an output will write, settled and checked before any file is touched. */
+#include "base/check.h"
 #include "scene/output.h"
-#include "world/check.h"
 
 #include <strings.h>
 

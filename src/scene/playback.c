@@ -2,8 +2,8 @@
  * it. The scene's own pins keep to their keys throughout, and so need no handing over. */
 #include "scene/playback.h"
 
+#include "base/transform.h"
 #include "scene/animation.h"
-#include "solver/transform.h"
 
 #define FOR_GOOD UINT32_MAX
 

@@ -1,11 +1,11 @@
 /* Where a render mesh is now. */
 #include "scene/render.h"
 
+#include "base/check.h"
+#include "base/transform.h"
 #include "scene/carriage.h"
 #include "scene/character.h"
 #include "scene/scene.h"
-#include "solver/transform.h"
-#include "world/check.h"
 
 /* s: velocities are differences over this time. */
 #define INSTANT 1e-5

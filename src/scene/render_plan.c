@@ -1,8 +1,9 @@
 /* Reading a render mesh, and binding it to its cloth. */
+#include "base/check.h"
+#include "mesh/intake.h"
 #include "scene/carriage.h"
 #include "scene/character.h"
 #include "scene/render.h"
-#include "world/check.h"
 
 #include <strings.h>
 

@@ -1,9 +1,9 @@
 /* A JSON Schema for scenes, from the table of attributes and the vocabularies. It serves editors,
  * and what it passes the reader may still refuse. */
+#include "base/check.h"
 #include "io/json.h"
 #include "scene/key_notes.h"
 #include "scene/plan.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <string.h>

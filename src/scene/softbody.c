@@ -1,8 +1,8 @@
 /* What only a soft body has: tetrahedra, regions, and the looks of its surface. */
+#include "base/check.h"
 #include "mesh/dishes.h"
 #include "mesh/fill.h"
 #include "scene/carriage.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A solid's corner UVs, out to an editor and back. */
+#include "base/check.h"
 #include "scene/plan.h"
-#include "world/check.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Judging a drape against the scene's limits. */
+#include "base/check.h"
 #include "io/json.h"
 #include "mesh/nearest.h"
 #include "scene/settling.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <tulle/drawing.h>

@@ -1,10 +1,10 @@
 /* From a pattern's pieces to one welded mesh. */
 #include "sewing/garment.h"
 
+#include "base/check.h"
 #include "io/file.h"
 #include "mesh/sets.h"
 #include "sewing/pieces.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* GarmentCode's specifications. Keys that say nothing of the shape are passed over. */
+#include "base/check.h"
 #include "base/spelling.h"
 #include "io/json.h"
 #include "io/node.h"
 #include "sewing/pattern.h"
-#include "world/check.h"
 
 #include <string.h>
 

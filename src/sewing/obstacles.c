@@ -1,6 +1,6 @@
 /* What a garment is sewn around. */
+#include "base/check.h"
 #include "sewing/garment.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

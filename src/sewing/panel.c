@@ -1,7 +1,7 @@
 /* A panel's shape, from an outline or from a mesh. */
+#include "base/check.h"
 #include "mesh/edges.h"
 #include "sewing/pattern.h"
-#include "world/check.h"
 
 /* m */
 static const double shortest_edge = 1e-6;

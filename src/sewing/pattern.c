@@ -1,9 +1,9 @@
 /* Building a pattern. */
 #include "sewing/pattern.h"
 
+#include "base/check.h"
 #include "io/file.h"
 #include "mesh/buckets.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

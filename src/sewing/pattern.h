@@ -3,8 +3,8 @@
 #define TL_PATTERN_H
 
 #include "base/error.h"
+#include "base/transform.h"
 #include "sewing/line.h"
-#include "solver/transform.h"
 
 enum { MOST_PANELS = 1 << 12, MOST_PANEL_EDGES = 1 << 12, MOST_PANEL_POINTS = 1 << 21 };
 

@@ -1,9 +1,9 @@
 /* Sewing is a short simulation in a world of its own, the studio, without weight or friction.
  * Springs draw the loose panels together, and contact keeps them outside the obstacles. The welded
  * cloth then takes their place, and settles. */
+#include "base/check.h"
 #include "mesh/buckets.h"
 #include "sewing/detour.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <string.h>

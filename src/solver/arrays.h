@@ -4,10 +4,10 @@
 #define TL_ARRAYS_H
 
 #include "kernels/array_list.h"
+#include "kernels/base/lanes.h"
+#include "kernels/base/records.h"
+#include "kernels/base/sitting.h"
 #include "kernels/fabric/records.h"
-#include "kernels/maths/lanes.h"
-#include "kernels/records.h"
-#include "kernels/sitting.h"
 #include "solver/backend.h"
 
 enum array_id {
@@ -21,7 +21,7 @@ enum extent {
     EXTENT_ONE,
     EXTENT_OBJECTS,
     EXTENT_PARTICLES,
-    EXTENT_CLOTH_PARTICLES,
+    EXTENT_BODY_PARTICLES,
     EXTENT_POSES,
     EXTENT_DRIVERS,
     EXTENT_SHAPES,
@@ -51,7 +51,7 @@ enum extent {
     EXTENT_SLOTS,
     EXTENT_FORCED, /* all particles, or none */
     EXTENT_GLUED,  /* the bodies' particles, or none */
-    EXTENT_AURAS,
+    EXTENT_FORCINGS,
     EXTENT_FANS,
     EXTENT_EMITTER_BOXES,
     EXTENT_GRAZES,

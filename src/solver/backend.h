@@ -3,7 +3,7 @@
 #define TL_BACKEND_H
 
 #include "base/error.h"
-#include "kernels/launch.h"
+#include "kernels/base/launch.h"
 
 #include <tulle/diagnostics.h>
 #include <tulle/tuning.h>
@@ -101,11 +101,6 @@ struct backend {
 tulle_status tl_note_launch(struct backend *backend, int kernel, uint64_t start, uint64_t end,
                             tulle_error *error);
 uint64_t tl_host_nanoseconds(void);
-
-static inline bool tl_is_patch_size(long size)
-{
-    return size >= TULLE_MIN_PATCH_SIZE && size <= TULLE_MAX_PATCH_SIZE;
-}
 
 /* opencl/sizes.c */
 tulle_status tl_store_sizes(const struct backend *backend, tulle_error *error);

@@ -3,12 +3,12 @@
 #define TL_CORE_H
 
 #include "kernels/kernel_list.h"
-#include "solver/constraints/bonds.h"
-#include "solver/constraints/calm.h"
+#include "solver/bonds.h"
+#include "solver/calm.h"
 #include "solver/forces.h"
 #include "solver/layout.h"
 #include "solver/pace.h"
-#include "solver/plugins/jobs.h"
+#include "solver/plugin_jobs.h"
 #include "solver/solver.h"
 
 enum kernel_id {
@@ -52,7 +52,7 @@ struct solver {
     struct plugin_jobs plugins;
 
     struct forces forces;
-    size_t soiled[ARRAY_COUNT]; /* items that an abandoned frame may have left other than 0 */
+    size_t dirty[ARRAY_COUNT]; /* items that an abandoned frame may have left other than 0 */
     struct cut_cache cut_cache;
     bool recalls; /* the backups hold the last step's start, and nothing was edited since */
     tulle_step_stats stats;
@@ -83,9 +83,9 @@ tulle_status tl_ready_kernels(struct solver *solver, const struct model *model, 
 tulle_status tl_profile_launch(struct solver *solver, enum kernel_id kernel, int work,
                                const struct launch *launch, tulle_error *error);
 
-/* soiled.c */
-void tl_note_soiled(struct solver *solver);
-tulle_status tl_clear_soiled(struct solver *solver, tulle_error *error);
+/* dirty.c */
+void tl_note_dirty(struct solver *solver);
+tulle_status tl_clear_dirty(struct solver *solver, tulle_error *error);
 
 /* mirror.c */
 tulle_status tl_mirror_fetch(struct solver *solver, enum array_id array, tulle_error *error);

@@ -1,7 +1,7 @@
 #include "solver/drive.h"
 
+#include "base/transform.h"
 #include "solver/core.h"
-#include "solver/transform.h"
 
 #include <limits.h>
 

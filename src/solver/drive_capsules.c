@@ -129,7 +129,7 @@ tulle_status tl_drive_capsules(struct drive *drive, tulle_error *error)
     solver->extents[EXTENT_CAPSULES] = (int)total;
     solver->extents[EXTENT_CAPSULE_ENDS] = (int)ends;
     solver->extents[EXTENT_CAPSULE_CLUSTERS] = solver->layout.body_clusters;
-    solver->extents[EXTENT_SHOVES] = solver->extents[EXTENT_CLOTH_PARTICLES];
+    solver->extents[EXTENT_SHOVES] = solver->extents[EXTENT_BODY_PARTICLES];
     TRY(tl_array_write(solver->backend, ARRAY_capsule_body, 0, bodies, tables.bodies, error));
     TRY(tl_array_write(solver->backend, ARRAY_capsule_bound, 0, bodies, tables.bounds, error));
     TRY(tl_array_write(solver->backend, ARRAY_capsule_surface, 0, total, tables.surfaces, error));

@@ -116,7 +116,7 @@ tulle_status tl_drive_rigs(struct drive *drive, tulle_error *error)
 {
     int flags = tl_model_rig_flags(drive->model), *extents = drive->solver->extents;
     extents[EXTENT_RIGS] = flags ? drive->model->object_count : 0;
-    extents[EXTENT_GUIDES] = flags & ~RIG_SKINNED ? extents[EXTENT_CLOTH_PARTICLES] : 0;
+    extents[EXTENT_GUIDES] = flags & ~RIG_SKINNED ? extents[EXTENT_BODY_PARTICLES] : 0;
     extents[EXTENT_POSE_NORMALS] = flags & RIG_BACKSTOP ? extents[EXTENT_POSES] : 0;
     if (!flags)
         return TULLE_OK;

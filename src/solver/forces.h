@@ -29,10 +29,10 @@ static inline bool blows_gale(const struct force_uses *uses)
 /* pack_forces.c: after the objects are packed. */
 tulle_status tl_pack_forces(struct solver *solver, const struct model *model, tulle_error *error);
 
-/* pack_auras.c */
-void tl_survey_aura(const struct model_object *object, struct force_uses *uses);
-tulle_status tl_pack_auras(struct solver *solver, const struct model *model, struct pool *pool,
-                           tulle_error *error);
+/* pack_forcings.c */
+void tl_survey_forcing(const struct model_object *object, struct force_uses *uses);
+tulle_status tl_pack_forcings(struct solver *solver, const struct model *model, struct pool *pool,
+                              tulle_error *error);
 
 /* ramps.c */
 

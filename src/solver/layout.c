@@ -1,6 +1,6 @@
 #include "solver/layout.h"
 
-#include "solver/constraints/calm.h"
+#include "solver/calm.h"
 #include "solver/drive.h"
 
 #include <limits.h>
@@ -100,9 +100,9 @@ static tulle_status place(struct layout *layout, const struct model_object *obje
     const struct plan *plan = placement->plan;
     int *count = placement->count;
     count[EXTENT_PARTICLES] = count[EXTENT_POSES] = whole_blocks(plan->surface.vertex_count);
-    count[EXTENT_CLOTH_PARTICLES] = placement->is_body ? count[EXTENT_PARTICLES] : 0;
-    count[EXTENT_GLUED] = layout->has_glue ? count[EXTENT_CLOTH_PARTICLES] : 0;
-    count[EXTENT_RECOILING] = layout->recoils ? count[EXTENT_CLOTH_PARTICLES] : 0;
+    count[EXTENT_BODY_PARTICLES] = placement->is_body ? count[EXTENT_PARTICLES] : 0;
+    count[EXTENT_GLUED] = layout->has_glue ? count[EXTENT_BODY_PARTICLES] : 0;
+    count[EXTENT_RECOILING] = layout->recoils ? count[EXTENT_BODY_PARTICLES] : 0;
     count[EXTENT_CLUSTERS] = plan->surface.cluster_count;
     count[EXTENT_COLOURS] = plan->elements.colour_count + plan->links.colour_count;
     count[EXTENT_PATCHES] = plan->elements.patch_count + plan->links.patch_count;

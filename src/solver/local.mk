@@ -4,14 +4,21 @@ core_sources += \
 	src/solver/arrays.h \
 	src/solver/attribute_list.h \
 	src/solver/backend.h \
+	src/solver/bonds.h \
+	src/solver/calm.c \
+	src/solver/calm.h \
+	src/solver/carriers.c \
 	src/solver/colours.c \
 	src/solver/colours.h \
+	src/solver/comparisons.c \
+	src/solver/comparisons.h \
 	src/solver/core.h \
 	src/solver/cut.c \
 	src/solver/cut.h \
 	src/solver/cut_mesh.c \
 	src/solver/cut_mesh.h \
 	src/solver/cut_tears.c \
+	src/solver/dirty.c \
 	src/solver/drive.c \
 	src/solver/drive.h \
 	src/solver/drive_capsules.c \
@@ -25,13 +32,16 @@ core_sources += \
 	src/solver/layout.h \
 	src/solver/mirror.c \
 	src/solver/model.h \
+	src/solver/model_constraints.h \
+	src/solver/model_plugins.h \
 	src/solver/pace.c \
 	src/solver/pace.h \
-	src/solver/pack_auras.c \
+	src/solver/pack_bonds.c \
 	src/solver/pack_contact.c \
 	src/solver/pack_elements.c \
 	src/solver/pack_exclusions.c \
 	src/solver/pack_forces.c \
+	src/solver/pack_forcings.c \
 	src/solver/pack_links.c \
 	src/solver/pack_particles.c \
 	src/solver/pack_rig.c \
@@ -40,6 +50,8 @@ core_sources += \
 	src/solver/plan.c \
 	src/solver/plan.h \
 	src/solver/plan_solid.c \
+	src/solver/plugin_jobs.c \
+	src/solver/plugin_jobs.h \
 	src/solver/profile.c \
 	src/solver/ramps.c \
 	src/solver/recall.c \
@@ -49,17 +61,20 @@ core_sources += \
 	src/solver/rig.h \
 	src/solver/seating.c \
 	src/solver/seating.h \
-	src/solver/soiled.c \
 	src/solver/solver.c \
 	src/solver/solver.h \
+	src/solver/stage_list.h \
 	src/solver/stages.c \
 	src/solver/stages.h \
+	src/solver/stages_body.c \
+	src/solver/stages_character.c \
+	src/solver/stages_constraints.c \
+	src/solver/stages_contact.c \
+	src/solver/stages_forces.c \
 	src/solver/state.h \
 	src/solver/step.c \
 	src/solver/stored_state.c \
 	src/solver/timeline.c \
-	src/solver/transform.c \
-	src/solver/transform.h \
 	src/solver/validate.c \
 	src/solver/validate.h \
 	src/solver/weave.c \

@@ -8,8 +8,8 @@
 
 #include "mesh/surface.h"
 #include "solver/attribute_list.h"
-#include "solver/constraints/model.h"
-#include "solver/plugins/model.h"
+#include "solver/model_constraints.h"
+#include "solver/model_plugins.h"
 
 #include <tulle/motion.h>
 

@@ -39,7 +39,7 @@ static int passes_for(const struct pace *pace, const struct attempt *attempt)
     return (int)fmax(1, fmin(spare * spare, MOST_PASSES));
 }
 
-void tl_pace_plan(struct pace *pace, struct attempt *attempt, int cloth_particles, int clusters)
+void tl_pace_plan(struct pace *pace, struct attempt *attempt, int body_particles, int clusters)
 {
     pace->rate = fmax(pace->rate, LEAST_RATE);
     attempt->substeps = attempt->fixed_substeps;
@@ -62,8 +62,8 @@ void tl_pace_plan(struct pace *pace, struct attempt *attempt, int cloth_particle
                   1e-6);
     attempt->horizon = (attempt->substeps + windows - 1) / (windows > 0 ? windows : 1);
 
-    if (clusters > 0 && pace->pair_capacity < cloth_particles)
-        pace->pair_capacity = with_room(cloth_particles);
+    if (clusters > 0 && pace->pair_capacity < body_particles)
+        pace->pair_capacity = with_room(body_particles);
     if (clusters > 0 && pace->knot_capacity == 0)
         pace->knot_capacity = with_room(256);
     if (pace->meeting_capacity < 8 * clusters)

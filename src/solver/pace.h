@@ -5,7 +5,7 @@
 #define TL_PACE_H
 
 #include "base/vector.h"
-#include "kernels/records.h"
+#include "kernels/base/records.h"
 
 #include <stdbool.h>
 
@@ -49,7 +49,7 @@ struct attempt {
 };
 
 /* Sets the attempt's substeps and horizon. */
-void tl_pace_plan(struct pace *pace, struct attempt *attempt, int cloth_particles, int clusters);
+void tl_pace_plan(struct pace *pace, struct attempt *attempt, int body_particles, int clusters);
 
 /* Returns whether the frame stands. Otherwise the pace has changed so that a replay does better. */
 bool tl_pace_review(struct pace *pace, struct attempt *attempt, const struct control *control);

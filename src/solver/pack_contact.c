@@ -139,7 +139,7 @@ static int flags_of(const struct model_object *object)
                 (int)value_of(object, ATTRIBUTE_SELF_COLLIDE_MODE, 0) << OBJECT_SELF_MODE_SHIFT;
     flags |= object->is_softbody ? OBJECT_SOLID : 0;
     if (is_body(object))
-        flags |= OBJECT_CLOTH | (meets_itself(object) ? OBJECT_SELF_COLLIDES : 0);
+        flags |= OBJECT_BODY | (meets_itself(object) ? OBJECT_SELF_COLLIDES : 0);
     flags |= value_of(object, ATTRIBUTE_COLLIDE, 0) != 0 ? OBJECT_COLLIDES : 0;
     return flags | (value_of(object, ATTRIBUTE_TRAPPED_CHECK, 0) != 0 ? OBJECT_RELEASES : 0);
 }

@@ -39,28 +39,28 @@ static struct corners corners_of(const struct packing *packing)
 }
 
 /* 1/m: times the air's speed squared, it is an acceleration. */
-static void add_rope_drag(const struct packing *packing, quad *heft)
+static void add_rope_drag(const struct packing *packing, quad *force_weight)
 {
     const struct surface *surface = &packing->placement->plan->surface;
     double density = object_number(packing->object, ATTRIBUTE_LINE_DENSITY);
     for (int corner = 0; density > 0 && corner < 3 * surface->triangle_count; corner++) {
         int v = surface->triangles[corner / 3][corner % 3];
         if (surface->flat[corner / 3])
-            heft[v].w = AIR_DENSITY / 2 * vertex_field(packing, ATTRIBUTE_AIR_DRAG, v) *
-                        vertex_field(packing, ATTRIBUTE_THICKNESS, v) /
-                        (density * vertex_field(packing, ATTRIBUTE_MASS_SCALE, v));
+            force_weight[v].w = AIR_DENSITY / 2 * vertex_field(packing, ATTRIBUTE_AIR_DRAG, v) *
+                                vertex_field(packing, ATTRIBUTE_THICKNESS, v) /
+                                (density * vertex_field(packing, ATTRIBUTE_MASS_SCALE, v));
     }
 }
 
-static tulle_status pack_heft(const struct packing *packing, tulle_error *error)
+static tulle_status pack_force_weights(const struct packing *packing, tulle_error *error)
 {
     const struct surface *surface = &packing->placement->plan->surface;
     if (!packing->placement->is_body)
         return TULLE_OK;
-    quad *heft = TAKE(packing->pool, quad, packing->placement->count[EXTENT_PARTICLES]);
+    quad *force_weight = TAKE(packing->pool, quad, packing->placement->count[EXTENT_PARTICLES]);
     int *neighbours = TAKE(packing->pool, int, surface->vertex_count);
     double *masses = tl_vertex_masses(packing), mean = 0;
-    if (!heft || !neighbours || !masses)
+    if (!force_weight || !neighbours || !masses)
         return OUT_OF_MEMORY(error);
     struct corners corners = corners_of(packing);
     for (int i = 0; i < corners.count; i++)
@@ -68,10 +68,10 @@ static tulle_status pack_heft(const struct packing *packing, tulle_error *error)
     for (int v = 0; v < surface->vertex_count; v++)
         mean += masses[v] / surface->vertex_count;
     for (int v = 0; v < surface->vertex_count; v++)
-        heft[v] = QUAD(vertex_field(packing, ATTRIBUTE_RELATIVE_DAMPING, v),
-                       masses[v] / fmax(neighbours[v], 1), masses[v] / mean, 0);
-    add_rope_drag(packing, heft);
-    return send_particles(packing, ARRAY_heft, heft, error);
+        force_weight[v] = QUAD(vertex_field(packing, ATTRIBUTE_RELATIVE_DAMPING, v),
+                               masses[v] / fmax(neighbours[v], 1), masses[v] / mean, 0);
+    add_rope_drag(packing, force_weight);
+    return send_particles(packing, ARRAY_force_weight, force_weight, error);
 }
 
 static tulle_status pack_fans(const struct packing *packing, tulle_error *error)
@@ -115,13 +115,13 @@ static tulle_status pack_objects(struct solver *solver, const struct model *mode
                                   pool};
         TRY(pack_coating(&packing, error));
         if (forces->uses.fans || forces->uses.fields)
-            TRY(pack_heft(&packing, error));
+            TRY(pack_force_weights(&packing, error));
         if (wants_fans && packing.placement->is_body)
             TRY(pack_fans(&packing, error));
         tl_pool_free(pool);
     }
     forces->has_fans |= wants_fans;
-    return tl_pack_auras(solver, model, pool, error);
+    return tl_pack_forcings(solver, model, pool, error);
 }
 
 static tulle_status send_job(struct solver *solver, tulle_error *error)
@@ -142,12 +142,12 @@ tulle_status tl_pack_forces(struct solver *solver, const struct model *model, tu
         return TULLE_OK;
     struct force_uses uses = {.gusts = gusts, .fans = solver->layout.recoils};
     for (int i = 0; i < model->object_count; i++)
-        tl_survey_aura(&model->objects[i], &uses);
+        tl_survey_forcing(&model->objects[i], &uses);
     bool any = uses.local_gravity || uses.fans || uses.fields || blows_gale(&uses) || uses.grazes ||
                uses.weak_contact;
     *forces = (struct forces){.has_fans = forces->has_fans, .uses = uses};
     solver->extents[EXTENT_FORCED] = any ? solver->layout.extents[EXTENT_PARTICLES] : 0;
-    solver->extents[EXTENT_AURAS] = any ? model->object_count : 0;
+    solver->extents[EXTENT_FORCINGS] = any ? model->object_count : 0;
     solver->extents[EXTENT_EMITTER_BOXES] = 0;
     struct pool pool = {0};
     tulle_status status = any ? pack_objects(solver, model, &pool, error) : TULLE_OK;

@@ -177,7 +177,7 @@ static tulle_status schedule_ties(struct solver *solver, const struct model *mod
         order[i / 2] = i / 2;
     }
     struct constraint_set set = {count, 2, vertices, order};
-    TRY(tl_schedule_patches(&set, 1, layout->extents[EXTENT_CLOTH_PARTICLES], PATCH_TIES, schedule,
+    TRY(tl_schedule_patches(&set, 1, layout->extents[EXTENT_BODY_PARTICLES], PATCH_TIES, schedule,
                             error));
     TRY(send_links(solver, schedule, records, layout->extents[EXTENT_LINKS],
                    layout->extents[EXTENT_COLOURS], pool, error));

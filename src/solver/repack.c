@@ -10,7 +10,8 @@ struct move {
     const struct model *model;
     struct layout layout;
     struct mirror mirrors[ARRAY_COUNT];
-    int anchor_count;
+    enum array_id state[ARRAY_COUNT]; /* the few arrays that have mirrors */
+    int state_count, anchor_count;
     int *new_particle; /* for each old one, or -1 */
     struct pool pool;
 };
@@ -29,9 +30,10 @@ static void start_particle(struct move *move, int particle, struct motion motion
 
 static void copy_item(struct move *move, enum extent extent, int from, int to)
 {
-    for (enum array_id array = 0; array < ARRAY_COUNT; array++) {
+    for (int i = 0; i < move->state_count; i++) {
+        enum array_id array = move->state[i];
         size_t size = tl_arrays[array].item_size;
-        if (tl_arrays[array].role == ROLE_STATE && tl_arrays[array].extent == extent)
+        if (tl_arrays[array].extent == extent)
             memcpy((char *)move->mirrors[array].items + (size_t)to * size,
                    (char *)move->solver->mirrors[array].items + (size_t)from * size, size);
     }
@@ -156,6 +158,7 @@ static tulle_status gather_state(struct move *move, tulle_error *error)
         enum extent extent = tl_arrays[array].extent;
         if (tl_arrays[array].role != ROLE_STATE)
             continue;
+        move->state[move->state_count++] = array;
         size_t count = (extent == EXTENT_ANCHORS ? solver->extents : move->layout.extents)[extent];
         move->mirrors[array].items = calloc(count + 1, tl_arrays[array].item_size);
         if (!move->mirrors[array].items)

@@ -2,8 +2,8 @@
 #ifndef TL_SOLVER_RIG_H
 #define TL_SOLVER_RIG_H
 
+#include "base/transform.h"
 #include "solver/model.h"
-#include "solver/transform.h"
 
 enum { MATRIX_SIZE = 12 };
 

@@ -1,9 +1,9 @@
-/* A plan's patches as sittings in local memory; see kernels/sitting.h. */
+/* A plan's patches as sittings in local memory; see kernels/base/sitting.h. */
 #ifndef TL_SEATING_H
 #define TL_SEATING_H
 
 #include "base/error.h"
-#include "kernels/sitting.h"
+#include "kernels/base/sitting.h"
 
 /* All zeros where the back end has no seats. It counts colours, particles and elements from the
  * plan's first, and its arrays are in the plan's pool. */

@@ -23,7 +23,7 @@ static bool needs_pairs(const struct solver *solver, const struct model *model)
         self |= meets_itself(object);
     }
     bool mutual = bodies > 1 && field_at(model->fields[ATTRIBUTE_CLOTH_AGAINST_CLOTH], 0, 0) != 0;
-    return solver->extents[EXTENT_CLOTH_PARTICLES] > 0 && (self || mutual || colliders > 0);
+    return solver->extents[EXTENT_BODY_PARTICLES] > 0 && (self || mutual || colliders > 0);
 }
 
 static int searched_clusters(const struct solver *solver, const struct model *model)
@@ -67,7 +67,7 @@ static struct launch shared_launch(const struct solver *solver, const struct mod
     struct launch launch = {
         .live = 1,
         .particles = layout->extents[EXTENT_PARTICLES],
-        .cloth_particles = layout->extents[EXTENT_CLOTH_PARTICLES],
+        .body_particles = layout->extents[EXTENT_BODY_PARTICLES],
         .moving_particles = layout->moving_particles,
         .colour_count = layout->extents[EXTENT_COLOURS],
         .driver_count = layout->driver_count,
@@ -108,7 +108,7 @@ static tulle_status reserve_arrays(struct solver *solver, const struct launch *l
     extents[EXTENT_BUCKETS] = launch->bucket_count;
     extents[EXTENT_MEETINGS] = launch->meeting_capacity;
     extents[EXTENT_PAIRS] = PAIR_KINDS * launch->pair_capacity;
-    extents[EXTENT_PUSHES] = launch->cluster_count ? launch->workers * launch->cloth_particles : 0;
+    extents[EXTENT_PUSHES] = launch->cluster_count ? launch->workers * launch->body_particles : 0;
     extents[EXTENT_GRAZES] = solver->forces.uses.grazes ? launch->pair_capacity : 0;
     extents[EXTENT_KNOTS] = launch->knot_capacity;
     extents[EXTENT_SLOTS] = 2 * (substeps + 1);
@@ -137,7 +137,7 @@ static tulle_status attempt_frame(struct solver *solver, const struct model *mod
 {
     int clusters = searched_clusters(solver, model);
     attempt->may_repeat = clusters > 0 && solver->layout.extents[EXTENT_TETS] == 0;
-    tl_pace_plan(&solver->pace, attempt, solver->extents[EXTENT_CLOTH_PARTICLES], clusters);
+    tl_pace_plan(&solver->pace, attempt, solver->extents[EXTENT_BODY_PARTICLES], clusters);
     struct launch launch = shared_launch(solver, model, attempt, clusters);
     TRY(tl_drive_frame(solver, model, attempt->seconds, attempt->substeps, error));
     TRY(tl_carry_anchors(solver, model, attempt->seconds, attempt->substeps, error));
@@ -146,7 +146,7 @@ static tulle_status attempt_frame(struct solver *solver, const struct model *mod
     TRY(clear_counts(solver, error));
     tulle_status status = tl_enqueue_frame(solver, launch, attempt, error);
     if (status != TULLE_OK) {
-        tl_note_soiled(solver);
+        tl_note_dirty(solver);
         return status;
     }
     return tl_array_read(solver->backend, ARRAY_control, 1, control, error);
@@ -272,7 +272,7 @@ tulle_status tl_solver_step(struct solver *solver, const struct model *model, do
 {
     uint64_t launches = solver->backend->launches, waits = solver->backend->waits;
     solver->backend->timeline.count = 0;
-    TRY(tl_clear_soiled(solver, error));
+    TRY(tl_clear_dirty(solver, error));
     TRY(tl_solver_pack(solver, model, error));
     TRY(tl_mirrors_send(solver, error));
     TRY(tl_pack_plugins(solver, model, error));

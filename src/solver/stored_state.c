@@ -1,5 +1,6 @@
 /* The solver's part of a checkpoint. Arrays go by name, and particles by their object and the
  * user's vertex, so that the file does not depend on the layout. */
+#include "base/check.h"
 #include "solver/state.h"
 
 #include <stdlib.h>
@@ -128,7 +129,7 @@ static tulle_status load_array(struct loading *loading, enum array_id array)
     size_t room = (size_t)loading->state->extents[info->extent];
     if (!stored.data)
         return misfit(loading, name);
-    if (info->extent == EXTENT_PARTICLES || info->extent == EXTENT_CLOTH_PARTICLES ||
+    if (info->extent == EXTENT_PARTICLES || info->extent == EXTENT_BODY_PARTICLES ||
         info->extent == EXTENT_GLUED || info->extent == EXTENT_RECOILING) {
         for (size_t i = 0; i < count && i < loading->particle_count; i++) {
             int particle = loading->particles[i];

@@ -1,6 +1,6 @@
 /* What adjoins a vertex: its neighbours, and the rings of triangles around it. */
+#include "base/check.h"
 #include "mesh/weld.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

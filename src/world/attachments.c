@@ -1,7 +1,7 @@
 #include "world/attachments.h"
 
+#include "base/check.h"
 #include "base/spelling.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

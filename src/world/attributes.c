@@ -1,6 +1,6 @@
 /* Setting and reading attributes by name. */
+#include "base/check.h"
 #include "base/spelling.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

@@ -1,7 +1,7 @@
 /* Making springs, locks and soft pins from where things are now. */
+#include "base/check.h"
 #include "mesh/nearest.h"
 #include "solver/rig.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 /* Collision bodies. One is a collider without a mesh, whose rig's vertices are the capsules' ends.
  */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 #include "world/skin.h"
 

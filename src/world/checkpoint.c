@@ -1,7 +1,7 @@
 #include "world/checkpoint.h"
 
+#include "base/check.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/snapshot_format.h"
 

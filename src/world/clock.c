@@ -1,6 +1,6 @@
 /* Reading and setting the time, and going on by any interval. */
+#include "base/check.h"
 #include "solver/rig.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #define MOST_FRAMES 1e9

@@ -1,6 +1,6 @@
 #include "world/constraints.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 #include "world/tags.h"
 #include "world/world.h"

@@ -1,5 +1,5 @@
 /* Asking what touched a body. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Making the solver's cuts and tears a body's own. */
+#include "base/check.h"
 #include "world/blade.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <string.h>

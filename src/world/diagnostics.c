@@ -1,4 +1,4 @@
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 const tulle_step_stats *tulle_world_last_step(const tulle_world *world)

@@ -1,6 +1,6 @@
+#include "base/check.h"
 #include "mesh/crossings.h"
 #include "solver/colours.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <tulle/drawing.h>

@@ -1,6 +1,6 @@
 #include "world/exclusions.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 #include "world/fabric.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The built-in fabrics. docs/fabric.md gives their sources, and how each figure was derived. */
+#include "base/check.h"
 #include "base/pool.h"
 #include "base/spelling.h"
-#include "world/check.h"
 #include "world/fabric.h"
 
 #include <stdio.h>

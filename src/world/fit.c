@@ -1,7 +1,7 @@
 /* Asking how a body is strained and pressed. */
 #include "solver/fit.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 #include <string.h>

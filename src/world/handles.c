@@ -1,6 +1,6 @@
 /* A handle's generation is its object's first id, which a world never gives twice. Its slot is the
  * place in the list where the object was added. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 #include <string.h>

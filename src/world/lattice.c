@@ -1,6 +1,6 @@
 #include "mesh/lattice.h"
 
-#include "world/check.h"
+#include "base/check.h"
 
 #include <stdlib.h>
 #include <tulle/lattice.h>

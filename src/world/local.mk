@@ -10,8 +10,6 @@ core_sources += \
 	src/world/body.h \
 	src/world/bonding.c \
 	src/world/capsules.c \
-	src/world/check.c \
-	src/world/check.h \
 	src/world/checkpoint.c \
 	src/world/checkpoint.h \
 	src/world/clock.c \

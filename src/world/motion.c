@@ -1,6 +1,6 @@
 /* An object's keyed transform, and its sweeps. */
+#include "base/check.h"
 #include "solver/rig.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

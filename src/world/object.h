@@ -3,7 +3,7 @@
 #ifndef TL_WORLD_OBJECT_H
 #define TL_WORLD_OBJECT_H
 
-#include "solver/transform.h"
+#include "base/transform.h"
 #include "world/setting.h"
 
 enum { LABEL_SIZE = 160 };

@@ -1,6 +1,6 @@
 /* Painting attributes, and choosing vertices by place. */
+#include "base/check.h"
 #include "mesh/painting.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Pinning and unpinning. */
+#include "base/check.h"
 #include "solver/rig.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <string.h>

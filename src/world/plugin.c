@@ -1,7 +1,7 @@
 #include "world/plugin.h"
 
+#include "base/check.h"
 #include "io/file.h"
-#include "world/check.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

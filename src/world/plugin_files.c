@@ -1,7 +1,7 @@
 /* Plug-ins from shared objects, and from OpenCL source that describes itself in a comment. */
+#include "base/check.h"
 #include "io/file.h"
 #include "io/node.h"
-#include "world/check.h"
 #include "world/plugin.h"
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
 /* The poses that a rig holds, and those that it passes through in the next step. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 #include "world/skin.h"
 

@@ -1,6 +1,6 @@
 /* Leaving the simulation and returning. The solver is not shown an object that is away, so the
  * world holds a body's motion meanwhile. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 #include "world/skin.h"
 

@@ -1,8 +1,8 @@
 /* Closest points and rays, on a copy of where some objects stood. */
+#include "base/check.h"
 #include "kernels/character/cone.h"
 #include "mesh/nearest.h"
 #include "solver/drive.h"
-#include "world/check.h"
 #include "world/world.h"
 
 #include <stdlib.h>

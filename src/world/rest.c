@@ -1,8 +1,8 @@
 /* A cloth's rest shape and creases, which it keeps by triangle. */
+#include "base/check.h"
 #include "mesh/buckets.h"
 #include "mesh/nearest.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Bodies' starts, and going back to them. */
+#include "base/check.h"
 #include "solver/rig.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

@@ -3,7 +3,7 @@
  */
 #include "world/rope.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 #include <string.h>

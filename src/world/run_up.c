@@ -1,5 +1,5 @@
 /* Steps with the clock stopped, before a shot's first frame. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/skin.h"
 
 static const double steps_a_second = 60;

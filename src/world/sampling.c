@@ -1,5 +1,5 @@
 /* An object's motion between steps, and in its own space. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 /* A caller's sum of frames may miss the step's ends by a rounding. */

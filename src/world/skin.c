@@ -1,7 +1,7 @@
 /* Giving an object its skin, and pinning to a bone. */
 #include "world/skin.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* A snapshot is its own bytes, so one that is restored from a file takes no other path. */
+#include "base/check.h"
 #include "io/file.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/snapshot_format.h"
 #include "world/world.h"

@@ -1,6 +1,6 @@
 /* Nothing is allocated for a count until the bytes that it stands for are known to be there. */
+#include "base/check.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 #include "world/snapshot_format.h"
 

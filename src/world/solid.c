@@ -1,7 +1,7 @@
 /* Making a solid from tetrahedra or from a surface, and reading its tetrahedra. */
+#include "base/check.h"
 #include "mesh/fill.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Changing a cloth's topology by copying vertices. */
+#include "base/check.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Saving and restoring. A state shares the world's blocks, so its cost is mostly the solver's. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/shared.h"
 #include "world/world.h"
 

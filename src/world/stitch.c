@@ -1,7 +1,7 @@
 /* Stitching a cloth's borders to each other. */
 #include "mesh/stitch.h"
+#include "base/check.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <tulle/garment.h>

@@ -1,8 +1,8 @@
 /* The surfaces that callers draw. One is built when it is asked for, and kept until its body's
  * revision changes; only positions and normals are worked out at each call. */
+#include "base/check.h"
 #include "mesh/buckets.h"
 #include "world/body.h"
-#include "world/check.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Jumps that the cloth does not feel: to another pose, and back to its targets. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/skin.h"
 
 struct motions {

@@ -1,5 +1,5 @@
 /* Threads between bodies' vertices. */
-#include "world/check.h"
+#include "base/check.h"
 #include "world/world.h"
 
 static tulle_status find_end(const tulle_world *world, tulle_object handle, uint32_t vertex,

@@ -1,7 +1,8 @@
 /* A solid's UVs: given, taken from a textured mesh, or carried through cuts. */
+#include "base/check.h"
+#include "mesh/intake.h"
 #include "mesh/nearest.h"
 #include "world/body.h"
-#include "world/check.h"
 #include "world/shared.h"
 
 #include <inttypes.h>

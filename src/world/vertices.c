@@ -1,6 +1,6 @@
 /* Reading and setting positions and velocities. */
+#include "base/check.h"
 #include "solver/rig.h"
-#include "world/check.h"
 #include "world/world.h"
 
 tulle_status tl_check_range(const struct object *object, size_t first, size_t count,

@@ -1,7 +1,7 @@
 /* A world's life, and its step. */
 #include "world/world.h"
 
-#include "world/check.h"
+#include "base/check.h"
 #include "world/checkpoint.h"
 #include "world/shared.h"
 #include "world/skin.h"
@@ -31,8 +31,7 @@ static tulle_status check_def(const tulle_world_def *def, tulle_error *error)
     if (def->group_size < 0 || def->group_size > TULLE_MAX_GROUP_SIZE)
         return REFUSE(error, "group_size is %d; it must be 1 to %d, or 0 to suit the device",
                       def->group_size, TULLE_MAX_GROUP_SIZE);
-    if (def->patch_size != 0 &&
-        (def->patch_size < TULLE_MIN_PATCH_SIZE || def->patch_size > TULLE_MAX_PATCH_SIZE))
+    if (def->patch_size != 0 && !tl_is_patch_size(def->patch_size))
         return REFUSE(error, "patch_size is %d; it must be %d to %d, or 0 to suit the device",
                       def->patch_size, TULLE_MIN_PATCH_SIZE, TULLE_MAX_PATCH_SIZE);
     return TULLE_OK;

@@ -59,7 +59,8 @@ END_TEST
 START_TEST(only_the_file_of_a_launched_kernel_is_compiled)
 {
     struct path folder = folder_with("#include \"kernels/a.cl\"\n#error unused" OTHER_KERNELS);
-    write_text(path_in(folder.text, "a.cl").text, "#include \"kernels/work.h\"\nKERNEL(add) {}\n");
+    write_text(path_in(folder.text, "a.cl").text,
+               "#include \"kernels/base/work.h\"\nKERNEL(add) {}\n");
     tulle_error error;
     ASSERT_OK(create_from(folder.text, &error));
 }
@@ -68,7 +69,7 @@ END_TEST
 START_TEST(a_build_failure_carries_the_compilers_log)
 {
     struct path folder =
-        folder_with("#include \"kernels/work.h\"\nKERNEL(add) { oops; }" OTHER_KERNELS);
+        folder_with("#include \"kernels/base/work.h\"\nKERNEL(add) { oops; }" OTHER_KERNELS);
     tulle_error error;
     ASSERT_FAILS(create_from(folder.text, &error), TULLE_DEVICE_FAILED, "oops");
     ASSERT_CONTAINS(error.message, "kernels/stages.h");

@@ -1,7 +1,7 @@
 #include "tests/opencl/probe_support.h"
 
 static const char program[] =
-    "#include \"kernels/work.h\"\n"
+    "#include \"kernels/base/work.h\"\n"
     "KERNEL(add) { FOR_EACH (i, launch->particles) at->numbers[i] += launch->first; }\n"
     "INLINE void shape(global int *to) { if (get_global_id(0) > 0) return;\n"
     "    to[0] = LANES; to[1] = get_local_size(0); to[2] = get_num_groups(0); }\n"

@@ -3,6 +3,8 @@
 #include "tests/solver/busy_support.h"
 #include "world/world.h"
 
+#include <stdlib.h>
+
 START_TEST(the_host_waits_once_a_frame)
 {
     struct path path = write_busy_scene(8, 16);
@@ -56,6 +58,21 @@ START_TEST(lists_that_overflow_are_grown_and_give_the_same_bits)
 }
 END_TEST
 
+/* The pairs that the barrier had to settle. */
+static int suspects_in_last_step(tulle_world *world)
+{
+    tulle_error error;
+    int slots = world->solver->extents[EXTENT_SLOTS], suspects = 0;
+    struct tally *tallies = calloc(slots, sizeof *tallies);
+    ck_assert_ptr_nonnull(tallies);
+    ASSERT_OK(tl_array_read(world->solver->backend, ARRAY_tally, slots, tallies, &error));
+    for (int slot = 1; slot <= (int)world->solver->stats.substeps; slot++)
+        for (int kind = 0; kind < PAIR_KINDS; kind++)
+            suspects += tallies[slot].suspects[kind];
+    free(tallies);
+    return suspects;
+}
+
 START_TEST(a_tiny_scene_runs_every_kernel_of_a_step_in_the_form_that_gpus_do)
 {
     tulle_error error;
@@ -74,7 +91,7 @@ START_TEST(a_tiny_scene_runs_every_kernel_of_a_step_in_the_form_that_gpus_do)
     ASSERT_OK(tl_array_read(world->solver->backend, ARRAY_control, 1, &control, &error));
     ck_assert_int_gt(control.pairs[PAIR_VERTEX_TRIANGLE], 0);
     ck_assert_int_gt(control.pairs[PAIR_EDGE_EDGE], 0);
-    ck_assert_int_gt(control.settles, 0);
+    ck_assert_int_gt(suspects_in_last_step(world), 0);
     ck_assert_int_gt(control.anchors, 0);
     tulle_scene_destroy(scene);
 }

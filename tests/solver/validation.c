@@ -23,7 +23,7 @@ START_TEST(every_stage_agrees_with_the_reference)
     const tulle_stage_error *stage = NULL;
     for (size_t row = 0; (stage = tulle_stage_error_at(world, row)) != NULL; row++) {
         /* Later stages serve features that this scene lacks, and are tested with those. */
-        ck_assert_msg(stage->comparisons > 0 || row > STAGE_MEASURE, "%s was not compared",
+        ck_assert_msg(stage->comparisons > 0 || row > STAGE_measure, "%s was not compared",
                       stage->name);
         ck_assert_msg(stage->largest <= stage->tolerance && stage->rms <= stage->rms_tolerance,
                       "%s is off by up to %g, and %g RMS", stage->name, stage->largest, stage->rms);
@@ -54,7 +54,7 @@ END_TEST
 static const struct fault {
     const char *stage, *file, *right, *wrong;
 } faults[] = {
-    {"integrate", "integrate.cl", "launch->gravity[1]", "launch->gravity[0]"},
+    {"integrate", "body/integrate.cl", "launch->gravity[1]", "launch->gravity[0]"},
     {"elements", "maths/membrane.h", "m->stretch_u - 1.0f", "m->stretch_v - 1.0f"},
     {"contact", "contact/repel.cl", "claim / mobility", "0.5f * claim / mobility"},
     {"search", "contact/search.cl", "(width < 0.0f)", "(width < -0.003f)"},
@@ -105,6 +105,7 @@ START_TEST(the_command_names_each_wrong_stage_and_no_other)
 {
     struct path scene = write_busy_scene(10, 16), kernels = temp_folder();
     struct path log = path_in(temp_folder().text, "log");
+    ck_assert_int_eq(mkdir(path_in(kernels.text, "body").text, 0700), 0);
     ck_assert_int_eq(mkdir(path_in(kernels.text, "maths").text, 0700), 0);
     ck_assert_int_eq(mkdir(path_in(kernels.text, "contact").text, 0700), 0);
     ck_assert_int_eq(run_validate(scene.text, kernels.text, log.text), 0);

@@ -1,4 +1,4 @@
-#include "solver/transform.h"
+#include "base/transform.h"
 #include "tests/world/world_support.h"
 
 static v3 moved(const tulle_motion *motion, double time, v3 point)

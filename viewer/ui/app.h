@@ -3,8 +3,8 @@
 #define VIEWER_APP_H
 
 #include "viewer/draw/camera.h"
-#include "viewer/editor/editor.h"
 #include "viewer/live/worker.h"
+#include "viewer/ui/editor.h"
 #include "viewer/ui/ui.h"
 
 enum tool { TOOL_DRAG, TOOL_PIN, TOOL_CUT, TOOL_BRUSH, TOOL_COUNT };

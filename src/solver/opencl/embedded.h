@@ -3,7 +3,7 @@
 #define TL_EMBEDDED_H
 
 struct embedded_file {
-    const char *path; /* such as "kernels/work.h" */
+    const char *path; /* such as "kernels/base/work.h" */
     const char *text;
 };
 

@@ -1,4 +1,5 @@
 /* The sizes of work-groups and patches: the device's own, and those that tuning has stored. */
+#include "base/check.h"
 #include "solver/opencl/opencl.h"
 
 #include "solver/opencl/files.h"

@@ -3,10 +3,11 @@
 #define TL_CHECK_H
 
 #include "base/error.h"
-#include "mesh/surface.h"
+#include "base/vector.h"
 
 #include <tulle/attribute.h>
 #include <tulle/motion.h>
+#include <tulle/tuning.h>
 
 #define REFUSE(error, ...) FAIL(error, TULLE_BAD_INPUT, __VA_ARGS__)
 
@@ -35,6 +36,11 @@ static inline bool is_whole_world(tulle_object handle)
     return handle.slot == world.slot && handle.generation == world.generation;
 }
 
+static inline bool tl_is_patch_size(long size)
+{
+    return size >= TULLE_MIN_PATCH_SIZE && size <= TULLE_MAX_PATCH_SIZE;
+}
+
 /* Copies a struct that begins with its size over `ours`, which holds the defaults. An older
  * caller's is shorter, and leaves the rest as it is. */
 tulle_status tl_take_def(const char *type, const void *given, void *ours, size_t our_size,
@@ -50,9 +56,6 @@ tulle_status tl_check_point(const char *label, const char *what, const double *p
                             tulle_error *error);
 /* Scales a direction of any length but 0 to `unit`. */
 tulle_status tl_take_normal(const char *label, const double *normal, v3 *unit, tulle_error *error);
-/* Checks the mesh of a def, and points `mesh` into it. */
-tulle_status tl_take_mesh(const char *label, const tulle_object_def *def, struct raw_mesh *mesh,
-                          tulle_error *error);
 /* Three numbers for each of `count` vertices, the first of which is called `first`. */
 tulle_status tl_check_vertices(const char *label, const char *what, const double *numbers,
                                size_t first, size_t count, tulle_error *error);

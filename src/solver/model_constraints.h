@@ -1,6 +1,6 @@
 /* Springs, locks and soft pins as the solver sees them. */
-#ifndef TL_CONSTRAINT_MODEL_H
-#define TL_CONSTRAINT_MODEL_H
+#ifndef TL_MODEL_CONSTRAINTS_H
+#define TL_MODEL_CONSTRAINTS_H
 
 #include "base/vector.h"
 

@@ -9,8 +9,8 @@ struct launch {
     int tally; /* which counts to use: the slot's, or those of a search for knots */
     int slot;  /* 0 before the first substep, and then each substep's number from 1 */
 
-    /* Particles lie in this order: cloth, colliders that move, colliders that do not. */
-    int cloth_particles, moving_particles, particles;
+    /* Particles lie in this order: bodies, colliders that move, colliders that do not. */
+    int body_particles, moving_particles, particles;
     int colour_count;
     int driver_count, shape_count; /* rows for each substep */
     int workers;                   /* copies of the `push` accumulator */

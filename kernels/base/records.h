@@ -79,7 +79,7 @@ enum driver_row { DRIVER_TRANSFORM = 0, DRIVER_BLEND = 3, DRIVER_ROWS = 4 };
 enum pair_kind { PAIR_VERTEX_TRIANGLE, PAIR_EDGE_EDGE, PAIR_KINDS };
 
 enum object_flag {
-    OBJECT_CLOTH = 1, /* simulated: a solid has it too */
+    OBJECT_BODY = 1, /* simulated: a cloth or a solid */
     OBJECT_SELF_COLLIDES = 2,
     OBJECT_COLLIDES = 4,
     OBJECT_RELEASES = 8, /* contact lets go of what is trapped behind it */
@@ -117,7 +117,7 @@ enum trap_field {
 };
 
 /* Clusters are hashed apart by class, so that a query passes over what it cannot pair with. */
-enum cluster_class { CLASS_FRESH = 1, CLASS_CLOTH = 2, CLASS_COUNT = 4 };
+enum cluster_class { CLASS_FRESH = 1, CLASS_BODY = 2, CLASS_COUNT = 4 };
 
 /* Counts of one substep. Each substep has its own, so that no kernel has to reset any. */
 struct tally {
@@ -143,7 +143,7 @@ struct control {
     int anchors;                    /* left for the next frame */
     int searches;
     int fresh_pairs, final_pairs; /* summed over the starts, and the ends, of the horizons */
-    int settles, unsettled;       /* substeps that needed the barrier; those where it gave up */
+    int unsettled;                /* substeps where the barrier gave up */
     int rounds_wanted; /* of search and barrier, by the substep that wanted most; 0 for just one */
     int unguarded;     /* not 0 where sides touched, so that no barrier stood between them */
     int traps;         /* not 0 where some particle is trapped, or was when the frame began */

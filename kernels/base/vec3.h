@@ -2,7 +2,7 @@
 #ifndef TL_VEC3_H
 #define TL_VEC3_H
 
-#include "kernels/maths/lanes.h"
+#include "kernels/base/lanes.h"
 
 typedef struct {
     real x, y, z;

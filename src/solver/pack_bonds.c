@@ -85,7 +85,7 @@ static tulle_status list_records(struct draft *draft, const struct model_constra
         most[constraints->list[i].locks] += constraints->list[i].bond_count;
     draft->springs = TAKE(&draft->pool, struct record, most[0]);
     draft->locks = TAKE(&draft->pool, struct record, most[1]);
-    draft->lock_of = TAKE(&draft->pool, int, draft->solver->extents[EXTENT_CLOTH_PARTICLES]);
+    draft->lock_of = TAKE(&draft->pool, int, draft->solver->extents[EXTENT_BODY_PARTICLES]);
     if (!draft->springs || !draft->locks || !draft->lock_of)
         return OUT_OF_MEMORY(error);
     for (int i = 0, carriers = 0; i < constraints->count; i++)
@@ -96,7 +96,7 @@ static tulle_status list_records(struct draft *draft, const struct model_constra
 
 static tulle_status schedule_springs(struct draft *draft, tulle_error *error)
 {
-    int count = draft->spring_count, bodies = draft->solver->extents[EXTENT_CLOTH_PARTICLES];
+    int count = draft->spring_count, bodies = draft->solver->extents[EXTENT_BODY_PARTICLES];
     int *written = TAKE(&draft->pool, int, (size_t)count * 4);
     int *order = TAKE(&draft->pool, int, count);
     if (!written || !order)

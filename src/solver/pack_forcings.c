@@ -38,7 +38,7 @@ static bool drags_rope(const struct model_object *object)
            may_differ(object, ATTRIBUTE_AIR_DRAG, 0);
 }
 
-void tl_survey_aura(const struct model_object *object, struct force_uses *uses)
+void tl_survey_forcing(const struct model_object *object, struct force_uses *uses)
 {
     uses->local_gravity |= !is_zero(object, ATTRIBUTE_LOCAL_GRAVITY);
     uses->local_wind |= !is_zero(object, ATTRIBUTE_LOCAL_WIND);
@@ -78,23 +78,23 @@ static double start_volume(const struct surface *surface)
 
 /* A sealed cloth that is open, as after a tear, has let its gas out. */
 static void fill_gas(const struct model_object *object, const struct surface *surface,
-                     struct aura *aura)
+                     struct forcing *forcing)
 {
     bool is_closed = 2 * surface->edge_count == 3 * surface->triangle_count;
     bool is_sealed = object_number(object, ATTRIBUTE_SEALED) != 0;
     double volume = is_closed ? start_volume(surface) : 0;
     double given = object_number(object, ATTRIBUTE_SEALED_VOLUME);
-    aura->has_fans = 1;
-    aura->facing = volume < 0 ? -1 : 1;
+    forcing->has_fans = 1;
+    forcing->facing = volume < 0 ? -1 : 1;
     if (is_sealed && is_closed)
-        aura->sealed_volume = given > 0 ? given : fabs(volume);
-    if (!is_sealed || aura->sealed_volume > 0)
-        aura->pressure = object_number(object, ATTRIBUTE_PRESSURE);
+        forcing->sealed_volume = given > 0 ? given : fabs(volume);
+    if (!is_sealed || forcing->sealed_volume > 0)
+        forcing->pressure = object_number(object, ATTRIBUTE_PRESSURE);
 }
 
-static struct aura aura_of(const struct model_object *object, const struct surface *surface)
+static struct forcing forcing_of(const struct model_object *object, const struct surface *surface)
 {
-    struct aura aura = {
+    struct forcing forcing = {
         .shadow_distance = object_number(object, ATTRIBUTE_SHADOW_DISTANCE),
         .shadow_diffusion = object_number(object, ATTRIBUTE_SHADOW_DIFFUSION),
         .push_distance = object_number(object, ATTRIBUTE_AIR_PUSH_DISTANCE),
@@ -106,14 +106,14 @@ static struct aura aura_of(const struct model_object *object, const struct surfa
         .stickiness = object_number(object, ATTRIBUTE_STICKINESS),
         .magnitude = object_number(object, ATTRIBUTE_FIELD_MAGNITUDE),
     };
-    v3_put(aura.force, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_GRAVITY].numbers, 0));
-    v3_put(aura.wind, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_WIND].numbers, 0));
+    v3_put(forcing.force, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_GRAVITY].numbers, 0));
+    v3_put(forcing.wind, 0, v3_at(object->fields[ATTRIBUTE_LOCAL_WIND].numbers, 0));
     if (has_fans(object))
-        fill_gas(object, surface, &aura);
-    return aura;
+        fill_gas(object, surface, &forcing);
+    return forcing;
 }
 
-static tulle_status add_ramps(const struct model_object *object, struct aura *aura,
+static tulle_status add_ramps(const struct model_object *object, struct forcing *forcing,
                               tulle_error *error)
 {
     static const struct ramp_ids surface = {ATTRIBUTE_FIELD_KIND, ATTRIBUTE_FIELD_DISTANCE,
@@ -123,9 +123,9 @@ static tulle_status add_ramps(const struct model_object *object, struct aura *au
         ATTRIBUTE_POINT_FIELD_KIND, ATTRIBUTE_POINT_FIELD_DISTANCE, ATTRIBUTE_POINT_FIELD_RAMP,
         ATTRIBUTE_POINT_FIELD_STOPS, ATTRIBUTE_POINT_FIELD_EASING};
     if (has_surface_field(object))
-        TRY(tl_make_falloff(object, &surface, 1, &aura->surface, error));
+        TRY(tl_make_falloff(object, &surface, 1, &forcing->surface, error));
     if (has_point_field(object))
-        TRY(tl_make_falloff(object, &points, point_measure(object), &aura->points, error));
+        TRY(tl_make_falloff(object, &points, point_measure(object), &forcing->points, error));
     return TULLE_OK;
 }
 
@@ -162,24 +162,24 @@ static void add_emitters(struct solver *solver, const struct model_object *objec
                     list);
 }
 
-tulle_status tl_pack_auras(struct solver *solver, const struct model *model, struct pool *pool,
-                           tulle_error *error)
+tulle_status tl_pack_forcings(struct solver *solver, const struct model *model, struct pool *pool,
+                              tulle_error *error)
 {
     size_t count = model->object_count;
-    struct aura *auras = TAKE(pool, struct aura, count);
+    struct forcing *forcings = TAKE(pool, struct forcing, count);
     struct emitter *emitters = TAKE(pool, struct emitter, 2 * count);
     int(*spans)[2] = tl_pool_take(pool, count, sizeof *spans);
-    if (!auras || !emitters || !spans)
+    if (!forcings || !emitters || !spans)
         return OUT_OF_MEMORY(error);
     for (int i = 0; i < model->object_count; i++) {
         const struct placement *placement = &solver->layout.placements[i];
-        auras[i] = aura_of(&model->objects[i], &placement->plan->surface);
-        TRY(add_ramps(&model->objects[i], &auras[i], error));
+        forcings[i] = forcing_of(&model->objects[i], &placement->plan->surface);
+        TRY(add_ramps(&model->objects[i], &forcings[i], error));
         spans[i][0] = placement->first[EXTENT_PARTICLES];
         spans[i][1] = placement->plan->surface.vertex_count;
         add_emitters(solver, &model->objects[i], i, emitters);
     }
-    TRY(tl_array_write(solver->backend, ARRAY_aura, 0, count, auras, error));
-    TRY(tl_array_write(solver->backend, ARRAY_aura_span, 0, count, spans, error));
+    TRY(tl_array_write(solver->backend, ARRAY_forcing, 0, count, forcings, error));
+    TRY(tl_array_write(solver->backend, ARRAY_forcing_span, 0, count, spans, error));
     return tl_array_write(solver->backend, ARRAY_emitter, 0, count, emitters, error);
 }

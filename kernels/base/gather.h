@@ -3,7 +3,7 @@
 #ifndef TL_GATHER_H
 #define TL_GATHER_H
 
-#include "kernels/maths/vec3.h"
+#include "kernels/base/vec3.h"
 
 typedef struct {
     vec3 v;

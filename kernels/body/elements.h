@@ -2,9 +2,9 @@
 #ifndef TL_ELEMENTS_H
 #define TL_ELEMENTS_H
 
+#include "kernels/base/work.h"
 #include "kernels/maths/bending.h"
 #include "kernels/maths/membrane.h"
-#include "kernels/work.h"
 
 /* From one particle to another at the substep's end. Positions and moves are subtracted apart,
  * since their sums would round the moves away. */

@@ -1,6 +1,6 @@
 /* Plug-ins as the solver sees them: those that are not muted, in the order that they run. */
-#ifndef TL_PLUGIN_MODEL_H
-#define TL_PLUGIN_MODEL_H
+#ifndef TL_MODEL_PLUGINS_H
+#define TL_MODEL_PLUGINS_H
 
 #include <tulle/plugin.h>
 

@@ -2,7 +2,7 @@
 #ifndef TL_LINKS_CL
 #define TL_LINKS_CL
 
-#include "kernels/elements.h"
+#include "kernels/body/elements.h"
 
 INLINE void project_link(const struct arrays *at, const struct launch *launch, int e)
 {

@@ -5,13 +5,9 @@
 #ifndef TL_WORK_H
 #define TL_WORK_H
 
-#include "kernels/launch.h"
-#include "kernels/maths/gather.h"
-#include "kernels/records.h"
-
-#ifndef __OPENCL_C_VERSION__
-#include <kernels/array_list.h> /* an OpenCL program is given only the rows that it uses */
-#endif
+#include "kernels/base/gather.h"
+#include "kernels/base/launch.h"
+#include "kernels/base/records.h"
 
 /* A cluster's vertices, triangles and two blocks of edges, laid out for testing in lanes. */
 enum { LEAF_VERTICES, LEAF_TRIANGLES, LEAF_EDGES, LEAF_BLOCKS = 4, BOX_FIELDS = 12 };
@@ -28,7 +24,8 @@ union scratch {
     int counts[64];
 };
 
-/* Only the arrays that kernel_list.h names for the running kernel are set. */
+/* ARRAYS is the whole of array_list.h on the host, and in an OpenCL program the rows that it uses.
+ * Only the arrays that kernel_list.h names for the running kernel are set. */
 struct arrays {
 #define X(name, type, ...) GLOBAL type *name;
     ARRAYS(X)

@@ -3,9 +3,9 @@
 #ifndef TL_ELEMENTS_CL
 #define TL_ELEMENTS_CL
 
-#include "kernels/elements.h"
+#include "kernels/base/patch.h"
+#include "kernels/body/elements.h"
 #include "kernels/maths/solid.h"
-#include "kernels/patch.h"
 
 INLINE void project_membrane(const struct arrays *at, const struct launch *launch,
                              const struct table *table, int e)
@@ -109,9 +109,9 @@ KERNEL(project_elements)
     ids patch = at->patch[launch->first + at->group];
     for (int pass = launch->pass; pass < launch->end_pass; pass++) {
         FOR_SITTINGS (s, patch) {
-            struct table table = sit_down(at, patch, s, at->move);
+            struct table table = load_sitting(at, patch, s, at->move);
             project_colours(at, launch, &table, pass);
-            get_up(at, &table);
+            store_sitting(at, &table);
         }
     }
 }

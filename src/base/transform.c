@@ -1,4 +1,4 @@
-#include "solver/transform.h"
+#include "base/transform.h"
 
 const struct transform tl_transform_identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
 

@@ -1,4 +1,4 @@
-#include "world/check.h"
+#include "base/check.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TL_MEASURE_CL
 #define TL_MEASURE_CL
 
-#include "kernels/elements.h"
+#include "kernels/body/elements.h"
 #include "kernels/maths/solid.h"
 
 /* Beyond this, in m or m/s, a particle has blown up. */

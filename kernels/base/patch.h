@@ -3,8 +3,8 @@
 #ifndef TL_PATCH_H
 #define TL_PATCH_H
 
-#include "kernels/sitting.h"
-#include "kernels/work.h"
+#include "kernels/base/sitting.h"
+#include "kernels/base/work.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared */
 #if defined(SEATS) && SEATS > 0
@@ -27,7 +27,7 @@ struct table {
          e < end_; e += MEMBERS)
 #define END_COLOUR() barrier(CLK_LOCAL_MEM_FENCE)
 
-INLINE struct table sit_down(const struct arrays *at, ids patch, int s, GLOBAL quad *motion)
+INLINE struct table load_sitting(const struct arrays *at, ids patch, int s, GLOBAL quad *motion)
 {
     struct table table = {at->sitting[s], (LOCAL struct seats *)at->scratch, at->seat, motion};
     FOR_GROUP (i, table.sitting.particles) {
@@ -39,7 +39,7 @@ INLINE struct table sit_down(const struct arrays *at, ids patch, int s, GLOBAL q
     return table;
 }
 
-INLINE void get_up(const struct arrays *at, const struct table *table)
+INLINE void store_sitting(const struct arrays *at, const struct table *table)
 {
     FOR_GROUP (i, table->sitting.particles)
         table->motion[at->roster[table->sitting.first_particle + i]] = table->seats->motion[i];
@@ -82,14 +82,14 @@ struct table {
     for (int e = (colour).y + MEMBER * LANES; e < (colour).y + (colour).z; e += MEMBERS * LANES)
 #define END_COLOUR() GROUP_BARRIER()
 
-INLINE struct table sit_down(const struct arrays *at, ids patch, int s, GLOBAL quad *motion)
+INLINE struct table load_sitting(const struct arrays *at, ids patch, int s, GLOBAL quad *motion)
 {
     (void)s;
     struct table table = {{.first_colour = patch.x, .end_colour = patch.y}, at->position, motion};
     return table;
 }
 
-INLINE void get_up(const struct arrays *at, const struct table *table)
+INLINE void store_sitting(const struct arrays *at, const struct table *table)
 {
     (void)at;
     (void)table;

@@ -1,4 +1,4 @@
-#include "solver/constraints/calm.h"
+#include "solver/calm.h"
 
 #include "solver/core.h"
 

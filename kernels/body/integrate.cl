@@ -10,7 +10,7 @@
 KERNEL(find_normals)
 {
     /* Colliders need theirs only to tell a trapped particle which side it is on. */
-    FOR_EACH_BATCH (i, launch->cluster_count ? launch->particles : launch->cloth_particles) {
+    FOR_EACH_BATCH (i, launch->cluster_count ? launch->particles : launch->body_particles) {
         picks around[4];
         FOR_EACH_LANE (lane) {
             ids compass = at->compass[i + lane];
@@ -72,7 +72,7 @@ KERNEL(integrate)
     FOR_EACH_BATCH (i, launch->moving_particles) {
         vec4 position = load_run(at->position + i), velocity = load_run(at->velocity + i);
         vec3 move = load_run(at->carry + i).v;
-        if (i < launch->cloth_particles)
+        if (i < launch->body_particles)
             move = along(move, free_velocity(at, launch, i, velocity.v), (real)launch->dt);
         mask driven = position.w == 0.0f;
         if (bits_of(driven))

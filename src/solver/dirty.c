@@ -3,19 +3,19 @@
 
 #include <stdlib.h>
 
-void tl_note_soiled(struct solver *solver)
+void tl_note_dirty(struct solver *solver)
 {
     for (enum array_id array = 0; array < ARRAY_COUNT; array++) {
         enum role role = tl_arrays[array].role;
         if (role == ROLE_WORK || role == ROLE_LIST)
-            solver->soiled[array] = tl_array_room(solver, array);
+            solver->dirty[array] = tl_array_room(solver, array);
     }
 }
 
-tulle_status tl_clear_soiled(struct solver *solver, tulle_error *error)
+tulle_status tl_clear_dirty(struct solver *solver, tulle_error *error)
 {
     for (enum array_id array = 0; array < ARRAY_COUNT; array++) {
-        size_t items = solver->soiled[array];
+        size_t items = solver->dirty[array];
         if (items == 0)
             continue;
         TRY(tl_array_reserve(solver->backend, array, items, error));
@@ -24,7 +24,7 @@ tulle_status tl_clear_soiled(struct solver *solver, tulle_error *error)
                                     : OUT_OF_MEMORY(error);
         free(zeros);
         TRY(status);
-        solver->soiled[array] = 0;
+        solver->dirty[array] = 0;
     }
     return TULLE_OK;
 }
