@@ -29,6 +29,7 @@ include src/cli/local.mk
 include bench/local.mk
 include viewer/local.mk
 include examples/local.mk
+include completion/local.mk
 include tests/mesh/local.mk
 include tests/io/local.mk
 include tests/opencl/local.mk
@@ -107,7 +108,8 @@ libtulle_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 
 bin_PROGRAMS = tulle
 tulle_SOURCES = $(command_sources)
-tulle_CPPFLAGS = $(AM_CPPFLAGS) -DVIEWER_FOLDER='"$(pkglibexecdir)"'
+tulle_CPPFLAGS = $(AM_CPPFLAGS) -DVIEWER_FOLDER='"$(pkglibexecdir)"' \
+	-DDATA_FOLDER='"$(pkgdatadir)"'
 tulle_LDADD = libshapes.la libcore.la
 
 EXTRA_DIST += $(kernel_sources)
@@ -116,6 +118,25 @@ CLEANFILES = generated/kernels.c generated/suites.c
 generated/kernels.c: $(kernel_sources) build-aux/embed-kernels Makefile
 	$(AM_V_GEN)$(MKDIR_P) generated && \
 	(cd $(srcdir) && $(SHELL) build-aux/embed-kernels $(kernel_sources)) >$@.new && mv $@.new $@
+
+nodist_man1_MANS = generated/tulle.1
+CLEANFILES += $(nodist_man1_MANS)
+
+generated/tulle.1: tulle$(EXEEXT)
+	$(AM_V_GEN)./tulle$(EXEEXT) _man-page >$@.new && mv $@.new $@
+
+# The manual and the examples keep their folders.
+text_files = cd $(srcdir) && find docs -type f ! -name '.*' && \
+	printf '%s\n' $(EXTRA_DIST) | grep '^examples/'
+text_place = case $$file in docs/*) place="$(DESTDIR)$(docdir)/$$(echo $$file | cut -d/ -f2-)" ;; \
+	*) place="$(DESTDIR)$(pkgdatadir)/$$file" ;; esac
+
+install-data-local:
+	for file in $$($(text_files)); do $(text_place); \
+		$(MKDIR_P) "$${place%/*}" && $(INSTALL_DATA) $(srcdir)/$$file "$$place" || exit; done
+
+uninstall-local:
+	for file in $$($(text_files)); do $(text_place); rm -f "$$place"; done
 
 generated/suites.c: build-aux/list-suites Makefile
 	$(AM_V_GEN)$(MKDIR_P) generated && \

@@ -1,10 +1,9 @@
-#include "bench/bench.h"
-
+/* `tulle bench`: times scenes and their kernels. */
 #include "base/error.h"
 #include "bench/request.h"
 #include "bench/results.h"
 #include "bench/tune.h"
-#include "cli/options.h"
+#include "cli/commands.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -45,10 +44,9 @@ static tulle_status close_file(FILE *file, const char *path, tulle_error *error)
     return whole ? TULLE_OK : cannot_write(path, error);
 }
 
-static tulle_status write_results(const struct bench *bench, tulle_error *error)
+static tulle_status write_results(const struct bench *bench, FILE *file, const char *path,
+                                  tulle_error *error)
 {
-    const char *path = bench->request->json_path;
-    FILE *file = bench->has_tables ? fopen(path, "w") : stdout;
     if (!file)
         return cannot_write(path, error);
     int failed = json_dumpf(bench->results, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
@@ -69,7 +67,7 @@ static tulle_status begin(struct bench *bench, tulle_error *error)
         return FAIL(error, TULLE_BAD_INPUT, "--kernels and --kernel-options need an OpenCL device");
     if (request->old_path)
         TRY(tl_bench_read_results(request->old_path, &bench->old, error));
-    if (request->json_path && bench->has_tables)
+    if (request->json_path)
         TRY(check_writable(request->json_path, error));
     bench->trace.file = request->trace_path ? fopen(request->trace_path, "w") : NULL;
     if (request->trace_path && !bench->trace.file)
@@ -138,8 +136,10 @@ static tulle_status finish(struct bench *bench, tulle_error *error)
         tl_bench_print_scenes(stdout, bench->results);
     if (bench->old)
         tl_bench_print_changes(bench->has_tables ? stdout : stderr, bench->old, bench->results);
+    if (request->prints_json)
+        TRY(write_results(bench, stdout, "to standard output", error));
     if (request->json_path)
-        TRY(write_results(bench, error));
+        TRY(write_results(bench, fopen(request->json_path, "w"), request->json_path, error));
     return traced;
 }
 
@@ -148,9 +148,7 @@ static int run(const struct request *request)
     tulle_error error;
     if (request->tune)
         return tl_conclude(tl_bench_tune(request, &error), &error);
-    struct bench bench = {.request = request,
-                          .has_tables =
-                              !request->json_path || strcmp(request->json_path, "-") != 0};
+    struct bench bench = {.request = request, .has_tables = !request->prints_json};
     tulle_status status = begin(&bench, &error);
     for (size_t i = 0; status == TULLE_OK && i < request->scene_count; i++)
         status = run_scene(&bench, &request->scenes[i], &error);
@@ -160,11 +158,24 @@ static int run(const struct request *request)
     return tl_conclude(status == TULLE_OK ? finished : status, &error);
 }
 
-int bench_main(int argc, char **argv)
+static int bench_main(int argc, char **argv)
 {
-    for (int at = 1; at < argc; at++)
-        if (strcmp(argv[at], "--help") == 0 || strcmp(argv[at], "-h") == 0)
-            return fputs(tl_bench_usage, stdout) == EOF ? EXIT_FAILED : EXIT_DONE;
-    struct request request;
-    return tl_bench_read_request(argc, argv, &request) ? run(&request) : EXIT_BAD_INPUT;
+    struct request request = tl_bench_default_request();
+    const char *names[BENCH_MOST_SCENES + 1] = {0};
+    if (!tl_read_arguments(&tl_bench_command, argc, argv, &request, names) ||
+        !tl_bench_choose_scenes(&request, names))
+        return EXIT_BAD_INPUT;
+    return run(&request);
 }
+
+const struct subcommand tl_bench_command = {
+    .name = "bench",
+    .main = bench_main,
+    .summary = "time scenes and their kernels",
+    .description =
+        "Times scenes, and each kernel within them. By default it times all that are built in.",
+    .operands = {"[SCENE...]", .kind = &tl_bench_scene_value, .most = BENCH_MOST_SCENES},
+    .options = tl_bench_options,
+    .examples = "tulle bench swing pile --size small\n"
+                "tulle bench dance -o old.json\n"
+                "tulle bench dance --compare old.json\n"};

@@ -1,6 +1,5 @@
 command_sources += \
 	bench/bench.c \
-	bench/bench.h \
 	bench/compare.c \
 	bench/crowd.c \
 	bench/dance.c \

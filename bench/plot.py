@@ -1,4 +1,4 @@
-"""Plots results of `tulle bench --json`: cost against size, and cost against stretch.
+"""Plots results of `tulle bench -o`: cost against size, and cost against stretch.
 
 Results at the scenes' own substeps go on the left, and those at fixed --substeps on the right.
 """
@@ -25,7 +25,7 @@ def read_scenes(path: Path) -> list[Scene]:
     except (OSError, ValueError) as fault:
         raise SystemExit(f"{path}: {fault}") from fault
     except (AttributeError, KeyError, TypeError) as fault:
-        raise SystemExit(f"{path} is not from `tulle bench --json`") from fault
+        raise SystemExit(f"{path} is not from `tulle bench -o`") from fault
 
 
 def gather(paths: list[Path]) -> tuple[Curves, Curves]:

@@ -153,7 +153,7 @@ tulle_status tl_bench_read_results(const char *path, json_t **results, tulle_err
     if (!*results)
         return FAIL(error, TULLE_BAD_INPUT, "%s:%d: %s", path, fault.line, fault.text);
     if (!json_is_array(json_object_get(*results, "scenes")))
-        return FAIL(error, TULLE_BAD_INPUT, "%s is not from `tulle bench --json`: it has no scenes",
+        return FAIL(error, TULLE_BAD_INPUT, "%s is not from `tulle bench -o`: it has no scenes",
                     path);
     if (number_in(*results, "format") > BENCH_FORMAT)
         return FAIL(error, TULLE_BAD_INPUT, "%s has format %g, and this tulle reads up to %d", path,

@@ -132,10 +132,11 @@ static tulle_status tune(const struct request *request, const tulle_world *world
 
 tulle_status tl_bench_tune(const struct request *request, tulle_error *error)
 {
-    if (request->json_path || request->old_path || request->trace_path ||
+    if (request->json_path || request->prints_json || request->old_path || request->trace_path ||
         request->shared.replayed || request->substeps.count > 1)
-        return FAIL(error, TULLE_BAD_INPUT,
-                    "--tune takes no --json, --compare, --replay, --trace or list of --substeps");
+        return FAIL(
+            error, TULLE_BAD_INPUT,
+            "--tune takes no -o, --json, --compare, --replay, --trace or list of --substeps");
     tulle_world *world = NULL;
     TRY(tulle_world_create(&request->shared.world, &world, error));
     tulle_status status = tune(request, world, error);

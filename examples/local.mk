@@ -1,6 +1,19 @@
 noinst_PROGRAMS += examples/make-shapes
 examples_make_shapes_SOURCES = examples/make_shapes.c
 examples_make_shapes_LDADD = libshapes.la
+
+examplesdir = $(pkgdatadir)/examples
+other_meshes = examples/dress.obj examples/figure.obj examples/sheet.obj examples/swatch.obj \
+	examples/runner.bin
+nodist_examples_DATA = examples/runner.gltf $(other_meshes)
+MOSTLYCLEANFILES = $(nodist_examples_DATA)
+
+# One run writes them all, and this one last.
+examples/runner.gltf: examples/make-shapes$(EXEEXT)
+	$(AM_V_GEN)examples/make-shapes$(EXEEXT) examples
+$(other_meshes): examples/runner.gltf
+	@test -f $@ || examples/make-shapes$(EXEEXT) examples
+
 EXTRA_DIST += \
 	examples/constraints/hooks.json \
 	examples/constraints/waking.json \

@@ -260,7 +260,7 @@ def benchmark(job: Job, device: str, words: str) -> None:
         *words.split(),
         "--device",
         device,
-        "--json",
+        "--output",
         path,
     )
     try:

@@ -1,4 +1,5 @@
 viewer_sources = \
+	viewer/aim.c \
 	viewer/commands.h \
 	viewer/draw/camera.c \
 	viewer/draw/camera.h \
@@ -34,8 +35,6 @@ viewer_sources = \
 	viewer/live/history.c \
 	viewer/live/maps.c \
 	viewer/live/marks.c \
-	viewer/live/overlays.c \
-	viewer/live/overlays.h \
 	viewer/live/player.c \
 	viewer/live/player.h \
 	viewer/live/primitives.c \
@@ -51,7 +50,6 @@ viewer_sources = \
 	viewer/live/worker.c \
 	viewer/live/worker.h \
 	viewer/render.c \
-	viewer/settings.c \
 	viewer/ui/app.h \
 	viewer/ui/attributes.c \
 	viewer/ui/bars.c \
@@ -75,14 +73,15 @@ viewer_sources = \
 
 if VIEWER
 pkglibexec_PROGRAMS = tulle-viewer
-tulle_viewer_SOURCES = viewer/main.c viewer/ui/ui.cpp src/cli/options.c src/cli/progress.c
+tulle_viewer_SOURCES = viewer/main.c viewer/ui/ui.cpp src/cli/options.c src/cli/outcome.c \
+	src/cli/progress.c src/cli/viewer_options.c
 tulle_viewer_CPPFLAGS = $(libviewer_a_CPPFLAGS)
 tulle_viewer_CXXFLAGS = -Wall -Wextra -Wshadow
 tulle_viewer_LDADD = libviewer.a libcore.la $(VIEWER_LIBS)
 
 # An archive, so that the tests take only the parts that need no OpenGL.
 noinst_LIBRARIES = libviewer.a
-libviewer_a_SOURCES = $(viewer_sources)
+libviewer_a_SOURCES = $(viewer_sources) src/cli/overlays.c src/cli/values.c
 nodist_libviewer_a_SOURCES = generated/glad/src/gl.c
 libviewer_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem generated/glad/include $(VIEWER_CFLAGS)
 

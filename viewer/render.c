@@ -15,9 +15,6 @@ enum { SMALL_PICTURE = 480 }; /* pixels high; its legend is smaller */
 
 struct job {
     struct settings settings;
-    const char *output;
-    int frames, every, passes;
-    double zoom;
 
     struct source source;
     struct simulation simulation;
@@ -29,7 +26,7 @@ struct job {
 
 static bool wants_one_file(const struct job *job)
 {
-    const char *dot = strrchr(job->output, '.');
+    const char *dot = strrchr(job->settings.output, '.');
     return dot && strcasecmp(dot, ".png") == 0;
 }
 
@@ -44,14 +41,14 @@ static tulle_status draw(struct job *job, const struct frame *frame, tulle_error
     const int *size = job->settings.size;
     job->haunt = haunt_after(job->haunt, frame);
     struct shot shot = {default_camera((double)size[0] / size[1]), ground_under(job->haunt, frame),
-                        density_of(job), job->passes > 0, job->passes};
+                        density_of(job), job->settings.passes > 0, job->settings.passes};
     aim_camera(&shot.camera, &job->settings, frame, job->haunt);
-    shot.camera.distance /= job->zoom;
+    shot.camera.distance /= job->settings.zoom;
     TRY(painter_load(painter, frame, error));
     for (; shot.pass <= shot.passes; shot.pass++)
         painter_paint(painter, frame, &shot);
     glBindFramebuffer(GL_FRAMEBUFFER, painter->canvas.targets[TARGET_FILE]);
-    canvas_show(&painter->canvas, painter->programs[PROGRAM_COPY], job->passes > 0);
+    canvas_show(&painter->canvas, painter->programs[PROGRAM_COPY], job->settings.passes > 0);
     ui_begin_frame((struct spot){(float)size[0], (float)size[1]}, (struct spot){0, 0},
                    (bool[3]){false});
     draw_legends(frame, (struct area){0, 0, (float)size[0], (float)size[1]});
@@ -59,17 +56,17 @@ static tulle_status draw(struct job *job, const struct frame *frame, tulle_error
     ui_draw();
 
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/frame_%04u.png", job->output, frame->number);
+    snprintf(path, sizeof path, "%s/frame_%04u.png", job->settings.output, frame->number);
     job->written++;
-    return write_pixels(wants_one_file(job) ? job->output : path, size[0], size[1], error);
+    return write_pixels(wants_one_file(job) ? job->settings.output : path, size[0], size[1], error);
 }
 
 static tulle_status draw_if_due(struct job *job, tulle_error *error)
 {
     uint32_t number = frame_of(&job->simulation);
-    bool regular = !wants_one_file(job) && number % (uint32_t)job->every == 0 &&
+    bool regular = !wants_one_file(job) && number % (uint32_t)job->settings.every == 0 &&
                    recording_has(&job->source.recording, number);
-    if (!regular && number != (uint32_t)job->frames)
+    if (!regular && number != (uint32_t)job->settings.frames)
         return TULLE_OK;
     struct frame frame;
     tulle_status status = frame_capture(&frame, &job->simulation, &job->settings.overlays, error);
@@ -115,22 +112,22 @@ static tulle_status prepare(struct job *job, const char *path, tulle_error *erro
     TRY(canvas_resize(&job->painter.canvas, settings->size[0], settings->size[1], error));
     if (!ui_open(NULL, settings->size[1] < SMALL_PICTURE ? 0.8F : (float)density_of(job), 1))
         return FAIL(error, TULLE_NO_DEVICE, "Dear ImGui could not load libGL");
-    TRY(disk_make_folders(job->output, !wants_one_file(job), error));
+    TRY(disk_make_folders(job->settings.output, !wants_one_file(job), error));
     if (!wants_one_file(job))
-        remove_old_pictures(job->output);
-    if (job->frames < 0)
-        job->frames = (int)last_frame_of(&job->simulation);
+        remove_old_pictures(job->settings.output);
+    if (job->settings.frames < 0)
+        job->settings.frames = (int)last_frame_of(&job->simulation);
     return TULLE_OK;
 }
 
 static tulle_status film(struct job *job, tulle_error *error)
 {
     tulle_status status = draw_if_due(job, error);
-    struct progress progress = tl_progress_begin((uint32_t)job->frames);
-    for (uint32_t done = 1; status == TULLE_OK && done <= (uint32_t)job->frames; done++) {
+    struct progress progress = tl_progress_begin((uint32_t)job->settings.frames);
+    for (uint32_t done = 1; status == TULLE_OK && done <= (uint32_t)job->settings.frames; done++) {
         status = simulation_step(&job->simulation, NULL, error);
         if (!job->simulation.recording && tulle_scene_is_at_rest(job->simulation.scenes[0]))
-            job->frames = (int)done;
+            job->settings.frames = (int)done;
         if (status == TULLE_OK)
             status = draw_if_due(job, error);
         tl_progress_show(&progress, done);
@@ -139,32 +136,16 @@ static tulle_status film(struct job *job, tulle_error *error)
     return status;
 }
 
-int render_main(int argc, char **argv)
+int render_source(const char *path, const struct settings *settings)
 {
-    struct job job = {default_settings(), .frames = -1, .every = 1, .zoom = 1, .haunt = EMPTY_BOX};
-    const struct command_option options[] = {
-        SHARED_OPTIONS(job.settings),
-        {"-o", tl_read_text, &job.output, "a folder, or a file that ends in .png"},
-        {"--output", tl_read_text, &job.output, "a folder, or a file that ends in .png"},
-        {"--frames", tl_read_frames, &job.frames, "a whole number from 0 to 999999"},
-        {"--every", tl_read_count, &job.every, "a whole number from 1"},
-        {"--passes", tl_read_frames, &job.passes, "a whole number from 0"},
-        {"--zoom", read_positive, &job.zoom, "a number above 0"},
-        {0},
-    };
-    const char *path = NULL;
-    if (!tl_read_options(argc, argv, options, SOURCE_KINDS, &path))
-        return EXIT_BAD_INPUT;
-    if (!job.output) {
-        tl_complain("render needs somewhere to write: -o DIR or -o FILE.png");
-        return EXIT_BAD_INPUT;
-    }
+    struct job job = {*settings, .haunt = EMPTY_BOX};
     tulle_error error;
     tulle_status status = prepare(&job, path, &error);
     if (status == TULLE_OK)
         status = film(&job, &error);
     if (status == TULLE_OK)
-        printf("Wrote %u picture%s to %s\n", job.written, job.written == 1 ? "" : "s", job.output);
+        printf("Wrote %u picture%s to %s\n", job.written, job.written == 1 ? "" : "s",
+               job.settings.output);
     ui_close();
     painter_close(&job.painter);
     headless_close(job.display);

@@ -16,7 +16,6 @@ static const double idle_seconds = 0.25;
 struct view {
     struct settings settings;
     double scale;
-    bool paused;
 
     struct session session;
     GLFWwindow *window;
@@ -101,7 +100,7 @@ static void take_status(struct view *view)
         aim_camera(&app->camera, &view->settings, &status->frame, app->haunt);
     if (!view->begun && is_loaded(status)) {
         view->begun = true;
-        if (!view->paused)
+        if (!view->settings.paused)
             order(app, VERB_PLAY);
     }
     tulle_error error;
@@ -275,28 +274,17 @@ static void stop(struct view *view)
     session_close(&view->session);
 }
 
-int view_main(int argc, char **argv)
+int view_source(const char *path, const struct settings *settings)
 {
     struct view *view = calloc(1, sizeof *view);
     tulle_error error;
     if (!view)
         return tl_conclude(OUT_OF_MEMORY(&error), &error);
-    view->settings = default_settings();
+    view->settings = *settings;
     view->settings.world.profile = true;
-    view->settings.overlays.layers[LAYER_PINS] = true;
-    const struct command_option options[] = {
-        SHARED_OPTIONS(view->settings),
-        {"--paused", tl_read_flag, &view->paused, NULL},
-        {"--scale", read_positive, &view->scale, "a number above 0"},
-        {0},
-    };
-    const char *path = NULL;
-    int code = EXIT_BAD_INPUT;
-    if (tl_read_options(argc, argv, options, SOURCE_KINDS, &path)) {
-        tulle_status status = start(view, path, &error);
-        code = tl_conclude(status, &error);
-        stop(view);
-    }
+    view->scale = settings->scale;
+    int code = tl_conclude(start(view, path, &error), &error);
+    stop(view);
     free(view);
     return code;
 }

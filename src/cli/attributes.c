@@ -1,6 +1,5 @@
 /* The library's table of attributes as Markdown. docs/attributes.md is this output. */
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,9 +66,9 @@ static void print_table(const char *title, unsigned owner)
     }
 }
 
-int tl_attributes_main(int argc, char **argv)
+static int attributes_main(int argc, char **argv)
 {
-    if (!tl_read_options(argc, argv, (const struct command_option[]){{0}}, NULL, NULL))
+    if (!tl_read_arguments(&tl_attributes_command, argc, argv, NULL, NULL))
         return EXIT_BAD_INPUT;
     printf("# Attributes\n\n"
            "The settings of a scene, and the names that `tulle_set` takes. A dotted name is a\n"
@@ -81,3 +80,10 @@ int tl_attributes_main(int argc, char **argv)
     print_table("Collider", TULLE_ON_COLLIDER);
     return EXIT_DONE;
 }
+
+const struct subcommand tl_attributes_command = {
+    .name = "attributes",
+    .main = attributes_main,
+    .summary = "list a scene's settings, with units and defaults",
+    .description = "Prints every setting of a scene as Markdown, with its default, unit and range.",
+    .examples = "tulle attributes | grep friction\n"};

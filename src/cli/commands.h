@@ -1,17 +1,11 @@
-/* The subcommands. Each takes its own name as argv[0], and returns the exit status. */
+/* The subcommands. main.c lists them. */
 #ifndef TL_COMMANDS_H
 #define TL_COMMANDS_H
 
-int tl_init_main(int argc, char **argv);
-int tl_schema_main(int argc, char **argv);
-int tl_run_main(int argc, char **argv);
-int tl_viewer_main(int argc, char **argv);
-int tl_validate_main(int argc, char **argv);
-int tl_inspect_main(int argc, char **argv);
-int tl_uvs_main(int argc, char **argv);
-int tl_cook_main(int argc, char **argv);
-int tl_rig_main(int argc, char **argv);
-int tl_devices_main(int argc, char **argv);
-int tl_attributes_main(int argc, char **argv);
+#include "cli/options.h"
+
+extern const struct subcommand tl_attributes_command, tl_batch_command, tl_bench_command,
+    tl_cook_command, tl_devices_command, tl_examples_command, tl_init_command, tl_inspect_command,
+    tl_rig_command, tl_run_command, tl_schema_command, tl_uvs_command, tl_validate_command;
 
 #endif

@@ -1,19 +1,17 @@
 /* Stores what setting a scene up works out. */
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <stdio.h>
 #include <tulle/scene.h>
 
-int tl_cook_main(int argc, char **argv)
+/* The request is a world's def. */
+static const struct command_option options[] = {DEVICE_OPTION(0), PLUGINS_OPTION(0), {0}};
+
+static int cook_main(int argc, char **argv)
 {
     tulle_world_def world = tulle_default_world_def();
-    const struct command_option options[] = {
-        {"--device", tl_read_device, &world.device, DEVICE_CHOICES},
-        {"--allow-plugins", tl_read_flag, &world.allow_plugins, NULL},
-        {0}};
     const char *path = NULL;
-    if (!tl_read_options(argc, argv, options, "a scene file", &path))
+    if (!tl_read_arguments(&tl_cook_command, argc, argv, &world, &path))
         return EXIT_BAD_INPUT;
     tulle_error error;
     tulle_status status = tulle_scene_cook(path, &world, &error);
@@ -21,3 +19,14 @@ int tl_cook_main(int argc, char **argv)
         printf("Cooked %s. Its runs will use the .cooked file beside it.\n", path);
     return tl_conclude(status, &error);
 }
+
+const struct subcommand tl_cook_command = {
+    .name = "cook",
+    .main = cook_main,
+    .summary = "store a scene's set-up, so that its runs start sooner",
+    .description =
+        "Stores what setting a scene up works out, such as a sewn garment, in SCENE.cooked beside "
+        "it. Whatever loads the scene then uses that file, and gives the same bits.",
+    .operands = SCENE_OPERAND,
+    .options = options,
+    .examples = "tulle cook scene.json\n"};

@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <stdio.h>
 #include <tulle/device.h>
@@ -19,9 +18,9 @@ static void print_device(const tulle_device_info *device, bool chosen)
            (double)device->memory / (1 << 30), device->platform, device->driver);
 }
 
-int tl_devices_main(int argc, char **argv)
+static int devices_main(int argc, char **argv)
 {
-    if (!tl_read_options(argc, argv, (const struct command_option[]){{0}}, NULL, NULL))
+    if (!tl_read_arguments(&tl_devices_command, argc, argv, NULL, NULL))
         return EXIT_BAD_INPUT;
     tulle_error error;
     tulle_device_info best = {.size = sizeof best};
@@ -38,3 +37,10 @@ int tl_devices_main(int argc, char **argv)
     }
     return tl_conclude(status, &error);
 }
+
+const struct subcommand tl_devices_command = {
+    .name = "devices",
+    .main = devices_main,
+    .summary = "list the devices",
+    .description = "Lists the OpenCL devices and the reference, and marks the one that auto takes.",
+    .examples = "tulle devices\n"};

@@ -1,6 +1,5 @@
 /* A first scene, for a garment on a body. */
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -161,12 +160,27 @@ static int init(const char *garment_path, const char *body_path, const char *pat
     return code;
 }
 
-int tl_init_main(int argc, char **argv)
+static const struct command_option options[] = {
+    OUTPUT_OPTION("FILE", &tl_file_value, 0, "The scene to write. The default is scene.json.",
+                  false),
+    {0}};
+
+static int init_main(int argc, char **argv)
 {
     const char *path = "scene.json", *files[2] = {0};
-    const struct command_option options[] = {
-        {"-o", tl_read_text, &path, "a file"}, {"--output", tl_read_text, &path, "a file"}, {0}};
-    if (!tl_read_arguments(argc, argv, options, "a garment and a body", files, 2))
+    if (!tl_read_arguments(&tl_init_command, argc, argv, (void *)&path, files))
         return EXIT_BAD_INPUT;
     return init(files[0], files[1], path);
 }
+
+const struct subcommand tl_init_command = {
+    .name = "init",
+    .main = init_main,
+    .summary = "write a first scene, for a garment on a body",
+    .description =
+        "Writes a scene for a garment on a body, and guesses their units and up axis. GARMENT is a "
+        "mesh or a sewing pattern, and BODY is a mesh. It never replaces a file.",
+    .operands = {"GARMENT BODY", "a garment and a body", &tl_file_value, 2, 2},
+    .options = options,
+    .examples = "tulle init dress.obj body.obj\n"
+                "tulle init shirt.pattern.json body.glb -o shirt.json\n"};

@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -23,7 +22,7 @@ static void print_text(const tulle_inspection *mesh)
     printf("Size      %.4g x %.4g x %.4g, likely in %s", mesh->max[0] - mesh->min[0],
            mesh->max[1] - mesh->min[1], mesh->max[2] - mesh->min[2], mesh->unit);
     if (mesh->scale != 1)
-        printf(": use \"scale\": %g", mesh->scale);
+        printf(": use \"units\": \"%s\", or \"scale\": %g", mesh->unit, mesh->scale);
     printf("\nVertices  %zu, of which %zu are welded to another\n", mesh->vertices,
            mesh->welded_vertices);
     printf("Faces     %zu, as %zu triangles\n", mesh->faces, mesh->triangles);
@@ -92,12 +91,14 @@ static int print_json(const tulle_inspection *mesh)
     return printed ? EXIT_DONE : EXIT_FAILED;
 }
 
-int tl_inspect_main(int argc, char **argv)
+static const struct command_option options[] = {{"--json", .help = "Print JSON in place of text."},
+                                                {0}};
+
+static int inspect_main(int argc, char **argv)
 {
     bool as_json = false;
-    const struct command_option options[] = {{"--json", tl_read_flag, &as_json, NULL}, {0}};
     const char *path = NULL;
-    if (!tl_read_options(argc, argv, options, "a mesh file", &path))
+    if (!tl_read_arguments(&tl_inspect_command, argc, argv, &as_json, &path))
         return EXIT_BAD_INPUT;
     tulle_error error;
     tulle_inspection mesh = {.size = sizeof mesh};
@@ -109,3 +110,13 @@ int tl_inspect_main(int argc, char **argv)
     print_text(&mesh);
     return EXIT_DONE;
 }
+
+const struct subcommand tl_inspect_command = {
+    .name = "inspect",
+    .main = inspect_main,
+    .summary = "give a mesh's size, likely unit and faults",
+    .description = "Prints a mesh's size, likely unit and counts, and each of its faults with what "
+                   "the solver does about it.",
+    .operands = {"MESH", "a mesh file", &tl_file_value, 1, 1},
+    .options = options,
+    .examples = "tulle inspect dress.obj\n"};

@@ -1,13 +1,25 @@
 command_sources += \
 	src/cli/attributes.c \
+	src/cli/batch.c \
 	src/cli/commands.h \
+	src/cli/completion.c \
 	src/cli/cook.c \
 	src/cli/devices.c \
+	src/cli/examples.c \
+	src/cli/help.c \
+	src/cli/help.h \
 	src/cli/init.c \
 	src/cli/inspect.c \
+	src/cli/installed.c \
+	src/cli/installed.h \
 	src/cli/main.c \
+	src/cli/man_page.c \
 	src/cli/options.c \
 	src/cli/options.h \
+	src/cli/outcome.c \
+	src/cli/outcome.h \
+	src/cli/overlays.c \
+	src/cli/overlays.h \
 	src/cli/progress.c \
 	src/cli/progress.h \
 	src/cli/rig.c \
@@ -15,4 +27,8 @@ command_sources += \
 	src/cli/schema.c \
 	src/cli/uvs.c \
 	src/cli/validate.c \
-	src/cli/viewer.c
+	src/cli/values.c \
+	src/cli/values.h \
+	src/cli/viewer.c \
+	src/cli/viewer_options.c \
+	src/cli/viewer_options.h

@@ -1,119 +1,116 @@
-#include "bench/bench.h"
+#include "base/pool.h"
+#include "base/spelling.h"
 #include "cli/commands.h"
-#include "cli/options.h"
+#include "cli/help.h"
+#include "cli/viewer_options.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
-static const char usage[] =
-    "Usage: tulle COMMAND [OPTIONS]\n"
-    "\n"
-    "  init GARMENT BODY       write a first scene.json, or the file given with -o\n"
-    "  run SCENE.json -o DIR   simulate a scene, and write its frames and report.json\n"
-    "      --frames N          in place of the scene's count\n"
-    "      --every K           write frame 0, each Kth and the last (default 1)\n"
-    "      --format F[,F...]   obj (default), ply, vtk, pc2, mdd, mc, mcx, usd or glb\n"
-    "      --samples N         samples a frame, for motion blur (default 1)\n"
-    "      --velocities, --fit also write velocities; strain and stress\n"
-    "      --measure           report the crossings and strain of each frame written\n"
-    "      --checkpoint-every K  store the whole state every K frames, as Ctrl-C does\n"
-    "      --resume            go on from DIR's checkpoint\n"
-    "      --keep-checkpoints  keep every one, for:\n"
-    "      --resume-from N     run again from frame N, also with edited settings\n"
-    "      --device D          auto (default), gpu, cpu, reference or an index\n"
-    "      --lanes N           vector lanes of a work-item: 1, 4, 8 or 16\n"
-    "      --allow-plugins     load the plug-ins that the scene names; they are code\n"
-    "  view SCENE.json         watch, poke, cut and tune it in a window; see `tulle view --help`\n"
-    "  render SCENE.json -o DIR\n"
-    "                          draw it as PNG frames, with no display\n"
-    "  validate SCENE.json     compare each stage on a device with the reference\n"
-    "      --frames N          default: the scene's count, at most 20\n"
-    "      --device D, --lanes N, --allow-plugins\n"
-    "      --kernels DIR       files that replace the built-in kernels\n"
-    "      --kernel-options O  more options for their compiler\n"
-    "  inspect MESH [--json]   give a mesh's size, likely unit and faults\n"
-    "  cook SCENE.json         store its set-up in SCENE.cooked, so that runs start sooner\n"
-    "      --device D          the one that sews its patterns\n"
-    "      --allow-plugins\n"
-    "  rig FILE.glb            list a glTF file's submeshes, bones and clips\n"
-    "      --capsules F.json   fit capsules to it instead, and write them\n"
-    "      --part NAME         only this mesh or material\n"
-    "  uvs SCENE.json --object NAME -o FILE.obj\n"
-    "                          write a soft body's surface, to edit its UVs\n"
-    "  bench                   time kernels and scenes; see `tulle bench --help`\n"
-    "  devices                 list the devices\n"
-    "  attributes              list a scene's settings, with units and defaults\n"
-    "  schema                  print a JSON Schema for scenes, for editors\n"
-    "  --help, --version\n"
-    "\n"
-    "Exit status: 0 done; 1 failed while running; 2 bad input or usage.\n";
+static const struct subcommand help_command;
 
-static int show_help(int argc, char **argv)
+static const struct subcommand *const commands[] = {&tl_examples_command,
+                                                    &tl_inspect_command,
+                                                    &tl_init_command,
+                                                    &tl_run_command,
+                                                    &tl_view_command,
+                                                    &tl_render_command,
+                                                    &tl_batch_command,
+                                                    &tl_cook_command,
+                                                    &tl_rig_command,
+                                                    &tl_uvs_command,
+                                                    &tl_attributes_command,
+                                                    &tl_schema_command,
+                                                    &tl_devices_command,
+                                                    &tl_validate_command,
+                                                    &tl_bench_command,
+                                                    &help_command,
+                                                    NULL};
+
+static const char *command_name_at(size_t index)
 {
-    (void)argc;
-    (void)argv;
-    fputs(usage, stdout);
+    return commands[index] ? commands[index]->name : NULL;
+}
+
+/* Prints the cause where there is none. */
+static const struct subcommand *require_command(const char *name)
+{
+    const struct subcommand *command = tl_find_command(commands, name);
+    if (command)
+        return command;
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        names[i] = command_name_at(i);
+    tl_complain("there is no command \"%s\"; the nearest is %s, and `tulle --help` lists them all",
+                name, tl_nearest_word(name, names, COUNT_OF(commands) - 1));
+    return NULL;
+}
+
+static int show_help(const struct subcommand *command)
+{
+    if (command->has_own_help)
+        return command->main(2, (char *[]){(char *)command->name, "--help", NULL});
+    tl_print_help(command);
     return EXIT_DONE;
 }
 
-static int show_version(int argc, char **argv)
+static int help_main(int argc, char **argv)
 {
-    (void)argc;
-    (void)argv;
-    printf("tulle %s\n", tulle_version());
-    return EXIT_DONE;
+    const char *name = NULL;
+    if (!tl_read_arguments(&help_command, argc, argv, NULL, &name))
+        return EXIT_BAD_INPUT;
+    if (!name) {
+        tl_print_overview(stdout, commands);
+        return EXIT_DONE;
+    }
+    const struct subcommand *command = require_command(name);
+    return command ? show_help(command) : EXIT_BAD_INPUT;
 }
 
-static const struct command {
-    const char *name;
-    int (*main)(int argc, char **argv);
-    bool own_help;
-} commands[] = {
-    {"init", tl_init_main, false},
-    {"schema", tl_schema_main, false},
-    {"run", tl_run_main, false},
-    {"view", tl_viewer_main, true},
-    {"render", tl_viewer_main, true},
-    {"validate", tl_validate_main, false},
-    {"inspect", tl_inspect_main, false},
-    {"uvs", tl_uvs_main, false},
-    {"cook", tl_cook_main, false},
-    {"rig", tl_rig_main, false},
-    {"bench", bench_main, true},
-    {"devices", tl_devices_main, false},
-    {"attributes", tl_attributes_main, false},
-    {"help", show_help, true},
-    {"--help", show_help, true},
-    {"-h", show_help, true},
-    {"--version", show_version, true},
-};
+static const struct subcommand help_command = {
+    .name = "help",
+    .main = help_main,
+    .summary = "show a command's options and examples",
+    .description = "Shows a command's options and examples, or lists the commands.",
+    .operands = {"[COMMAND]", .kind = &(const struct value_kind){.word_at = command_name_at},
+                 .most = 1},
+    .examples = "tulle help run\n"};
 
-static bool asks_for_help(int argc, char **argv)
+static bool is_help(const char *word)
 {
-    for (int i = 1; i < argc; i++)
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
-            return true;
-    return false;
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int run_command(int argc, char **argv)
+{
+    const struct subcommand *command = require_command(argv[0]);
+    if (!command)
+        return EXIT_BAD_INPUT;
+    for (int at = 1; !command->has_own_help && at < argc && strcmp(argv[at], "--") != 0; at++)
+        if (is_help(argv[at]))
+            return show_help(command);
+    return command->main(argc, argv);
 }
 
 static int dispatch(int argc, char **argv)
 {
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(argv[0], commands[i].name) != 0)
-            continue;
-        if (!commands[i].own_help && asks_for_help(argc, argv))
-            return show_help(argc, argv);
-        return commands[i].main(argc, argv);
-    }
-    tl_complain("there is no command \"%s\"; see `tulle --help`", argv[0]);
-    return EXIT_BAD_INPUT;
+    if (is_help(argv[0]))
+        return help_main(argc, argv);
+    if (strcmp(argv[0], "--version") == 0)
+        printf("tulle %s\n", tulle_version());
+    else if (strcmp(argv[0], "_complete") == 0)
+        tl_print_completions(commands, argc - 1, argv + 1);
+    else if (strcmp(argv[0], "_man-page") == 0)
+        tl_print_man_page(commands);
+    else
+        return run_command(argc, argv);
+    return EXIT_DONE;
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        fputs(usage, stderr);
+        tl_print_overview(stderr, commands);
         return EXIT_BAD_INPUT;
     }
     int code = dispatch(argc - 1, argv + 1);

@@ -1,6 +1,5 @@
 /* Lists what a glTF file holds, and fits capsules to it. */
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <stdio.h>
 #include <tulle/rig.h>
@@ -70,22 +69,43 @@ static tulle_status write_fit(tulle_rig *rig, const char *path, tulle_error *err
     return status;
 }
 
-int tl_rig_main(int argc, char **argv)
+struct rig_request {
+    const char *parts[2]; /* the second stays NULL */
+    const char *capsules;
+};
+
+static const struct command_option options[] = {
+    {"--part", "NAME", &tl_text_value, offsetof(struct rig_request, parts),
+     .help = "Only this mesh or material."},
+    {"--fit-capsules", "FILE", &tl_file_value, offsetof(struct rig_request, capsules),
+     .help = "Fit capsules to the figure in place of listing it, and write them as JSON."},
+    {0}};
+
+static int rig_main(int argc, char **argv)
 {
-    const char *file = NULL, *capsules = NULL, *parts[2] = {NULL, NULL};
-    const struct command_option options[] = {
-        {"--part", tl_read_text, (void *)&parts[0], "the name of a mesh or a material"},
-        {"--capsules", tl_read_text, (void *)&capsules, "a JSON file to write"},
-        {0}};
-    if (!tl_read_options(argc, argv, options, "a glTF file", &file))
+    struct rig_request request = {0};
+    const char *file = NULL;
+    if (!tl_read_arguments(&tl_rig_command, argc, argv, &request, &file))
         return EXIT_BAD_INPUT;
     tulle_error error;
     tulle_rig *rig = NULL;
-    tulle_status status = tulle_rig_read(file, parts[0] ? parts : NULL, &rig, &error);
-    if (status == TULLE_OK && capsules)
-        status = write_fit(rig, capsules, &error);
+    tulle_status status =
+        tulle_rig_read(file, request.parts[0] ? request.parts : NULL, &rig, &error);
+    if (status == TULLE_OK && request.capsules)
+        status = write_fit(rig, request.capsules, &error);
     else if (status == TULLE_OK)
         print_rig(rig);
     tulle_rig_destroy(rig);
     return tl_conclude(status, &error);
 }
+
+const struct subcommand tl_rig_command = {
+    .name = "rig",
+    .main = rig_main,
+    .summary = "list a glTF file's submeshes, bones and clips",
+    .description =
+        "Lists the submeshes, bones and clips of a glTF file, by the names that a scene uses.",
+    .operands = {"FILE.glb", "a glTF file", &tl_file_value, 1, 1},
+    .options = options,
+    .examples = "tulle rig hero.glb\n"
+                "tulle rig hero.glb --part Body --fit-capsules body.json\n"};

@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "cli/progress.h"
 
 #include <signal.h>
@@ -29,36 +28,6 @@ static void catch_stops(void)
             sigaction(signals[i], &action, NULL);
     }
     signal(SIGXFSZ, SIG_IGN); /* a limit on files' size is then reported as a full disk is */
-}
-
-static bool is_format(const char *name, size_t length)
-{
-    const char *known = NULL;
-    for (size_t i = 0; (known = tulle_output_format_at(i)) != NULL; i++)
-        if (strlen(known) == length && strncasecmp(name, known, length) == 0)
-            return true;
-    return false;
-}
-
-static bool read_format(const char *text, void *value)
-{
-    const char *name = text;
-    do {
-        size_t length = strcspn(name, ",");
-        if (!is_format(name, length))
-            return false;
-        name += length;
-    } while (*name++);
-    return tl_read_text(text, value);
-}
-
-static void list_formats(char *text, size_t size)
-{
-    snprintf(text, size, "one or more, joined by commas, of");
-    for (size_t i = 0; tulle_output_format_at(i); i++) {
-        size_t used = strlen(text);
-        snprintf(text + used, size - used, "%s %s", i ? "," : "", tulle_output_format_at(i));
-    }
 }
 
 static tulle_status simulate(tulle_scene *scene, tulle_output *output, uint32_t frames,
@@ -165,59 +134,101 @@ static int run_scene(tulle_scene *scene, int device_choice, const tulle_output_d
     return code;
 }
 
-int tl_run_main(int argc, char **argv)
+static bool read_format(const char *name, void *unused)
 {
-    tulle_world_def world = tulle_default_world_def();
-    tulle_output_def output = tulle_default_output_def();
-    int frames = -1;
-    int every = 1, samples = 1, checkpoint_every = 0, resume_from = 0;
-    char formats[128];
-    list_formats(formats, sizeof formats);
-    const struct command_option options[] = {
-        {"-o", tl_read_text, &output.folder, "a folder"},
-        {"--output", tl_read_text, &output.folder, "a folder"},
-        {"--frames", tl_read_frames, &frames, "a whole number from 0 to 999999"},
-        {"--every", tl_read_count, &every, "a whole number from 1"},
-        {"--format", read_format, &output.format, formats},
-        {"--samples", tl_read_count, &samples, "a whole number from 1"},
-        {"--velocities", tl_read_flag, &output.velocities, NULL},
-        {"--fit", tl_read_flag, &output.fit, NULL},
-        {"--measure", tl_read_flag, &output.measure, NULL},
-        {"--device", tl_read_device, &world.device, DEVICE_CHOICES},
-        {"--lanes", tl_read_lanes, &world.lanes, LANE_CHOICES},
-        {"--checkpoint-every", tl_read_count, &checkpoint_every, "a whole number from 1"},
-        {"--keep-checkpoints", tl_read_flag, &output.keep_checkpoints, NULL},
-        {"--resume-from", tl_read_count, &resume_from, "a frame from 1"},
-        {"--resume", tl_read_flag, &output.resume, NULL},
-        {"--allow-plugins", tl_read_flag, &world.allow_plugins, NULL},
-        {0},
-    };
+    (void)unused;
+    for (size_t i = 0; tulle_output_format_at(i); i++)
+        if (strcasecmp(name, tulle_output_format_at(i)) == 0)
+            return true;
+    return false;
+}
+
+static bool read_formats(const char *text, void *value)
+{
+    return tl_read_list(text, read_format, NULL) && tl_read_text(text, value);
+}
+
+static const struct value_kind formats_value = {read_formats, .word_at = tulle_output_format_at,
+                                                .is_list = true};
+
+struct run_request {
+    tulle_world_def world;
+    tulle_output_def output;
+    int frames, every, samples, checkpoint_every, resume_from;
+};
+
+#define AT(field) offsetof(struct run_request, field)
+
+static const struct command_option options[] = {
+    OUTPUT_OPTION("DIR", &tl_folder_value, AT(output.folder),
+                  "The folder to write in, made if it is missing.", true),
+    {"--frames", "N", &tl_frame_value, AT(frames), .help = "In place of the scene's count."},
+    {"--every", "K", &tl_count_value, AT(every),
+     .help = "Write frame 0, each Kth and the last. The default is 1."},
+    {"--format", "F", &formats_value, AT(output.format),
+     .help = "What to write. The default is obj."},
+    {"--samples", "N", &tl_count_value, AT(samples),
+     .help = "Samples a frame, for motion blur. The default is 1."},
+    {"--velocities", .offset = AT(output.velocities), .help = "Write velocities too."},
+    {"--fit", .offset = AT(output.fit), .help = "Write strain, stress and pressure too."},
+    {"--measure", .offset = AT(output.measure),
+     .help = "Report the crossings and strain of each frame written."},
+    {"--checkpoint-every", "K", &tl_count_value, AT(checkpoint_every),
+     .help = "Store the whole state every K frames, as Ctrl-C does."},
+    {"--resume", .offset = AT(output.resume), .help = "Go on from the folder's checkpoint."},
+    {"--keep-checkpoints", .offset = AT(output.keep_checkpoints),
+     .help = "Keep every checkpoint, for --resume-from."},
+    {"--resume-from", "N", &tl_frames_value, AT(resume_from),
+     .help = "Run again from the kept checkpoint of frame N, also with edited settings."},
+    WORLD_OPTIONS(AT(world)),
+    {0}};
+
+static tulle_output_def output_of(const struct run_request *request, const tulle_scene *scene)
+{
+    tulle_output_def output = request->output;
+    output.every = (uint32_t)request->every;
+    output.checkpoint_every = (uint32_t)request->checkpoint_every;
+    output.resume_from = (uint32_t)request->resume_from;
+    output.samples = (uint32_t)request->samples;
+    output.last_frame = request->frames < 0 ? tulle_scene_frames(scene) : (uint32_t)request->frames;
+    return output;
+}
+
+static int run_main(int argc, char **argv)
+{
+    struct run_request request = {tulle_default_world_def(), tulle_default_output_def(),
+                                  .frames = -1, .every = 1, .samples = 1};
     const char *path = NULL;
-    if (!tl_read_options(argc, argv, options, "a scene file", &path))
+    if (!tl_read_arguments(&tl_run_command, argc, argv, &request, &path))
         return EXIT_BAD_INPUT;
-    if (!output.folder) {
-        tl_complain("run needs an output folder: -o DIR");
-        return EXIT_BAD_INPUT;
-    }
-    if (output.keep_checkpoints && !checkpoint_every && !output.resume && !resume_from) {
+    if (request.output.keep_checkpoints && !request.checkpoint_every && !request.output.resume &&
+        !request.resume_from) {
         tl_complain("--keep-checkpoints needs --checkpoint-every K");
         return EXIT_BAD_INPUT;
     }
     tulle_error error;
     tulle_scene *scene = NULL;
-    tulle_status status = tulle_scene_load(path, &world, &scene, &error);
+    tulle_status status = tulle_scene_load(path, &request.world, &scene, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
     for (size_t i = 0; tulle_scene_notice_at(scene, i); i++)
         tl_complain("%s", tulle_scene_notice_at(scene, i));
-    output.every = (uint32_t)every;
-    output.checkpoint_every = (uint32_t)checkpoint_every;
-    output.resume_from = (uint32_t)resume_from;
-    output.samples = (uint32_t)samples;
-    output.last_frame = frames < 0 ? tulle_scene_frames(scene) : (uint32_t)frames;
-    int code = run_scene(scene, world.device, &output);
+    tulle_output_def output = output_of(&request, scene);
+    int code = run_scene(scene, request.world.device, &output);
     tulle_scene_destroy(scene);
     if (stop_signal)
         raise(stop_signal); /* so that a shell's loop stops too */
     return code;
 }
+
+const struct subcommand tl_run_command = {
+    .name = "run",
+    .main = run_main,
+    .summary = "simulate a scene, and write its frames",
+    .description = "Simulates a scene, and writes its frames and report.json. They replace those "
+                   "of an earlier run in the folder.",
+    .operands = SCENE_OPERAND,
+    .options = options,
+    .examples = "tulle run scene.json -o frames\n"
+                "tulle run scene.json -o frames --format obj,usd --every 2\n"
+                "tulle run scene.json -o frames --checkpoint-every 50 --resume\n"};

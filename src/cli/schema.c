@@ -1,13 +1,12 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <tulle/scene.h>
 
-int tl_schema_main(int argc, char **argv)
+static int schema_main(int argc, char **argv)
 {
-    if (!tl_read_options(argc, argv, (const struct command_option[]){{0}}, NULL, NULL))
+    if (!tl_read_arguments(&tl_schema_command, argc, argv, NULL, NULL))
         return EXIT_BAD_INPUT;
     tulle_error error = {"out of memory"};
     size_t length = 0;
@@ -20,3 +19,10 @@ int tl_schema_main(int argc, char **argv)
     free(text);
     return tl_conclude(status, &error);
 }
+
+const struct subcommand tl_schema_command = {
+    .name = "schema",
+    .main = schema_main,
+    .summary = "print a JSON Schema for scenes",
+    .description = "Prints a JSON Schema, with which an editor can complete and check a scene.",
+    .examples = "tulle schema > tulle.schema.json\n"};

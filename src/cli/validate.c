@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "cli/progress.h"
 
 #include <stdio.h>
@@ -77,35 +76,47 @@ static int validate(tulle_scene *scene, uint32_t frames)
     return status == TULLE_OK ? code : tl_conclude(status, &error);
 }
 
-int tl_validate_main(int argc, char **argv)
+struct validate_request {
+    tulle_world_def world;
+    int frames;
+};
+
+static const struct command_option options[] = {
+    {"--frames", "N", &tl_frames_value, offsetof(struct validate_request, frames),
+     .help = "In place of the scene's count, of which at most 20 are run."},
+    WORLD_OPTIONS(offsetof(struct validate_request, world)),
+    KERNEL_OPTIONS(offsetof(struct validate_request, world)),
+    {0}};
+
+static int validate_main(int argc, char **argv)
 {
-    tulle_world_def world = tulle_default_world_def();
-    int frames = 0;
-    const struct command_option options[] = {
-        {"--frames", tl_read_count, &frames, "a whole number from 1"},
-        {"--device", tl_read_device, &world.device, DEVICE_CHOICES},
-        {"--lanes", tl_read_lanes, &world.lanes, LANE_CHOICES},
-        {"--allow-plugins", tl_read_flag, &world.allow_plugins, NULL},
-        {"--kernels", tl_read_text, &world.kernel_folder, "a folder"},
-        {"--kernel-options", tl_read_text, &world.kernel_options, "the compiler's options"},
-        {0},
-    };
+    struct validate_request request = {.world = tulle_default_world_def()};
     const char *path = NULL;
-    if (!tl_read_options(argc, argv, options, "a scene file", &path))
+    if (!tl_read_arguments(&tl_validate_command, argc, argv, &request, &path))
         return EXIT_BAD_INPUT;
-    if (world.device == TULLE_DEVICE_REFERENCE) {
+    if (request.world.device == TULLE_DEVICE_REFERENCE) {
         tl_complain("validate compares an OpenCL device with the reference, so --device cannot be "
                     "\"reference\"");
         return EXIT_BAD_INPUT;
     }
     tulle_error error;
     tulle_scene *scene = NULL;
-    tulle_status status = tulle_scene_load(path, &world, &scene, &error);
+    tulle_status status = tulle_scene_load(path, &request.world, &scene, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
     uint32_t own = tulle_scene_frames(scene);
     uint32_t usual = own < DEFAULT_FRAMES ? own : DEFAULT_FRAMES;
-    int code = validate(scene, frames > 0 ? (uint32_t)frames : usual);
+    int code = validate(scene, request.frames > 0 ? (uint32_t)request.frames : usual);
     tulle_scene_destroy(scene);
     return code;
 }
+
+const struct subcommand tl_validate_command = {
+    .name = "validate",
+    .main = validate_main,
+    .summary = "compare a device with the reference, stage by stage",
+    .description = "Steps a scene on an OpenCL device, repeats each stage on the reference, and "
+                   "prints their differences. It fails where one is past its tolerance.",
+    .operands = SCENE_OPERAND,
+    .options = options,
+    .examples = "tulle validate scene.json --device gpu\n"};

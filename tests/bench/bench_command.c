@@ -59,7 +59,7 @@ static void assert_kernels_account_for_launches(const json_t *scene)
 
 START_TEST(every_scene_reports_kernels_that_account_for_its_launches)
 {
-    char *printed = BENCH(0, "--frames", "2", "--size=24", "--runs=1", "--json", "-");
+    char *printed = BENCH(0, "--frames", "2", "--size=24", "--runs=1", "--json");
     json_t *json = json_loads(printed, 0, NULL);
     ck_assert_msg(json, "not JSON: %.1000s", printed);
     ck_assert_str_eq(text(json, "backend"), "opencl");
@@ -87,7 +87,7 @@ START_TEST(the_table_and_the_file_name_the_device_and_only_the_chosen_scene)
 {
     struct path file = path_in(temp_folder().text, "bench.json");
     char *printed = BENCH(0, "--frames", "1", "--runs=1", "drape", "--size", "24", "--device",
-                          "reference", "--json", file.text);
+                          "reference", "-o", file.text);
     json_t *json = json_load_file(file.text, 0, NULL);
     ck_assert_str_eq(text(json, "backend"), "reference");
     const json_t *scenes = json_object_get(json, "scenes");
@@ -107,7 +107,7 @@ START_TEST(a_scene_file_runs_its_own_frames_and_gives_its_share_of_contact)
     write_text(path_in(folder.text, "rag.obj").text, "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n");
     write_text(file.text, "{\"frames\": 3, \"objects\": [{\"name\": \"rag\", \"type\": \"cloth\", "
                           "\"mesh\": \"rag.obj\"}]}");
-    char *printed = BENCH(0, file.text, "--device", "reference", "--json", "-");
+    char *printed = BENCH(0, file.text, "--device", "reference", "--json");
     json_t *json = json_loads(printed, 0, NULL);
     const json_t *scene = json_array_get(json_object_get(json, "scenes"), 0);
     ck_assert(number(scene, "frames") == 3 && number(scene, "vertices") == 3);
@@ -128,7 +128,7 @@ static const json_t *item(const json_t *object, const char *key, size_t index)
 START_TEST(each_size_runs_at_each_count_of_substeps_and_more_substeps_stretch_less)
 {
     char *printed = BENCH(0, "swing", "--size", "24,25", "--substeps", "1,6", "--frames", "10",
-                          "--runs", "2", "--device", "reference", "--json", "-");
+                          "--runs", "2", "--device", "reference", "--json");
     json_t *json = json_loads(printed, 0, NULL);
     ck_assert_double_gt(number(json, "copy_gb_per_s"), 0);
     for (size_t i = 0; i < 2; i++) {
@@ -156,7 +156,7 @@ START_TEST(a_comparison_judges_the_time_and_lists_what_differs)
                "\"crossings\": 7, \"vertices\": 576, "
                "\"kernels\": [{\"name\": \"gone\", \"ms_per_frame\": 5e8}]}]}");
     char *printed = BENCH(0, "swing", "--size=24", "--substeps=2,3", "--frames=1", "--compare",
-                          file.text, "--json", file.text, "--device=reference");
+                          file.text, "-o", file.text, "--device=reference");
     const char *changes = strstr(printed, "From the old");
     ck_assert_ptr_nonnull(changes);
     ASSERT_CONTAINS(changes, "(-100.0%), faster");
@@ -172,7 +172,7 @@ START_TEST(a_trace_holds_each_launch_and_a_replay_those_of_one_kernel)
 {
     struct path file = path_in(temp_folder().text, "trace.json");
     char *printed = BENCH(0, "swing", "--size=24", "--substeps=3", "--frames=2", "--runs=1",
-                          "--replay=advance", "--trace", file.text, "--json=-");
+                          "--replay=advance", "--trace", file.text, "--json");
     json_t *json = json_loads(printed, 0, NULL), *trace = json_load_file(file.text, 0, NULL);
     const json_t *scene = item(json, "scenes", 0), *replay = json_object_get(scene, "replay");
     ck_assert(number(replay, "launches_per_frame") == 3 && number(replay, "frame") == 3);
@@ -213,7 +213,7 @@ START_TEST(a_wrong_argument_exits_2_and_names_the_cause)
         {"--compare", "absent.json", "absent.json"},
         {"--replay=toga", "swing", "no kernel \"toga\""},
         {"--kernels=.", "--device=reference", "need an OpenCL device"},
-        {"swing", "--json", "--json needs"}};
+        {"swing", "-o", "--output needs"}};
     char *printed = BENCH(2, cases[_i][0], cases[_i][1]);
     ASSERT_CONTAINS(printed, cases[_i][2]);
     free(printed);

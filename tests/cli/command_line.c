@@ -96,7 +96,12 @@ START_TEST(bad_usage_exits_2_and_writes_nothing)
         const char **words;
         const char *complaint;
     } cases[] = {
-        {WORDS("drape"), "no command \"drape\""},
+        {WORDS("rnu"), "no command \"rnu\"; the nearest is run"},
+        {WORDS("help", "drape"), "no command \"drape\""},
+        {WORDS("uvs", "scene.json", "--output", "out"), "needs --object NAME"},
+        {RUN("--frame=3"), "no option --frame; the nearest is --frames"},
+        {RUN("--format", "obj,"), "not \"obj,\""},
+        {WORDS("inspect", "--", "--help"), "--help: "},
         {WORDS("run", "-o", "out"), "needs a scene file"},
         {WORDS("run", "scene.json"), "-o DIR"},
         {WORDS("run", "absent.json", "-o", "out"), "absent.json: No such file"},
@@ -309,7 +314,7 @@ START_TEST(inspect_names_a_fault_in_text_and_in_json)
     write_text(path_in(stage.folder.text, "big.obj").text,
                "v 0 0 0\nv 900 0 0\nv 0 900 0\nv 1 1 1\nf 1 2 3\n");
     assert_ends(&stage, WORDS("inspect", "big.obj"), without_opencl, 0, NULL);
-    assert_says(&stage, "stdout", "likely in mm: use \"scale\": 0.001");
+    assert_says(&stage, "stdout", "likely in mm: use \"units\": \"mm\", or \"scale\": 0.001");
     assert_says(&stage, "stdout", "no face uses: 1\n  First: vertex 3.");
     assert_ends(&stage, WORDS("inspect", "--json", "big.obj"), without_opencl, 0, NULL);
     json_t *json = json_load_file(path_in(stage.folder.text, "stdout").text, 0, NULL);
@@ -323,10 +328,32 @@ END_TEST
 START_TEST(help_and_version_go_to_standard_output)
 {
     struct stage stage = stage_scene("");
-    assert_ends(&stage, WORDS("run", "--help"), plain, 0, NULL);
-    assert_says(&stage, "stdout", "Usage: tulle");
+    assert_ends(&stage, WORDS("--help"), plain, 0, NULL);
+    assert_says(&stage, "stdout", "\n  validate    compare");
+    assert_ends(&stage, WORDS("run", "scene.json", "--help"), plain, 0, NULL);
+    assert_says(&stage, "stdout", "Usage: tulle run SCENE.json -o DIR [OPTION...]");
+    assert_says(&stage, "stdout", "Examples:\n  tulle run ");
+    assert_ends(&stage, WORDS("help", "render"), plain, 0, NULL);
+    assert_says(&stage, "stdout", "--passes N");
     assert_ends(&stage, WORDS("--version"), plain, 0, NULL);
     assert_says(&stage, "stdout", tulle_version());
+}
+END_TEST
+
+START_TEST(batch_hands_its_arguments_to_the_python_program_or_says_where_that_is)
+{
+    struct stage stage = stage_scene("");
+    ck_assert_int_eq(setenv("PATH", stage.folder.text, 1), 0);
+    assert_ends(&stage, WORDS("batch", "list.txt"), plain, 1, "`batch` extra");
+    struct path program = path_in(stage.folder.text, "tulle-batch");
+    write_text(program.text, "#!/bin/sh\nprintf '<%s>' \"$@\"\nexit 7\n");
+    ck_assert_int_eq(chmod(program.text, 0700), 0);
+    assert_ends(&stage, WORDS("batch", "a b", "--", "-x"), plain, 7, NULL);
+    assert_says(&stage, "stdout", "<a b><--><-x>");
+    assert_ends(&stage, WORDS("batch", "sweep", "-h"), plain, 7, NULL);
+    assert_says(&stage, "stdout", "<sweep><-h>");
+    assert_ends(&stage, WORDS("help", "batch"), plain, 7, NULL);
+    assert_says(&stage, "stdout", "<--help>");
 }
 END_TEST
 
@@ -361,6 +388,7 @@ Suite *command_line_suite(void)
     tcase_add_test(tests, crossings_that_remain_are_measured_and_noticed);
     tcase_add_test(tests, inspect_names_a_fault_in_text_and_in_json);
     tcase_add_test(tests, help_and_version_go_to_standard_output);
+    tcase_add_test(tests, batch_hands_its_arguments_to_the_python_program_or_says_where_that_is);
     tcase_add_test(tests, the_page_of_attributes_is_current);
     return suite;
 }

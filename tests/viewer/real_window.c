@@ -124,7 +124,7 @@ START_TEST(the_camera_and_the_mouse_keep_true_in_a_dense_resized_window)
 {
     enter_scene("", "");
     pid_t viewer =
-        open_window(WORDS("scene.json", "--scale", "2", "--show", "no-grid,no-shadows,no-pins"));
+        open_window(WORDS("scene.json", "--ui-scale", "2", "--show", "no-grid,no-shadows,no-pins"));
     act("search --name tulle windowsize 1190 556");
     AWAIT(is_red(pixel_at(297 + 70, 278 + 70)) && is_pale(pixel_at(297 + 80, 278)) &&
           is_pale(pixel_at(297, 278 - 80)));

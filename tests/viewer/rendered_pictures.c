@@ -84,7 +84,8 @@ START_TEST(a_map_runs_from_blue_to_red_and_has_a_legend)
 {
     enter_scene(", \"damping\": 30", "");
     ck_assert_int_eq(
-        RENDER("scene.json", "-o", "x.png", "--show", "stress,no-legend", "--full", "0.7"), 0);
+        RENDER("scene.json", "-o", "x.png", "--show", "stress,no-legend", "--legend-max", "0.7"),
+        0);
     ck_assert(is_red(color_at("x.png", 0, 0.78)) && is_blue(color_at("x.png", 0, 0.21)));
     ck_assert_int_eq(RENDER("scene.json", "-o", "y.png", "--show", "stress"), 0);
     ck_assert(is_pale(color_at("x.png", -0.92, -0.09)) && is_blue(color_at("y.png", -0.92, -0.09)));

@@ -2,7 +2,7 @@
 #ifndef VIEWER_COMMAND_H
 #define VIEWER_COMMAND_H
 
-#include "viewer/live/overlays.h"
+#include "cli/overlays.h"
 #include "viewer/live/simulation.h"
 
 enum { NAME_SIZE = 160 };

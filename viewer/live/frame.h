@@ -3,7 +3,7 @@
 #define VIEWER_FRAME_H
 
 #include "base/pool.h"
-#include "viewer/live/overlays.h"
+#include "cli/overlays.h"
 #include "viewer/live/simulation.h"
 
 /* Empty where `low` is above `high`. */

@@ -1,6 +1,6 @@
 /* What is shown over the surfaces. The tables serve both `--show` and the panel. */
-#ifndef VIEWER_OVERLAYS_H
-#define VIEWER_OVERLAYS_H
+#ifndef TL_OVERLAYS_H
+#define TL_OVERLAYS_H
 
 #include <tulle/attribute.h>
 
@@ -49,8 +49,11 @@ struct overlays {
 
 struct overlays default_overlays(void);
 
-/* An option_reader for words split by commas: maps, layers, "no-" and a layer, or the name of an
- * attribute. */
+/* The words of `--show` that change the default, but for attributes' names; NULL past the last.
+ * Each lasts until the next call. */
+const char *overlay_word_at(size_t index);
+
+/* Reads words split by commas: maps, layers, "no-" and a layer, or the name of an attribute. */
 bool read_overlays(const char *text, void *value);
 
 #endif

@@ -1,4 +1,6 @@
-#include "viewer/live/overlays.h"
+#include "cli/overlays.h"
+
+#include "cli/values.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -39,8 +41,22 @@ struct overlays default_overlays(void)
                                         [LAYER_LEGEND] = true}};
 }
 
-static bool read_word(const char *word, struct overlays *overlays)
+const char *overlay_word_at(size_t index)
 {
+    static char word[32];
+    if (index + MAP_STRAIN < MAP_ATTRIBUTE)
+        return map_names[index + MAP_STRAIN].word;
+    size_t layer = index + MAP_STRAIN - MAP_ATTRIBUTE;
+    if (layer >= LAYER_COUNT)
+        return NULL;
+    snprintf(word, sizeof word, "%s%s", default_overlays().layers[layer] ? "no-" : "",
+             layer_names[layer].word);
+    return word;
+}
+
+static bool read_word(const char *word, void *value)
+{
+    struct overlays *overlays = value;
     bool off = strncmp(word, "no-", 3) == 0;
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         if (strcmp(word + (off ? 3 : 0), layer_names[layer].word) == 0) {
@@ -62,15 +78,5 @@ static bool read_word(const char *word, struct overlays *overlays)
 
 bool read_overlays(const char *text, void *value)
 {
-    struct overlays overlays = *(struct overlays *)value;
-    do {
-        char word[sizeof overlays.attribute];
-        size_t length = strcspn(text, ",");
-        snprintf(word, sizeof word, "%.*s", (int)length, text);
-        if (!read_word(word, &overlays))
-            return false;
-        text += length;
-    } while (*text++);
-    *(struct overlays *)value = overlays;
-    return true;
+    return tl_read_list(text, read_word, value);
 }

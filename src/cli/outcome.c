@@ -1,0 +1,22 @@
+#include "cli/outcome.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void tl_complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("tulle: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+int tl_conclude(tulle_status status, const tulle_error *error)
+{
+    if (status == TULLE_OK)
+        return EXIT_DONE;
+    tl_complain("%s", error->message);
+    return status == TULLE_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
+}

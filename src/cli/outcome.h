@@ -1,0 +1,15 @@
+/* Turns failure into a message and an exit status. */
+#ifndef TL_OUTCOME_H
+#define TL_OUTCOME_H
+
+#include <tulle/status.h>
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+/* Prints "tulle: " and a line to standard error. */
+void tl_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints the error, unless the status is TULLE_OK, and returns the status's exit code. */
+int tl_conclude(tulle_status status, const tulle_error *error);
+
+#endif
