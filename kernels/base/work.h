@@ -25,7 +25,8 @@ union scratch {
 };
 
 /* ARRAYS is the whole of array_list.h on the host, and in an OpenCL program the rows that it uses.
- * Only the arrays that kernel_list.h names for the running kernel are set. */
+ * Only the arrays that kernel_list.h names for the running kernel are set. A feature's own type
+ * goes by its struct tag there, since it is defined only after this. */
 struct arrays {
 #define X(name, type, ...) GLOBAL type *name;
     ARRAYS(X)

@@ -14,7 +14,7 @@
     X(cut_rest, scalar, SCALAR, CUT, 3, MODEL) \
     X(cut_particle, int, INT, CUT, 1, MODEL)    /* for each vertex, or -1 */ \
     X(cut_material, scalar, SCALAR, CUT, CUT_MATERIAL_FIELDS, MODEL) \
-    X(cut_place, spot, INT, CUT, 1, WORK)       /* in the disc's frame; z is the height above it */ \
+    X(cut_place, struct spot, INT, CUT, 1, WORK) /* in the disc's frame; z is the height above it */ \
     X(cut_near, int, INT, CUT, 1, WORK)         /* the disc may meet an element of this vertex */ \
     X(cut_side, int, INT, CUT, 1, WORK)         /* of the vertices, then the elements: -1, 0 or 1 */ \
     X(cut_draft, int, INT, CUT, 1, WORK)        /* the same for the next pass */ \

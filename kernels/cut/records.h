@@ -8,7 +8,7 @@
 #define CUT_FAR (1 << 29)
 #define CUT_CHUNK 256
 
-typedef struct {
+typedef struct spot {
     int x, y, z;
 } spot;
 
