@@ -1,27 +1,17 @@
 #include "bench/timing.h"
 
-#include <stdlib.h>
-#include <time.h>
+#include "base/stopwatch.h"
+#include "base/sorted.h"
 
 double tl_bench_now_ms(void)
 {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
-
-static int smallest_first(const void *one, const void *other)
-{
-    double a = *(const double *)one, b = *(const double *)other;
-    return (a > b) - (a < b);
+    return 1e3 * seconds_now();
 }
 
 double tl_bench_quantile(double *values, size_t count, double share)
 {
-    qsort(values, count, sizeof *values, smallest_first);
-    double rank = share * (double)(count - 1);
-    size_t below = (size_t)rank, above = below + (below + 1 < count);
-    return values[below] + (rank - (double)below) * (values[above] - values[below]);
+    tl_sort_numbers(values, count);
+    return tl_quantile(values, count, share);
 }
 
 struct summary tl_bench_summarise(double *values, size_t count)

@@ -111,7 +111,7 @@ static void take_status(struct view *view)
 
 static bool same_view(const struct camera *one, const struct camera *other)
 {
-    return v3_length(v3_sub(one->target, other->target)) == 0 && one->yaw == other->yaw &&
+    return v3_distance(one->target, other->target) == 0 && one->yaw == other->yaw &&
            one->pitch == other->pitch && one->distance == other->distance;
 }
 

@@ -75,7 +75,7 @@ static void add_cell_vertex(struct shape *shape, const struct grid *grid, size_t
 
 static double span(const struct shape *shape, uint32_t a, uint32_t b)
 {
-    return v3_length(v3_sub(v3_at(shape->positions, a), v3_at(shape->positions, b)));
+    return v3_distance(v3_at(shape->positions, a), v3_at(shape->positions, b));
 }
 
 static void add_quad(struct shape *shape, const struct grid *grid, size_t node, int axis)

@@ -34,7 +34,7 @@ static double limb_distance(const struct limb *limb, v3 point)
     v3 axis = v3_sub(limb->to, limb->from), offset = v3_sub(point, limb->from);
     double along = fmin(fmax(v3_dot(offset, axis) / v3_dot(axis, axis), 0), 1);
     double radius = limb->from_radius + along * (limb->to_radius - limb->from_radius);
-    return v3_length(v3_sub(offset, v3_scale(axis, along))) - radius;
+    return v3_distance(offset, v3_scale(axis, along)) - radius;
 }
 
 static double smooth_minimum(double a, double b, double blend)

@@ -17,7 +17,7 @@ static struct ruler measure(const struct sweep *sweep, bool along_row, double fi
         v3 here = along_row ? sweep->curve(sweep->context, fixed, moving)
                             : sweep->curve(sweep->context, moving, fixed);
         if (i > 0)
-            ruler.lengths[i] = ruler.lengths[i - 1] + v3_length(v3_sub(here, last));
+            ruler.lengths[i] = ruler.lengths[i - 1] + v3_distance(here, last);
         last = here;
     }
     return ruler;
@@ -59,7 +59,7 @@ struct row tl_add_row(struct shape *shape, const struct sweep *sweep, double lev
 
 static double gap(const struct shape *shape, uint32_t a, uint32_t b)
 {
-    return v3_length(v3_sub(v3_at(shape->positions, a), v3_at(shape->positions, b)));
+    return v3_distance(v3_at(shape->positions, a), v3_at(shape->positions, b));
 }
 
 void tl_zip_rows(struct shape *shape, struct row lower, struct row upper)

@@ -29,7 +29,7 @@ static double nearness(const struct runner_bone *bone, v3 point)
     bool is_leg_across = bone->joint.y < 0.9 && bone->joint.x * point.x < 0 && point.y < 0.78;
     v3 axis = v3_sub(bone->tip, bone->joint), offset = v3_sub(point, bone->joint);
     double along = fmin(fmax(v3_dot(offset, axis) / v3_dot(axis, axis), 0), 1);
-    double distance = v3_length(v3_sub(offset, v3_scale(axis, along))) - bone->radius;
+    double distance = v3_distance(offset, v3_scale(axis, along)) - bone->radius;
     return is_leg_across ? 0 : exp(-distance / SOFTNESS);
 }
 

@@ -16,20 +16,38 @@ static struct affine cofactors(const struct affine *map)
     return result;
 }
 
+double tl_affine_size2(const struct affine *map)
+{
+    double sum = 0;
+    for (int row = 0; row < 3; row++)
+        sum += v3_dot(affine_row(map, row), affine_row(map, row));
+    return sum;
+}
+
+static struct affine inverse_of(const struct affine *map, double determinant)
+{
+    struct affine turn = cofactors(map), inverse = {0};
+    for (int i = 0; i < 3; i++)
+        inverse.axes[i] = v3_scale(affine_row(&turn, i), 1 / determinant);
+    inverse.shift = v3_scale(affine_direction(&inverse, map->shift), -1);
+    return inverse;
+}
+
 bool tl_affine_invert(const struct affine *map, struct affine *inverse)
 {
-    double by = 1 / affine_determinant(map);
-    if (!isnormal(by)) {
-        *inverse = AFFINE_IDENTITY;
+    double determinant = affine_determinant(map);
+    bool exists = isnormal(1 / determinant);
+    *inverse = exists ? inverse_of(map, determinant) : AFFINE_IDENTITY;
+    return exists;
+}
+
+bool tl_affine_invert_safely(const struct affine *map, struct affine *inverse)
+{
+    double volume = v3_dot(affine_row(map, 0), v3_cross(affine_row(map, 1), affine_row(map, 2)));
+    double size2 = tl_affine_size2(map);
+    if (!(volume * volume > 1e-16 * size2 * size2 * size2))
         return false;
-    }
-    struct affine rows = cofactors(map);
-    const v3 *r = rows.axes;
-    struct affine result = {.axes = {v3_scale((v3){r[0].x, r[1].x, r[2].x}, by),
-                                     v3_scale((v3){r[0].y, r[1].y, r[2].y}, by),
-                                     v3_scale((v3){r[0].z, r[1].z, r[2].z}, by)}};
-    result.shift = v3_scale(affine_direction(&result, map->shift), -1);
-    *inverse = result;
+    *inverse = inverse_of(map, volume);
     return true;
 }
 
@@ -44,6 +62,35 @@ void tl_affine_add(struct affine *sum, const struct affine *map, double weight)
     for (int i = 0; i < 3; i++)
         sum->axes[i] = v3_add(sum->axes[i], v3_scale(map->axes[i], weight));
     sum->shift = v3_add(sum->shift, v3_scale(map->shift, weight));
+}
+
+struct affine tl_affine_between(const struct affine *from, const struct affine *to, double share)
+{
+    struct affine between = {.shift = v3_between(from->shift, to->shift, share)};
+    for (int i = 0; i < 3; i++)
+        between.axes[i] = v3_between(from->axes[i], to->axes[i], share);
+    return between;
+}
+
+static v3 column_of(const double *matrix, int column)
+{
+    return (v3){matrix[column], matrix[4 + column], matrix[8 + column]};
+}
+
+struct affine tl_affine_read(const double *matrix)
+{
+    return (struct affine){{column_of(matrix, 0), column_of(matrix, 1), column_of(matrix, 2)},
+                           column_of(matrix, 3)};
+}
+
+void tl_affine_write(const struct affine *map, double *matrix)
+{
+    for (int column = 0; column < 4; column++) {
+        v3 part = column < 3 ? map->axes[column] : map->shift;
+        matrix[column] = part.x;
+        matrix[4 + column] = part.y;
+        matrix[8 + column] = part.z;
+    }
 }
 
 struct affine tl_affine_of(const struct stance *stance)

@@ -4,9 +4,20 @@
 
 #include "base/vector.h"
 
+/* Empty where `low` is above `high`. */
 struct box {
     v3 low, high;
 };
+
+#define EMPTY_BOX ((struct box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline struct box box_with(struct box box, struct box other)
+{
+    return (struct box){
+        {fmin(box.low.x, other.low.x), fmin(box.low.y, other.low.y), fmin(box.low.z, other.low.z)},
+        {fmax(box.high.x, other.high.x), fmax(box.high.y, other.high.y),
+         fmax(box.high.z, other.high.z)}};
+}
 
 /* Of at least one point. */
 static inline struct box v3_bounds(const v3 *points, int count)

@@ -8,12 +8,15 @@ core_sources += \
 	src/base/cook.h \
 	src/base/error.c \
 	src/base/error.h \
+	src/base/motion.c \
+	src/base/motion.h \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/sections.c \
 	src/base/sections.h \
+	src/base/sorted.c \
+	src/base/sorted.h \
 	src/base/spelling.c \
 	src/base/spelling.h \
-	src/base/transform.c \
-	src/base/transform.h \
+	src/base/stopwatch.h \
 	src/base/vector.h

@@ -1,24 +1,18 @@
 #include "cli/progress.h"
 
+#include "base/stopwatch.h"
+
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, LINE_WIDTH = 72 };
 #define REDRAW_SECONDS 0.1
 
-static double now(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 struct progress tl_progress_begin(uint32_t total)
 {
     struct progress progress = {
-        .visible = total > 0 && isatty(STDERR_FILENO), .total = total, .began = now()};
+        .visible = total > 0 && isatty(STDERR_FILENO), .total = total, .began = seconds_now()};
     tl_progress_show(&progress, 0);
     return progress;
 }
@@ -34,7 +28,7 @@ static void format_time_left(char *text, size_t size, double seconds)
 
 void tl_progress_show(struct progress *progress, uint32_t done)
 {
-    double time = now();
+    double time = seconds_now();
     if (!progress->visible || (done > 1 && time - progress->drawn < REDRAW_SECONDS))
         return;
     progress->drawn = time;

@@ -119,7 +119,7 @@ static v3 mean_position(const struct site *sites, int count)
 /* How much nearer to `front` than to `back` the point is. */
 static double nearer_by(v3 point, v3 front, v3 back)
 {
-    return v3_length(v3_sub(point, back)) - v3_length(v3_sub(point, front));
+    return v3_distance(point, back) - v3_distance(point, front);
 }
 
 /* The halves are turned to follow on from the group before and lead to the range after. */

@@ -25,16 +25,9 @@ static v3 corner_of(const struct raw_mesh *mesh, int triangle, int corner)
     return v3_at(mesh->positions, mesh->triangles[3 * triangle + corner]);
 }
 
-static struct box box_of_boxes(struct box a, struct box b)
-{
-    return (struct box){
-        {fmin(a.low.x, b.low.x), fmin(a.low.y, b.low.y), fmin(a.low.z, b.low.z)},
-        {fmax(a.high.x, b.high.x), fmax(a.high.y, b.high.y), fmax(a.high.z, b.high.z)}};
-}
-
 static struct box widened(struct box box, v3 point)
 {
-    return box_of_boxes(box, (struct box){point, point});
+    return box_with(box, (struct box){point, point});
 }
 
 static bool boxes_meet(const struct box *a, const struct box *b)
@@ -46,7 +39,7 @@ static bool boxes_meet(const struct box *a, const struct box *b)
 static struct box box_of_branch(const struct tree *tree, const struct branch *branch)
 {
     if (branch->children)
-        return box_of_boxes(tree->branches[branch->children].box,
+        return box_with(tree->branches[branch->children].box,
                             tree->branches[branch->children + 1].box);
     struct box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < 3 * branch->count; i++)

@@ -40,10 +40,6 @@ tulle_status tl_take_mesh(const char *label, const tulle_object_def *def, struct
                           tulle_error *error)
 {
     TRY(check_mesh(label, def, error));
-    *mesh = (struct raw_mesh){.vertex_count = (int)def->vertex_count,
-                              .triangle_count = (int)def->triangle_count,
-                              .positions = def->positions,
-                              .triangles = def->triangles,
-                              .uvs = def->uvs};
+    *mesh = raw_mesh_of(def);
     return TULLE_OK;
 }

@@ -6,7 +6,17 @@
 
 #include <tulle/object.h>
 
-/* Checks the mesh of a def, and points `mesh` into it. */
+/* It points into the def. */
+static inline struct raw_mesh raw_mesh_of(const tulle_object_def *def)
+{
+    return (struct raw_mesh){.vertex_count = (int)def->vertex_count,
+                             .triangle_count = (int)def->triangle_count,
+                             .positions = def->positions,
+                             .triangles = def->triangles,
+                             .uvs = def->uvs};
+}
+
+/* The same, once the def's mesh is checked. */
 tulle_status tl_take_mesh(const char *label, const tulle_object_def *def, struct raw_mesh *mesh,
                           tulle_error *error);
 

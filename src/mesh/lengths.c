@@ -1,5 +1,6 @@
 #include "mesh/lengths.h"
 
+#include "base/sorted.h"
 #include "mesh/edges.h"
 
 #include <stdlib.h>
@@ -45,22 +46,9 @@ bool tl_edges_list(struct pool *pool, const struct raw_mesh *mesh, struct edge_l
     return listed;
 }
 
-static int compare_values(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-static double quantile(const double *sorted, size_t count, double share)
-{
-    double rank = share * (double)(count - 1);
-    size_t below = (size_t)rank, above = below + (below + 1 < count);
-    return sorted[below] + (rank - (double)below) * (sorted[above] - sorted[below]);
-}
-
 static double length_of(const double *positions, const int *ends)
 {
-    return v3_length(v3_sub(v3_at(positions, ends[0]), v3_at(positions, ends[1])));
+    return v3_distance(v3_at(positions, ends[0]), v3_at(positions, ends[1]));
 }
 
 /* Of the lengths themselves where `rest` is NULL. */
@@ -79,11 +67,11 @@ static bool spread_edges(const struct edge_list *edges, const double *rest, cons
         else if (rest_length > 0)
             values[count++] = fabs(length / rest_length - 1);
     }
-    qsort(values, count, sizeof *values, compare_values);
+    tl_sort_numbers(values, count);
     *spread = (struct spread){0};
     if (count > 0)
-        *spread = (struct spread){values[0], quantile(values, count, 0.5),
-                                  quantile(values, count, 0.99), values[count - 1]};
+        *spread = (struct spread){values[0], tl_quantile(values, count, 0.5),
+                                  tl_quantile(values, count, 0.99), values[count - 1]};
     free(values);
     return true;
 }

@@ -40,7 +40,7 @@ static struct mesh_point nearest_on_sides(const struct raw_mesh *mesh, int trian
         v3 side = v3_sub(corner_of(mesh, triangle, to), start);
         double square = v3_dot(side, side);
         double along = square > 0 ? fmin(fmax(v3_dot(offset, side) / square, 0), 1) : 0;
-        double distance = v3_length(v3_sub(offset, v3_scale(side, along)));
+        double distance = v3_distance(offset, v3_scale(side, along));
         if (distance >= best.distance)
             continue;
         best = (struct mesh_point){.triangle = triangle, .distance = distance};
@@ -127,7 +127,7 @@ bool tl_nearest_prepare(struct pool *pool, const struct raw_mesh *mesh, struct n
 
 static double box_distance(const struct nearest_node *node, v3 point)
 {
-    return v3_length(v3_sub(point, v3_highest(node->low, v3_lowest(point, node->high))));
+    return v3_distance(point, v3_highest(node->low, v3_lowest(point, node->high)));
 }
 
 static void keep_better(struct mesh_point *best, struct mesh_point found,
@@ -228,7 +228,7 @@ static struct mesh_point ray_by_segment(const struct raw_mesh *mesh, const doubl
         double distance = v3_dot(point, ahead);
         double radius = (1 - along) * radii[nodes[half]] + along * radii[nodes[half + 1]];
         if (distance < 0 || distance >= first.distance ||
-            v3_length(v3_sub(point, v3_scale(way, distance))) > radius)
+            v3_distance(point, v3_scale(way, distance)) > radius)
             continue;
         first = (struct mesh_point){.triangle = triangle, .distance = distance};
         first.weights[half] = 1 - along;

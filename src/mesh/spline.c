@@ -139,7 +139,7 @@ size_t tl_spline_overlap(const struct spline *surface, const double *positions, 
         if (i / step % count >= degree)
             continue;
         v3 twin = v3_at(positions, surface->points[i + (count - degree) * step]);
-        if (v3_length(v3_sub(twin, v3_at(positions, surface->points[i]))) > 0)
+        if (v3_distance(twin, v3_at(positions, surface->points[i])) > 0)
             return 0;
     }
     return degree;

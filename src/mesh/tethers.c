@@ -40,7 +40,7 @@ static bool relax(const struct surface *surface, int t, int k, int sweep, struct
                                          rest_arm(surface, t, (k + 1) % 3, k), tethers[a].length,
                                          tethers[b].length));
         /* The line may come from between two anchors, and a tether must not be taut at rest. */
-        length = fmax(length, v3_length(v3_sub(rest[c], rest[anchor])));
+        length = fmax(length, v3_distance(rest[c], rest[anchor]));
         if (tethers[c].anchor < 0 || length < GAIN * tethers[c].length) {
             tethers[c] = (struct tether){anchor, sweep, length};
             shortened = true;

@@ -54,7 +54,7 @@ static void add_link(struct weaver *weaver, int parity, int sight)
     const v3 *rest = loom->walk.surface->rest;
     /* Rounding must not leave a link stretched at rest. */
     double chord =
-        loom->walk.surface->shapes ? 0 : v3_length(v3_sub(rest[end->vertex], rest[start->vertex]));
+        loom->walk.surface->shapes ? 0 : v3_distance(rest[end->vertex], rest[start->vertex]);
     struct link link = {.ends = {lower->vertex, upper->vertex},
                         .triangle = lower->triangle,
                         .direction = loom->direction,
@@ -197,7 +197,7 @@ static double measure_extent(const struct surface *surface)
         low = (v3){fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z)};
         high = (v3){fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z)};
     }
-    return v3_length(v3_sub(high, low));
+    return v3_distance(high, low);
 }
 
 static bool prepare(struct pool *scratch, const struct surface *surface, const bool *pinned,

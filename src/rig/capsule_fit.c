@@ -111,7 +111,7 @@ static struct fit fit_radii(const struct cloud *cloud, v3 from, v3 to)
         v3 arm = v3_sub(member(cloud, i).point, from);
         double share = member(cloud, i).area / cloud->area;
         double t = square > 0 ? fmin(fmax(v3_dot(arm, axis) / square, 0), 1) : 0;
-        double distance = v3_length(v3_sub(arm, v3_scale(axis, t)));
+        double distance = v3_distance(arm, v3_scale(axis, t));
         t1 += share * t;
         t2 += share * t * t;
         d1 += share * distance;

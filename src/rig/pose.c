@@ -1,5 +1,7 @@
 #include "rig/pose.h"
 
+#include "base/sorted.h"
+
 #include <string.h>
 
 /* Of a lap: a time that ends one, but for rounding, begins the next. */
@@ -19,20 +21,6 @@ double tl_cue_time(const struct cue *cue, double seconds)
     return cue->speed < 0 ? cue->to - way : cue->from + way;
 }
 
-/* The last key at or before the time, or else the first. */
-static size_t find_key(const struct channel *channel, double time)
-{
-    size_t low = 0, high = channel->key_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (channel->times[middle] <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Hermite's cubic. `from` and `to` point to the keys' values, which lie between their slopes. */
 static void blend_cubic(const double *from, const double *to, size_t width, double span, double t,
                         double *values)
@@ -46,8 +34,8 @@ static void blend_cubic(const double *from, const double *to, size_t width, doub
 void tl_channel_sample(const struct channel *channel, double time, double *values)
 {
     bool cubic = channel->kind == KEYS_CUBIC;
-    size_t key = find_key(channel, time), width = channel->width;
-    size_t stride = cubic ? 3 * width : width;
+    size_t key = tl_key_before(channel->times, sizeof *channel->times, channel->key_count, time);
+    size_t width = channel->width, stride = cubic ? 3 * width : width;
     const double *from = channel->values + key * stride + (cubic ? width : 0);
     bool held =
         channel->kind == KEYS_STEP || key + 1 == channel->key_count || time <= channel->times[key];
@@ -130,15 +118,4 @@ struct affine tl_frame_at(const struct posing *posing, uint32_t root, const stru
     struct stance stance = tl_stance_of(&frame);
     v3_put(stance.scale, 0, (v3){1, 1, 1});
     return tl_affine_of(&stance);
-}
-
-void tl_put_matrix(double *matrices, size_t index, const struct affine *map)
-{
-    double *rows = matrices + MATRIX_NUMBERS * index;
-    for (int column = 0; column < 4; column++) {
-        v3 part = column < 3 ? map->axes[column] : map->shift;
-        rows[column] = part.x;
-        rows[4 + column] = part.y;
-        rows[8 + column] = part.z;
-    }
 }

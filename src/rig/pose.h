@@ -4,8 +4,6 @@
 
 #include "io/rig.h"
 
-enum { MATRIX_NUMBERS = 12 };
-
 struct cue {
     const struct clip *clip; /* NULL for the pose that the mesh was made in */
     double from, to;         /* s of the clip */
@@ -38,8 +36,5 @@ bool tl_find_root(const struct rig *rig, uint32_t *root);
 
 /* The root's place and rotation after `placing`, without scale or mirroring. */
 struct affine tl_frame_at(const struct posing *posing, uint32_t root, const struct affine *placing);
-
-/* As tulle_pose has it. */
-void tl_put_matrix(double *matrices, size_t index, const struct affine *map);
 
 #endif

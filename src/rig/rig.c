@@ -89,7 +89,7 @@ static tulle_status load(tulle_rig *shown, const char *path, const char *const *
     shown->skeletons = TAKE(pool, tulle_skeleton, rig->skeleton_count);
     shown->bones = TAKE(pool, tulle_bone, rig->joint_count);
     shown->clips = TAKE(pool, tulle_clip, rig->clip_count);
-    shown->matrices = TAKE(pool, double, MATRIX_NUMBERS *(rig->joint_count + 1));
+    shown->matrices = TAKE(pool, double, MATRIX_SIZE *(rig->joint_count + 1));
     int32_t *above = TAKE(pool, int32_t, rig->node_count);
     double *uvs = rig->mesh.uv_count ? TAKE(pool, double, 2 * rig->mesh.corner_count) : NULL;
     if (pool->failed || !tl_posing_prepare(pool, rig, &shown->posing) ||
@@ -174,11 +174,11 @@ tulle_status tulle_rig_pose(tulle_rig *rig, size_t clip, double time, tulle_pose
     for (size_t i = 0; i < count; i++) {
         const struct rig_joint *joint = &rig->rig.joints[i];
         struct affine bone = tl_affine_product(&worlds[joint->node], &joint->unbind);
-        tl_put_matrix(rig->matrices, i, &bone);
+        tl_affine_write(&bone, rig->matrices + MATRIX_SIZE * i);
     }
     struct affine frame = tl_frame_at(&rig->posing, rig->root, &AFFINE_IDENTITY);
-    tl_put_matrix(rig->matrices, count, &frame);
-    *pose = (tulle_pose){.bones = rig->matrices, .frame = rig->matrices + MATRIX_NUMBERS * count};
+    tl_affine_write(&frame, rig->matrices + MATRIX_SIZE * count);
+    *pose = (tulle_pose){.bones = rig->matrices, .frame = rig->matrices + MATRIX_SIZE * count};
     return TULLE_OK;
 }
 

@@ -1,6 +1,6 @@
 /* Giving characters their poses. Each follows from the frame alone, so that a restored state meets
  * the same poses again. */
-#include "base/transform.h"
+#include "base/motion.h"
 #include "scene/animation.h"
 #include "scene/character.h"
 
@@ -45,11 +45,8 @@ static struct affine stage_at(const struct scene_plan *plan, const struct perfor
     struct affine stage = tl_placing_of(performance->owner);
     if (!teleport)
         return stage;
-    struct transform jump = tl_transform_at(&teleport->motion, 0);
-    for (int i = 0; i < 3; i++)
-        stage.axes[i] = tl_transform_direction(&jump, stage.axes[i]);
-    stage.shift = tl_transform_point(&jump, stage.shift);
-    return stage;
+    struct affine jump = tl_transform_at(&teleport->motion, 0);
+    return tl_affine_product(&jump, &stage);
 }
 
 static struct take take_at(const struct scene_plan *plan, const struct performance *performance,
@@ -87,16 +84,16 @@ static tulle_pose strike(const struct character *character, struct take take, si
     const struct performance *performance = character->performance;
     size_t count = character->rig->joint_count;
     double *numbers = character->pose_room + slot * pose_numbers(character);
-    double *weights = numbers + MATRIX_NUMBERS * (count + 1);
+    double *weights = numbers + MATRIX_SIZE * (count + 1);
     tl_pose_nodes(&performance->posing, performance->cue.clip, take.time, take.share);
     for (size_t i = 0; i <= count; i++) {
         struct affine matrix =
             i < count ? bone_at(character, i, &take.stage)
                       : tl_frame_at(&performance->posing, performance->root, &take.stage);
-        tl_put_matrix(numbers, i, &matrix);
+        tl_affine_write(&matrix, numbers + MATRIX_SIZE * i);
     }
     weigh_morphs(character, take, weights);
-    return (tulle_pose){numbers, weights, numbers + MATRIX_NUMBERS * count};
+    return (tulle_pose){numbers, weights, numbers + MATRIX_SIZE * count};
 }
 
 void tl_pose_character(const struct scene_plan *plan, const struct character *character,
@@ -121,8 +118,8 @@ v3 tl_starting_velocity(const struct scene_plan *plan, const struct object_plan 
     for (int frame = 0; frame < 2; frame++) {
         double seconds = frame / plan->fps;
         tl_pose_nodes(&performance->posing, cue->clip, time_ahead(cue, take.time, seconds), 1);
-        struct transform keys = tl_transform_at(&object->motion, seconds);
-        places[frame] = tl_transform_point(
+        struct affine keys = tl_transform_at(&object->motion, seconds);
+        places[frame] = affine_point(
             &keys, tl_frame_at(&performance->posing, performance->root, &take.stage).shift);
     }
     return v3_scale(v3_sub(places[1], places[0]), plan->fps);

@@ -40,7 +40,7 @@ struct character {
 /* Of one pose: the bones, the frame and the morphs' weights. */
 static inline size_t pose_numbers(const struct character *character)
 {
-    return MATRIX_NUMBERS * (character->rig->joint_count + 1) + character->morph_count;
+    return MATRIX_SIZE * (character->rig->joint_count + 1) + character->morph_count;
 }
 
 /* character.c: reading */

@@ -17,7 +17,7 @@ static double largest_part(v3 a)
 
 static double arm_of(const struct event *blade)
 {
-    return v3_length(v3_sub(v3_at(blade->disc.center, 0), v3_at(blade->motion.pivot, 0)));
+    return v3_distance(v3_at(blade->disc.center, 0), v3_at(blade->motion.pivot, 0));
 }
 
 double tl_blade_discs(const struct event *blade, size_t key, double seconds)
@@ -27,7 +27,7 @@ double tl_blade_discs(const struct event *blade, size_t key, double seconds)
     for (int axis = 0; axis < 3; axis++)
         degrees += fabs(to->rotate[axis] - from->rotate[axis]);
     /* No point of the disc goes further than this. */
-    double way = v3_length(v3_sub(v3_at(to->translate, 0), v3_at(from->translate, 0))) +
+    double way = v3_distance(v3_at(to->translate, 0), v3_at(from->translate, 0)) +
                  (arm_of(blade) + blade->disc.radius) * degrees * M_PI / 180;
     double share = fmin(1, seconds / (to->time - from->time));
     return fmax(1, ceil(way * share / (BLADE_STRIDE * blade->disc.radius)));

@@ -1,6 +1,6 @@
 /* Carrying events out. What is due follows from the frame alone, so that a restored state meets
  * the same events again. */
-#include "base/transform.h"
+#include "base/motion.h"
 #include "scene/scene.h"
 #include "world/blade.h"
 
@@ -28,10 +28,10 @@ static tulle_status act(const tulle_scene *scene, const struct event *event, tul
 
 static tulle_disc disc_at(const struct event *event, double time)
 {
-    struct transform pose = tl_transform_at(&event->motion, time);
+    struct affine pose = tl_transform_at(&event->motion, time);
     tulle_disc disc = event->disc;
-    v3_put(disc.center, 0, tl_transform_point(&pose, v3_at(disc.center, 0)));
-    v3_put(disc.normal, 0, tl_transform_direction(&pose, v3_at(disc.normal, 0)));
+    v3_put(disc.center, 0, affine_point(&pose, v3_at(disc.center, 0)));
+    v3_put(disc.normal, 0, affine_direction(&pose, v3_at(disc.normal, 0)));
     return disc;
 }
 
@@ -41,7 +41,7 @@ static v3 travel_in_plane(const tulle_disc *from, const tulle_disc *to)
     v3 travel = v3_sub(v3_at(to->center, 0), v3_at(from->center, 0));
     v3 normal = v3_unit(v3_at(to->normal, 0));
     double sideways = fabs(v3_dot(travel, normal)) +
-                      to->radius * v3_length(v3_sub(normal, v3_unit(v3_at(from->normal, 0))));
+                      to->radius * v3_distance(normal, v3_unit(v3_at(from->normal, 0)));
     return 2 * sideways < v3_length(travel) ? travel : (v3){0, 0, 0};
 }
 

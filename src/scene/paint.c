@@ -1,18 +1,10 @@
 #include "scene/paint.h"
 
+#include "mesh/intake.h"
 #include "mesh/nearest.h"
 #include "mesh/painting.h"
 
 #include <string.h>
-
-static struct raw_mesh raw_mesh_of(const tulle_object_def *def)
-{
-    return (struct raw_mesh){.vertex_count = (int)def->vertex_count,
-                             .triangle_count = (int)def->triangle_count,
-                             .positions = def->positions,
-                             .triangles = def->triangles,
-                             .uvs = def->uvs};
-}
 
 size_t tl_painted_count(const tulle_attribute *row, const struct object_plan *object)
 {

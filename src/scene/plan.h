@@ -1,7 +1,7 @@
 /* A scene as read and checked, before any world exists. Bad input is refused at this stage, so
  * that nobody waits on a device to hear of it. */
-#ifndef TL_PLAN_H
-#define TL_PLAN_H
+#ifndef TL_SCENE_PLAN_H
+#define TL_SCENE_PLAN_H
 
 #include "base/affine.h"
 #include "base/cook.h"

@@ -2,7 +2,7 @@
  * it. The scene's own pins keep to their keys throughout, and so need no handing over. */
 #include "scene/playback.h"
 
-#include "base/transform.h"
+#include "base/motion.h"
 #include "scene/animation.h"
 
 #define FOR_GOOD UINT32_MAX
@@ -142,14 +142,14 @@ double tl_end_of_playback(const struct object_plan *cloth)
 static void pose_at(const struct object_plan *cloth, double frame, double *pose)
 {
     const struct playback *playback = cloth->playback;
-    struct transform keyed = tl_transform_at(&cloth->motion, frame / playback->fps);
+    struct affine keyed = tl_transform_at(&cloth->motion, frame / playback->fps);
     memcpy(pose, cloth->mesh.positions, 3 * cloth->mesh.vertex_count * sizeof *pose);
     tl_cache_at(playback->positions, playback->from + frame, playback->scratch);
     for (size_t i = 0; i < playback->free_count; i++) {
         uint32_t vertex = playback->free_vertices[i];
         v3_put(
             pose, vertex,
-            tl_transform_undo(&keyed, to_world(playback->axes, v3_at(playback->scratch, vertex))));
+            affine_undo(&keyed, to_world(playback->axes, v3_at(playback->scratch, vertex))));
     }
 }
 

@@ -2,7 +2,7 @@
 #include "scene/render.h"
 
 #include "base/check.h"
-#include "base/transform.h"
+#include "base/motion.h"
 #include "scene/carriage.h"
 #include "scene/character.h"
 #include "scene/scene.h"
@@ -41,7 +41,7 @@ static void shape(const tulle_scene *scene, const struct object_plan *cloth, dou
     if (character)
         tl_pose_character(&scene->plan, character, (struct moment){tulle_scene_frame(scene), ahead},
                           render->bones, render->morph_weights);
-    struct transform keyed =
+    struct affine keyed =
         tl_transform_at(&cloth->motion, tulle_world_time(scene->world) + ahead);
     for (size_t v = 0; v < render->fine.def.vertex_count; v++) {
         if (render->alphas[v] > 0)
@@ -49,8 +49,8 @@ static void shape(const tulle_scene *scene, const struct object_plan *cloth, dou
         v3 point = v3_at(render->fine.def.positions, v), normal = v3_at(render->rest_normals, v);
         if (character)
             skin_vertex(render, v, &point, &normal);
-        v3_put(points, v, tl_transform_point(&keyed, point));
-        v3_put(render->normals, v, tl_transform_direction(&keyed, normal));
+        v3_put(points, v, affine_point(&keyed, point));
+        v3_put(render->normals, v, affine_direction(&keyed, normal));
     }
 }
 

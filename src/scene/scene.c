@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include "base/stopwatch.h"
 #include "scene/animation.h"
 #include "scene/character.h"
 #include "scene/constraints.h"
@@ -11,14 +12,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
-
-static double now(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static tulle_status load(tulle_scene *scene, const char *path, const char *text,
                          const tulle_world_def *def, tulle_error *error)
@@ -38,7 +31,7 @@ static tulle_status load_cooked(tulle_scene *scene, const char *path, const char
                                 tulle_error *error)
 {
     struct cooking cooking = {.mode = mode};
-    scene->load_began = now();
+    scene->load_began = seconds_now();
     TRY(tl_begin_cooking(scene, path, &cooking, error));
     return tl_end_cooking(scene, &cooking, load(scene, path, text, def, error), error);
 }
@@ -193,7 +186,7 @@ tulle_status tulle_scene_step(tulle_scene *scene, tulle_error *error)
 {
     if (!scene)
         return FAIL(error, TULLE_BAD_INPUT, "tulle_scene_step needs a scene");
-    double began = now();
+    double began = seconds_now();
     if (scene->first_step_began == 0)
         scene->first_step_began = began;
     uint32_t frame = tulle_scene_frame(scene);
@@ -203,7 +196,7 @@ tulle_status tulle_scene_step(tulle_scene *scene, tulle_error *error)
     scene->own_stamp = tl_world_stamp(scene->world);
     if (status != TULLE_OK)
         return FAIL(error, status, "frame %u: %s", frame + 1, cause.message);
-    count_step(&scene->totals, tulle_world_last_step(scene->world), now() - began);
+    count_step(&scene->totals, tulle_world_last_step(scene->world), seconds_now() - began);
     return TULLE_OK;
 }
 
@@ -232,5 +225,5 @@ tulle_status tl_scene_skim(tulle_scene *scene, uint32_t frame, const struct sect
 
 double tl_setup_seconds(const tulle_scene *scene)
 {
-    return (scene->first_step_began > 0 ? scene->first_step_began : now()) - scene->load_began;
+    return (scene->first_step_began > 0 ? scene->first_step_began : seconds_now()) - scene->load_began;
 }

@@ -1,4 +1,5 @@
 /* Judging a drape against the scene's limits. */
+#include "base/sorted.h"
 #include "base/check.h"
 #include "io/json.h"
 #include "mesh/nearest.h"
@@ -51,16 +52,10 @@ tulle_status tl_note_start(tulle_scene *scene, tulle_error *error)
     return TULLE_OK;
 }
 
-static int compare_numbers(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* Sorts the values. 0 where there are none. */
 static double value_at_share(double *values, size_t count, double share)
 {
-    qsort(values, count, sizeof *values, compare_numbers);
+    tl_sort_numbers(values, count);
     return count > 0 ? values[(size_t)(share * (double)(count - 1))] : 0;
 }
 

@@ -25,12 +25,12 @@ static bool join_obstacles(struct pool *pool, const struct contents *studio, str
     *all = (struct raw_mesh){.positions = positions, .triangles = corners};
     for (size_t i = 0; i < studio->object_count; i++) {
         const struct raw_mesh *mesh = &studio->objects[i].model.mesh;
-        struct transform transform = tl_transform_at(&studio->objects[i].motion, 0);
+        struct affine transform = tl_transform_at(&studio->objects[i].motion, 0);
         for (int corner = 0; corner < 3 * mesh->triangle_count; corner++)
             *corners++ = (uint32_t)all->vertex_count + mesh->triangles[corner];
         for (int v = 0; v < mesh->vertex_count; v++)
             v3_put(positions, all->vertex_count++,
-                   tl_transform_point(&transform, v3_at(mesh->positions, v)));
+                   affine_point(&transform, v3_at(mesh->positions, v)));
         all->triangle_count += mesh->triangle_count;
     }
     return true;

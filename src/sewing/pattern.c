@@ -46,7 +46,7 @@ v3 tl_panel_place(const struct panel *panel, v3 point)
         double angle = point.x * panel->curl, radius = 1 / panel->curl + point.z;
         point = (v3){radius * sin(angle), point.y, radius * cos(angle) - 1 / panel->curl};
     }
-    return tl_transform_point(&panel->placement, point);
+    return affine_point(&panel->placement, point);
 }
 
 static tulle_status take_name(tulle_pattern *pattern, const char *name, struct panel *panel,

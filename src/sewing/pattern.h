@@ -3,7 +3,7 @@
 #define TL_PATTERN_H
 
 #include "base/error.h"
-#include "base/transform.h"
+#include "base/motion.h"
 #include "sewing/line.h"
 
 enum { MOST_PANELS = 1 << 12, MOST_PANEL_EDGES = 1 << 12, MOST_PANEL_POINTS = 1 << 21 };
@@ -28,7 +28,7 @@ struct panel {
     double area; /* m²; negative where it was given clockwise */
     v3 centre;
     double grain, curl; /* radians, 1/m */
-    struct transform placement;
+    struct affine placement;
 };
 
 struct tulle_pattern {

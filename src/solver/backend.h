@@ -100,7 +100,6 @@ struct backend {
 /* timeline.c: adds a launch to its kernel's time and to the timeline. Both instants are in ns. */
 tulle_status tl_note_launch(struct backend *backend, int kernel, uint64_t start, uint64_t end,
                             tulle_error *error);
-uint64_t tl_host_nanoseconds(void);
 
 /* opencl/sizes.c */
 tulle_status tl_store_sizes(const struct backend *backend, tulle_error *error);

@@ -2,36 +2,31 @@
 
 #include "solver/core.h"
 
-static double setting(const struct model *model, enum attribute_id id)
-{
-    return field_at(model->fields[id], 0, 0);
-}
-
 bool tl_cuts_off(const struct model *model)
 {
-    return setting(model, ATTRIBUTE_CUTOFF_MIN) > 0 || setting(model, ATTRIBUTE_CUTOFF_MAX) > 0;
+    return world_number(model, ATTRIBUTE_CUTOFF_MIN) > 0 || world_number(model, ATTRIBUTE_CUTOFF_MAX) > 0;
 }
 
 bool tl_recoils(const struct model *model)
 {
-    return setting(model, ATTRIBUTE_RECOIL_WIDTH) > 0;
+    return world_number(model, ATTRIBUTE_RECOIL_WIDTH) > 0;
 }
 
 tulle_status tl_send_calm(struct solver *solver, const struct model *model, tulle_error *error)
 {
     if (!tl_cuts_off(model) && !tl_recoils(model))
         return TULLE_OK;
-    struct calm calm = {.slow = setting(model, ATTRIBUTE_CUTOFF_MIN),
-                        .slow_damping = setting(model, ATTRIBUTE_CUTOFF_DAMPING),
-                        .fastest = setting(model, ATTRIBUTE_CUTOFF_MAX),
-                        .recoil_width = setting(model, ATTRIBUTE_RECOIL_WIDTH),
-                        .recoil_duration = setting(model, ATTRIBUTE_RECOIL_DURATION)};
+    struct calm calm = {.slow = world_number(model, ATTRIBUTE_CUTOFF_MIN),
+                        .slow_damping = world_number(model, ATTRIBUTE_CUTOFF_DAMPING),
+                        .fastest = world_number(model, ATTRIBUTE_CUTOFF_MAX),
+                        .recoil_width = world_number(model, ATTRIBUTE_RECOIL_WIDTH),
+                        .recoil_duration = world_number(model, ATTRIBUTE_RECOIL_DURATION)};
     return tl_array_write(solver->backend, ARRAY_calm, 0, 1, &calm, error);
 }
 
 static int cap_of(const struct model_object *object)
 {
-    return (int)field_at(object->fields[ATTRIBUTE_SUBSTEP_CAP], 0, 0);
+    return (int)object_number(object, ATTRIBUTE_SUBSTEP_CAP);
 }
 
 /* "auto" steers toward STRETCH_AIM, and strain falls with the square of the substeps. So a strain
@@ -45,7 +40,7 @@ tulle_status tl_pack_substep_cap(const struct packing *packing, tulle_error *err
 
 void tl_limit_substeps(const struct model *model, struct attempt *attempt)
 {
-    double step = setting(model, ATTRIBUTE_SUBSTEP_SIZE);
+    double step = world_number(model, ATTRIBUTE_SUBSTEP_SIZE);
     if (attempt->fixed_substeps == 0 && step > 0)
         attempt->fixed_substeps =
             (int)fmin(fmax(1, ceil(attempt->seconds / step - 1e-6)), MOST_SUBSTEPS);

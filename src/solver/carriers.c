@@ -1,4 +1,5 @@
 /* The keyed motions that carry the anchors of soft pins and locks. */
+#include "solver/drive.h"
 #include "solver/core.h"
 #include "solver/rig.h"
 
@@ -10,13 +11,11 @@ static void fill_carrier(const struct solver *solver, const struct model *model,
 {
     const struct layout *layout = &solver->layout;
     ptrdiff_t index = tl_layout_find(layout, constraint->objects[1]) - layout->placements;
-    struct transform own = tl_transform_at(&constraint->motion, time);
-    struct transform object = tl_transform_at(&model->objects[index].motion, time);
-    struct transform both = tl_transform_then(&own, &object);
-    double shift[3];
-    v3_put(shift, 0, v3_sub(tl_transform_point(&both, layout->origin), layout->origin));
-    for (int k = 0; k < 3; k++)
-        rows[k] = QUAD(both.rows[k].x, both.rows[k].y, both.rows[k].z, shift[k]);
+    struct affine own = tl_transform_at(&constraint->motion, time);
+    struct affine object = tl_transform_at(&model->objects[index].motion, time);
+    struct affine both = tl_affine_product(&object, &own);
+    both.shift = v3_sub(affine_point(&both, layout->origin), layout->origin);
+    tl_put_rows(&both, rows);
 }
 
 tulle_status tl_carry_anchors(struct solver *solver, const struct model *model, double seconds,

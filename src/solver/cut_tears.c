@@ -96,7 +96,7 @@ static tulle_status list_tears(struct cutting *cutting, struct tear **tears, tul
 static bool is_apart(const struct disc *disc, const struct disc *others, int count)
 {
     for (int i = 0; i < count; i++) {
-        if (v3_length(v3_sub(disc->centre, others[i].centre)) < disc->radius + others[i].radius)
+        if (v3_distance(disc->centre, others[i].centre) < disc->radius + others[i].radius)
             return false;
     }
     return true;

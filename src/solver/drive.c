@@ -1,6 +1,6 @@
 #include "solver/drive.h"
 
-#include "base/transform.h"
+#include "base/motion.h"
 #include "solver/core.h"
 
 #include <limits.h>
@@ -23,16 +23,16 @@ int tl_pose_offset(const struct drive *drive, int index, int pose)
            placement->first[EXTENT_POSES];
 }
 
-static quad affine_row(v3 row, double shift)
+static quad quad_row(v3 row, double shift)
 {
     return QUAD(row.x, row.y, row.z, shift);
 }
 
-static void affine_rows(const v3 *rows, v3 shift, quad *written)
+void tl_put_rows(const struct affine *map, quad *rows)
 {
-    written[0] = affine_row(rows[0], shift.x);
-    written[1] = affine_row(rows[1], shift.y);
-    written[2] = affine_row(rows[2], shift.z);
+    rows[0] = quad_row(affine_row(map, 0), map->shift.x);
+    rows[1] = quad_row(affine_row(map, 1), map->shift.y);
+    rows[2] = quad_row(affine_row(map, 2), map->shift.z);
 }
 
 static tulle_status send_sweeps(struct drive *drive, tulle_error *error)
@@ -72,10 +72,10 @@ static void fill_drivers(const struct drive *drive, int index, int slot, quad *r
     struct blend blend = tl_blend_at(sweeps_of(object), instant_of(drive, slot));
     for (int d = 0; d < placement->driver_count; d++) {
         size_t driver = (size_t)placement->first_driver + d;
-        struct transform transform =
+        struct affine transform =
             tl_keyed_transform(object, d - 1, instant_of(drive, slot).time);
-        affine_rows(transform.rows, v3_sub(tl_transform_point(&transform, origin), origin),
-                    rows + driver * DRIVER_ROWS + DRIVER_TRANSFORM);
+        transform.shift = v3_sub(affine_point(&transform, origin), origin);
+        tl_put_rows(&transform, rows + driver * DRIVER_ROWS + DRIVER_TRANSFORM);
         rows[driver * DRIVER_ROWS + DRIVER_BLEND].w = blend.weight;
         for (int k = 0; k < 2; k++)
             poses[driver * 2 + k] = tl_pose_offset(drive, index, blend.poses[k]);
@@ -96,7 +96,7 @@ static tulle_status send_drivers(struct drive *drive, tulle_error *error)
     /* The frame's start comes last. */
     for (int substep = 0; substep <= drive->substeps; substep++) {
         quad *own_rows = rows + substep * each * DRIVER_ROWS;
-        affine_rows(tl_transform_identity.rows, (v3){0, 0, 0}, own_rows + DRIVER_TRANSFORM);
+        tl_put_rows(&AFFINE_IDENTITY, own_rows + DRIVER_TRANSFORM);
         for (int i = 0; i < solver->layout.count; i++)
             fill_drivers(drive, i, (substep + 1) % (drive->substeps + 1), own_rows,
                          poses + substep * each * 2);
@@ -119,43 +119,46 @@ static quad shape_frame(const struct model_object *object, v3 *axes, v3 *centre)
     axes[2] = v3_cross(axes[0], up);
     *centre = capsule ? v3_add(object->point, v3_scale(span, 0.5)) : object->point;
     if (object->shape == TULLE_SHAPE_BOX)
-        return affine_row(object->half_size, 0);
+        return quad_row(object->half_size, 0);
     return QUAD(0, capsule ? v3_length(span) / 2 : 0, 0, object->radius);
 }
 
 quad tl_collider_surface(const struct model_object *object, int index)
 {
-    return QUAD(field_at(object->fields[ATTRIBUTE_COLLIDER_THICKNESS], 0, 0) / 2 +
-                    field_at(object->fields[ATTRIBUTE_OFFSET], 0, 0),
-                field_at(object->fields[ATTRIBUTE_FRICTION], 0, 0),
+    return QUAD(object_number(object, ATTRIBUTE_COLLIDER_THICKNESS) / 2 +
+                    object_number(object, ATTRIBUTE_OFFSET),
+                object_number(object, ATTRIBUTE_FRICTION),
                 object->shape == TULLE_SHAPE_PLANE, index);
 }
 
 void tl_place_shape(const struct model_object *object, double time, v3 origin, quad *rows)
 {
     v3 axes[3], centre;
-    struct transform placed = tl_keyed_transform(object, -1, time);
+    struct affine placed = tl_keyed_transform(object, -1, time);
     rows[SHAPE_SIZE] = shape_frame(object, axes, &centre);
-    centre = v3_sub(tl_transform_point(&placed, centre), origin);
+    centre = v3_sub(affine_point(&placed, centre), origin);
     for (int k = 0; k < 3; k++) {
-        v3 axis = tl_transform_direction(&placed, axes[k]);
-        rows[SHAPE_FRAME + k] = affine_row(axis, -v3_dot(axis, centre));
+        v3 axis = affine_direction(&placed, axes[k]);
+        rows[SHAPE_FRAME + k] = quad_row(axis, -v3_dot(axis, centre));
     }
 }
 
 static void fill_shape(const struct drive *drive, int index, int substep, quad *rows)
 {
     const struct model_object *object = &drive->model->objects[index];
-    v3 origin = drive->solver->layout.origin, turn[3];
+    v3 origin = drive->solver->layout.origin;
     tl_place_shape(object, instant_of(drive, substep).time, origin, rows);
-    struct transform start = tl_keyed_transform(object, -1, instant_of(drive, substep).time);
-    struct transform end = tl_keyed_transform(object, -1, instant_of(drive, substep + 1).time);
+    struct affine start = tl_keyed_transform(object, -1, instant_of(drive, substep).time);
+    struct affine end = tl_keyed_transform(object, -1, instant_of(drive, substep + 1).time);
+    /* A point's motion is the change of transform, at where the point lies in the shape. */
+    struct affine change = {0}, motion = {0};
     for (int k = 0; k < 3; k++)
-        turn[k] = tl_transform_direction(&start, v3_sub(end.rows[k], start.rows[k]));
-    v3 carried = tl_transform_undo(&start, origin);
-    affine_rows(turn,
-                v3_sub(tl_transform_point(&end, carried), tl_transform_point(&start, carried)),
-                rows + SHAPE_MOTION);
+        change.axes[k] = v3_sub(end.axes[k], start.axes[k]);
+    for (int k = 0; k < 3; k++)
+        motion.axes[k] = affine_direction(&change, affine_row(&start, k));
+    v3 carried = affine_undo(&start, origin);
+    motion.shift = v3_sub(affine_point(&end, carried), affine_point(&start, carried));
+    tl_put_rows(&motion, rows + SHAPE_MOTION);
     rows[SHAPE_SURFACE] = tl_collider_surface(object, index);
 }
 

@@ -48,4 +48,7 @@ void tl_put_capsule(const v3 *points, const double *radii, quad *first, quad *se
 int tl_model_capsules(const struct model *model);
 tulle_status tl_drive_capsules(struct drive *drive, tulle_error *error);
 
+/* As kernels take an affine map: three rows, each with its part of the shift in w. */
+void tl_put_rows(const struct affine *map, quad *rows);
+
 #endif

@@ -21,7 +21,7 @@ int tl_model_capsules(const struct model *model)
 
 void tl_put_capsule(const v3 *points, const double *radii, quad *first, quad *second)
 {
-    bool nested = v3_length(v3_sub(points[1], points[0])) <= fabs(radii[1] - radii[0]);
+    bool nested = v3_distance(points[1], points[0]) <= fabs(radii[1] - radii[0]);
     int larger = radii[1] > radii[0], one = nested ? larger : 0, other = nested ? larger : 1;
     *first = QUAD(points[one].x, points[one].y, points[one].z, radii[one]);
     *second = QUAD(points[other].x, points[other].y, points[other].z, radii[other]);
@@ -33,14 +33,14 @@ static void place_capsules(const struct drive *drive, const struct model_object 
 {
     struct instant instant = instant_of(drive, slot);
     struct blend blend = tl_blend_at(object->rig.pending, instant);
-    struct transform keys = tl_transform_at(&object->motion, instant.time);
+    struct affine keys = tl_transform_at(&object->motion, instant.time);
     keys.shift = v3_sub(keys.shift, drive->solver->layout.origin);
     size_t count = object->rig.vertex_count;
     const v3 *from = posed + blend.poses[0] * count, *to = posed + blend.poses[1] * count;
     for (size_t c = 0; c < count / 2; c++) {
         v3 points[2];
         for (size_t k = 0, end = 2 * c; k < 2; k++, end++)
-            points[k] = tl_transform_point(
+            points[k] = affine_point(
                 &keys, v3_add(from[end], v3_scale(v3_sub(to[end], from[end]), blend.weight)));
         tl_put_capsule(points, object->rig.radii + 2 * c, ends + c, ends + total + c);
     }
@@ -64,7 +64,7 @@ static quad bound_of(const quad *ends, int count, size_t runs, size_t total)
     for (size_t run = 0; run < runs; run++) {
         for (int c = 0; c < count; c++) {
             quad end = ends[run * total + c];
-            double reach = v3_length(v3_sub(point_of(end), centre)) + end.w;
+            double reach = v3_distance(point_of(end), centre) + end.w;
             radius = reach > radius ? reach : radius;
         }
     }

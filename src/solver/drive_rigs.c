@@ -51,11 +51,11 @@ static void fill_carriages(const struct drive *drive, const struct model_object 
 {
     double dt = drive->seconds / drive->substeps;
     v3 origin = drive->solver->layout.origin;
-    struct transform from = tl_character_frame(object, instant_of(drive, 0));
+    struct affine from = tl_character_frame(object, instant_of(drive, 0));
     v3 earlier = v3_sub(from.shift, v3_scale(object->frame_velocity.linear, dt));
     fill_carriage(object, object->frame_velocity, v3_sub(earlier, origin), dt, rows);
     for (int slot = 1; slot <= drive->substeps; slot++) {
-        struct transform to = tl_character_frame(object, instant_of(drive, slot));
+        struct affine to = tl_character_frame(object, instant_of(drive, slot));
         fill_carriage(object, tl_frame_velocity(&from, &to, dt), v3_sub(from.shift, origin), dt,
                       rows + (size_t)3 * slot);
         from = to;

@@ -20,9 +20,9 @@ static v3 draw_direction(uint64_t *state)
 static struct gust_wave wave_of(const struct model *model, v3 origin, int index, uint64_t *state)
 {
     double scale = exp2(2 * (index + 0.25 + 0.5 * draw_share(state)) / GUST_WAVES - 1);
-    double size = field_at(model->fields[ATTRIBUTE_GUST_SIZE], 0, 0) * scale;
-    double period = field_at(model->fields[ATTRIBUTE_GUST_PERIOD], 0, 0) * scale;
-    double swing = field_at(model->fields[ATTRIBUTE_GUST_SPEED], 0, 0) * sqrt(2.0 / GUST_WAVES);
+    double size = world_number(model, ATTRIBUTE_GUST_SIZE) * scale;
+    double period = world_number(model, ATTRIBUTE_GUST_PERIOD) * scale;
+    double swing = world_number(model, ATTRIBUTE_GUST_SPEED) * sqrt(2.0 / GUST_WAVES);
     v3 way = draw_direction(state), number = v3_scale(way, 2 * M_PI / size);
     struct gust_wave wave = {.rate = 2 * M_PI / period};
     v3_put(wave.number, 0, number);
@@ -36,7 +36,7 @@ tulle_status tl_send_gusts(struct solver *solver, const struct model *model, tul
 {
     if (!solver->forces.uses.gusts)
         return TULLE_OK;
-    uint64_t state = (uint64_t)field_at(model->fields[ATTRIBUTE_GUST_SEED], 0, 0);
+    uint64_t state = (uint64_t)world_number(model, ATTRIBUTE_GUST_SEED);
     struct gust_wave waves[GUST_WAVES];
     for (int i = 0; i < GUST_WAVES; i++)
         waves[i] = wave_of(model, solver->layout.origin, i, &state);

@@ -167,4 +167,9 @@ struct model {
     int exclusion_count;
 };
 
+static inline double world_number(const struct model *model, enum attribute_id id)
+{
+    return field_at(model->fields[id], 0, 0);
+}
+
 #endif

@@ -137,7 +137,7 @@ static tulle_status send_job(struct solver *solver, tulle_error *error)
 tulle_status tl_pack_forces(struct solver *solver, const struct model *model, tulle_error *error)
 {
     struct forces *forces = &solver->forces;
-    bool gusts = field_at(model->fields[ATTRIBUTE_GUST_SPEED], 0, 0) > 0;
+    bool gusts = world_number(model, ATTRIBUTE_GUST_SPEED) > 0;
     if (forces->is_packed && forces->uses.gusts == gusts)
         return TULLE_OK;
     struct force_uses uses = {.gusts = gusts, .fans = solver->layout.recoils};

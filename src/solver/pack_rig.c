@@ -48,12 +48,6 @@ static tulle_status send_by_particle(const struct packing *packing, enum array_i
                           packing->placement->count[EXTENT_PARTICLES], items, error);
 }
 
-static double painted(const struct packing *packing, enum attribute_id id, int v)
-{
-    return field_at(packing->object->fields[id], packing->placement->plan->surface.user_vertex[v],
-                    0);
-}
-
 /* They are laid on first use and kept with the plan, which lasts while the same vertices are fixed.
  */
 static tulle_status lay_tethers(const struct packing *packing, tulle_error *error)
@@ -87,7 +81,7 @@ static tulle_status pack_tethers(const struct packing *packing, tulle_error *err
         ends[v] = placement->first[EXTENT_PARTICLES] + (held ? tether->anchor : v);
         if (held)
             records[v] = QUAD(tether->length * fmax(scales[0], scales[1]),
-                              painted(packing, ATTRIBUTE_ANCHOR_STIFFNESS, v), 0, 0);
+                              vertex_field(packing, ATTRIBUTE_ANCHOR_STIFFNESS, v), 0, 0);
     }
     TRY(send_by_particle(packing, ARRAY_tether, records, error));
     return send_by_particle(packing, ARRAY_tether_end, ends, error);
@@ -106,9 +100,9 @@ tulle_status tl_pack_guides(const struct packing *packing, tulle_error *error)
     if (!guides)
         return OUT_OF_MEMORY(error);
     for (int v = 0; v < surface->vertex_count; v++)
-        guides[v] = QUAD(INFINITY, painted(packing, ATTRIBUTE_BACKSTOP, v),
-                         painted(packing, ATTRIBUTE_BACKSTOP_RADIUS, v),
-                         painted(packing, ATTRIBUTE_TARGET_PULL, v));
+        guides[v] = QUAD(INFINITY, vertex_field(packing, ATTRIBUTE_BACKSTOP, v),
+                         vertex_field(packing, ATTRIBUTE_BACKSTOP_RADIUS, v),
+                         vertex_field(packing, ATTRIBUTE_TARGET_PULL, v));
     /* Welded vertices keep to the shortest of their reaches. */
     for (int vertex = 0; vertex < object->mesh.vertex_count; vertex++) {
         int v = surface->vertex_of[vertex];

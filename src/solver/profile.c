@@ -1,4 +1,5 @@
 /* For those who work on kernels: the bytes of a launch, repeats of it, and the device's copy. */
+#include "base/stopwatch.h"
 #include "solver/core.h"
 
 #include <string.h>
@@ -128,11 +129,11 @@ tulle_status tl_solver_time_copy(struct solver *solver, size_t bytes, double *ra
     TRY(backend->calls->reserve(backend, spares[1], bytes, error));
     *rate = 0;
     for (int attempt = 0; attempt < COPY_TRIES; attempt++) {
-        uint64_t start = tl_host_nanoseconds();
+        uint64_t start = nanoseconds_now();
         for (int i = 0; i < COPIES_A_TRY; i++)
             TRY(backend->calls->copy(backend, spares[i % 2], spares[1 - i % 2], bytes, error));
         TRY(backend->calls->finish(backend, error));
-        double seconds = 1e-9 * (double)(tl_host_nanoseconds() - start + 1);
+        double seconds = 1e-9 * (double)(nanoseconds_now() - start + 1);
         *rate = fmax(*rate, 2.0 * COPIES_A_TRY * (double)bytes / seconds);
     }
     return TULLE_OK;

@@ -82,7 +82,7 @@ static tulle_status move_object(struct move *move, int index, tulle_error *error
     const struct model_object *object = &move->model->objects[index];
     const struct placement *now = &move->layout.placements[index];
     const struct placement *before = tl_layout_find(&move->solver->layout, object->id);
-    bool same_origin = v3_length(v3_sub(move->layout.origin, move->solver->layout.origin)) == 0;
+    bool same_origin = v3_distance(move->layout.origin, move->solver->layout.origin) == 0;
     /* A collider that has stopped moving stands where its base is. */
     bool kept = before && same_origin && (now->moves || !before->moves);
     const struct motion *appended = kept ? appended_motion(move, object, before) : NULL;

@@ -21,10 +21,10 @@ v3 tl_bind_place(const struct model_object *object, size_t vertex)
     return v3_at(bound ? object->rig.positions : object->base, vertex);
 }
 
-struct transform tl_skin_transform(const struct model_object *object, size_t vertex, int pose)
+struct affine tl_skin_transform(const struct model_object *object, size_t vertex, int pose)
 {
     if (!is_rigged(object))
-        return tl_transform_identity;
+        return AFFINE_IDENTITY;
     const struct model_rig *rig = &object->rig;
     const double *bones = rig_pose(rig, pose);
     size_t source = tl_rig_source(object, vertex);
@@ -33,13 +33,13 @@ struct transform tl_skin_transform(const struct model_object *object, size_t ver
         for (int i = 0; rig->weights[k] > 0 && i < MATRIX_SIZE; i++)
             sum[i] += rig->weights[k] * bones[(size_t)rig->joints[k] * MATRIX_SIZE + i];
     }
-    struct transform transform = tl_transform_read(sum);
+    struct affine transform = tl_affine_read(sum);
     const double *weights = bones + (size_t)rig->bone_count * MATRIX_SIZE;
     v3 offset = {0, 0, 0};
     for (size_t morph = 0; morph < (size_t)rig->morph_count; morph++)
         offset = v3_add(offset, v3_scale(v3_at(rig->morphs, morph * rig->vertex_count + source),
                                          weights[morph]));
-    transform.shift = tl_transform_point(&transform, offset);
+    transform.shift = affine_point(&transform, offset);
     return transform;
 }
 
@@ -62,33 +62,33 @@ v3 tl_skinned_place(const struct model_object *object, size_t vertex, int pose)
 {
     if (!is_rigged(object))
         return v3_at(object->base, vertex);
-    struct transform transform = tl_skin_transform(object, vertex, pose);
-    return tl_transform_point(&transform, tl_bind_place(object, vertex));
+    struct affine transform = tl_skin_transform(object, vertex, pose);
+    return affine_point(&transform, tl_bind_place(object, vertex));
 }
 
 v3 tl_unskinned_place(const struct model_object *object, size_t vertex, v3 place)
 {
     if (!is_rigged(object))
         return place;
-    struct transform transform = tl_skin_transform(object, vertex, 0), inverse;
-    return tl_transform_invert(&transform, &inverse) ? tl_transform_point(&inverse, place)
+    struct affine transform = tl_skin_transform(object, vertex, 0), inverse;
+    return tl_affine_invert_safely(&transform, &inverse) ? affine_point(&inverse, place)
                                                      : tl_bind_place(object, vertex);
 }
 
-struct transform tl_keyed_transform(const struct model_object *object, int pin, double time)
+struct affine tl_keyed_transform(const struct model_object *object, int pin, double time)
 {
-    struct transform own = tl_transform_at(&object->motion, time);
+    struct affine own = tl_transform_at(&object->motion, time);
     if (pin < 0)
         return own;
-    struct transform pinned = tl_transform_at(&object->pin_motions[pin], time);
-    return tl_transform_then(&pinned, &own);
+    struct affine pinned = tl_transform_at(&object->pin_motions[pin], time);
+    return tl_affine_product(&own, &pinned);
 }
 
 v3 tl_placed_vertex(const struct model_object *object, size_t vertex, double time)
 {
-    struct transform transform =
+    struct affine transform =
         tl_keyed_transform(object, object->pin_of ? object->pin_of[vertex] : -1, time);
-    return tl_transform_point(&transform, tl_skinned_place(object, vertex, 0));
+    return affine_point(&transform, tl_skinned_place(object, vertex, 0));
 }
 
 struct instant tl_instant(const struct model *model, double seconds, int substeps, int slot)
@@ -108,34 +108,34 @@ struct blend tl_blend_at(int sweeps, struct instant instant)
     return (struct blend){{last, next}, progress - last};
 }
 
-struct transform tl_character_frame(const struct model_object *object, struct instant instant)
+struct affine tl_character_frame(const struct model_object *object, struct instant instant)
 {
-    struct transform own = tl_transform_identity,
+    struct affine own = AFFINE_IDENTITY,
                      keys = tl_transform_at(&object->motion, instant.time);
     if (is_rigged(object)) {
         struct blend blend = tl_blend_at(object->rig.pending, instant);
         size_t last_bone = (size_t)(object->rig.bone_count - 1) * MATRIX_SIZE;
-        struct transform from =
-            tl_transform_read(rig_pose(&object->rig, blend.poses[0]) + last_bone);
-        struct transform to = tl_transform_read(rig_pose(&object->rig, blend.poses[1]) + last_bone);
-        own = tl_transform_mix(&from, &to, blend.weight);
+        struct affine from =
+            tl_affine_read(rig_pose(&object->rig, blend.poses[0]) + last_bone);
+        struct affine to = tl_affine_read(rig_pose(&object->rig, blend.poses[1]) + last_bone);
+        own = tl_affine_between(&from, &to, blend.weight);
     }
-    own.shift = tl_transform_point(&own, v3_at(object->motion.pivot, 0));
-    return tl_transform_then(&own, &keys);
+    own.shift = affine_point(&own, v3_at(object->motion.pivot, 0));
+    return tl_affine_product(&keys, &own);
 }
 
-struct frame_velocity tl_frame_velocity(const struct transform *from, const struct transform *to,
+struct frame_velocity tl_frame_velocity(const struct affine *from, const struct affine *to,
                                         double seconds)
 {
     struct frame_velocity velocity = {.linear =
                                           v3_scale(v3_sub(to->shift, from->shift), 1 / seconds)};
-    struct transform back;
-    if (!tl_transform_invert(from, &back))
+    struct affine back;
+    if (!tl_affine_invert_safely(from, &back))
         return velocity;
-    struct transform turn = tl_transform_then(&back, to);
-    const v3 *rows = turn.rows;
-    v3 axis = {rows[2].y - rows[1].z, rows[0].z - rows[2].x, rows[1].x - rows[0].y};
-    double angle = atan2(v3_length(axis), rows[0].x + rows[1].y + rows[2].z - 1);
+    struct affine turn = tl_affine_product(to, &back);
+    const v3 *axes = turn.axes;
+    v3 axis = {axes[1].z - axes[2].y, axes[2].x - axes[0].z, axes[0].y - axes[1].x};
+    double angle = atan2(v3_length(axis), axes[0].x + axes[1].y + axes[2].z - 1);
     velocity.angular = v3_scale(v3_unit(axis), angle / seconds);
     return velocity;
 }

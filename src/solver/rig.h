@@ -2,10 +2,8 @@
 #ifndef TL_SOLVER_RIG_H
 #define TL_SOLVER_RIG_H
 
-#include "base/transform.h"
+#include "base/motion.h"
 #include "solver/model.h"
-
-enum { MATRIX_SIZE = 12 };
 
 static inline bool is_rigged(const struct model_object *object)
 {
@@ -39,7 +37,7 @@ static inline int sweeps_of(const struct model_object *object)
 size_t tl_rig_source(const struct model_object *object, size_t vertex);
 v3 tl_bind_place(const struct model_object *object, size_t vertex);
 /* From a vertex's bind place to where its morphs and bones put it. The identity without a rig. */
-struct transform tl_skin_transform(const struct model_object *object, size_t vertex, int pose);
+struct affine tl_skin_transform(const struct model_object *object, size_t vertex, int pose);
 /* A hash of its weights and morphs: vertices that share it and a bind place always move as one. */
 uint64_t tl_skin_kind(const struct model_rig *rig, size_t vertex);
 /* Before any keys. */
@@ -48,7 +46,7 @@ v3 tl_skinned_place(const struct model_object *object, size_t vertex, int pose);
 v3 tl_unskinned_place(const struct model_object *object, size_t vertex, v3 place);
 
 /* A pin's motion and then the object's; `pin` is -1 for the object's alone. */
-struct transform tl_keyed_transform(const struct model_object *object, int pin, double time);
+struct affine tl_keyed_transform(const struct model_object *object, int pin, double time);
 /* A vertex's base, carried by its bones, its pin's motion and the object's. */
 v3 tl_placed_vertex(const struct model_object *object, size_t vertex, double time);
 
@@ -70,8 +68,8 @@ struct blend {
 struct blend tl_blend_at(int sweeps, struct instant instant);
 
 /* The character's frame: its pose's, under its keys. Its shift is where the pivot is. */
-struct transform tl_character_frame(const struct model_object *object, struct instant instant);
-struct frame_velocity tl_frame_velocity(const struct transform *from, const struct transform *to,
+struct affine tl_character_frame(const struct model_object *object, struct instant instant);
+struct frame_velocity tl_frame_velocity(const struct affine *from, const struct affine *to,
                                         double seconds);
 
 /* m: a cloth's vertex may be this far from its target. Inactive, a skinned one is all fixed. */

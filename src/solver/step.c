@@ -22,7 +22,7 @@ static bool needs_pairs(const struct solver *solver, const struct model *model)
         *(is_body(object) ? &bodies : &colliders) += meshed;
         self |= meets_itself(object);
     }
-    bool mutual = bodies > 1 && field_at(model->fields[ATTRIBUTE_CLOTH_AGAINST_CLOTH], 0, 0) != 0;
+    bool mutual = bodies > 1 && world_number(model, ATTRIBUTE_CLOTH_AGAINST_CLOTH) != 0;
     return solver->extents[EXTENT_BODY_PARTICLES] > 0 && (self || mutual || colliders > 0);
 }
 
@@ -82,10 +82,10 @@ static struct launch shared_launch(const struct solver *solver, const struct mod
         .push_unit = (float)exp2(round(log2(layout->edge)) - 24),
         .knot_capacity = solver->pace.knot_capacity,
         .class_count = solver->class_count,
-        .cloth_against_cloth = (int)field_at(model->fields[ATTRIBUTE_CLOTH_AGAINST_CLOTH], 0, 0),
-        .self_passes = (int)field_at(model->fields[ATTRIBUTE_SELF_PASSES], 0, 0),
-        .pinch_first = (int)field_at(model->fields[ATTRIBUTE_PINCH], 0, 0),
-        .layer_range = (float)field_at(model->fields[ATTRIBUTE_LAYER_RANGE], 0, 0),
+        .cloth_against_cloth = (int)world_number(model, ATTRIBUTE_CLOTH_AGAINST_CLOTH),
+        .self_passes = (int)world_number(model, ATTRIBUTE_SELF_PASSES),
+        .pinch_first = (int)world_number(model, ATTRIBUTE_PINCH),
+        .layer_range = (float)world_number(model, ATTRIBUTE_LAYER_RANGE),
         .rounds = 1 + solver->pace.extra_rounds,
         .substeps = attempt->substeps,
         .passes = attempt->passes,
@@ -202,7 +202,7 @@ static void note_filters(struct pace *pace, const struct model *model)
     static const enum attribute_id filters[] = {ATTRIBUTE_CLOTH_AGAINST_CLOTH,
                                                 ATTRIBUTE_LAYER_RANGE};
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
-        double value = field_at(model->fields[filters[i]], 0, 0);
+        double value = world_number(model, filters[i]);
         pace->known_clear &= value == pace->filters[i];
         pace->filters[i] = value;
     }
@@ -235,8 +235,8 @@ static struct attempt first_attempt(const struct solver *solver, const struct mo
 {
     struct attempt attempt = {
         .seconds = seconds,
-        .fixed_substeps = (int)field_at(model->fields[ATTRIBUTE_SUBSTEPS], 0, 0),
-        .most_substeps = (int)field_at(model->fields[ATTRIBUTE_MAX_SUBSTEPS], 0, 0),
+        .fixed_substeps = (int)world_number(model, ATTRIBUTE_SUBSTEPS),
+        .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
         .edge = solver->layout.edge,
         .has_drag = needs_drag(model),
         .has_losses = needs_losses(model),

@@ -2,14 +2,6 @@
 #include "solver/backend.h"
 
 #include <stdlib.h>
-#include <time.h>
-
-uint64_t tl_host_nanoseconds(void)
-{
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static double seconds_between(uint64_t start, uint64_t end)
 {

@@ -120,12 +120,12 @@ static tulle_status aim_at_vertices(struct bonding *bonding, const uint32_t *ver
 
 static void aim_at_anchors(struct bonding *bonding)
 {
-    struct transform carrier =
+    struct affine carrier =
         tl_transform_at(&bonding->other->model.motion, bonding->world->contents.time);
     bonding->made.model.anchored = true;
     for (size_t i = 0; i < bonding->count; i++)
         bonding->bonds[i].anchor =
-            tl_transform_undo(&carrier, held_place(bonding, &bonding->bonds[i]));
+            affine_undo(&carrier, held_place(bonding, &bonding->bonds[i]));
 }
 
 static tulle_status take_weights(struct bonding *bonding, const double *weights, tulle_error *error)

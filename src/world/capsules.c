@@ -85,11 +85,11 @@ tulle_status tulle_add_capsules(tulle_world *world, const tulle_capsules_def *de
 }
 
 static tulle_capsule_end end_now(const struct model_object *object, size_t index,
-                                 const struct transform *keys)
+                                 const struct affine *keys)
 {
     const struct model_rig *rig = &object->rig;
     tulle_capsule_end end = {.radius = rig->radii[index]};
-    v3_put(end.point, 0, tl_transform_point(keys, tl_skinned_place(object, index, 0)));
+    v3_put(end.point, 0, affine_point(keys, tl_skinned_place(object, index, 0)));
     for (size_t k = 0; k < 2; k++) {
         if (rig->joints[2 * index + k] + 1 == (uint32_t)rig->bone_count)
             continue;
@@ -109,7 +109,7 @@ tulle_status tulle_get_capsules(const tulle_world *world, tulle_object collider,
     if (room > 0)
         REQUIRE(capsules, error);
     *count = (size_t)capsule_count_of(&found->model);
-    struct transform keys = tl_transform_at(&found->model.motion, world->contents.time);
+    struct affine keys = tl_transform_at(&found->model.motion, world->contents.time);
     for (size_t i = 0; i / 2 < room && i / 2 < *count; i++)
         capsules[i / 2].ends[i % 2] = end_now(&found->model, i, &keys);
     return TULLE_OK;

@@ -36,8 +36,8 @@ tulle_status tulle_get_transform(const tulle_world *world, tulle_object object, 
     struct object *found = NULL;
     TRY(tl_find_object(world, object, &found, error));
     REQUIRE(rows, error);
-    struct transform now = tl_transform_at(&found->model.motion, world->contents.time);
-    tl_transform_write(&now, rows);
+    struct affine now = tl_transform_at(&found->model.motion, world->contents.time);
+    tl_affine_write(&now, rows);
     return TULLE_OK;
 }
 

@@ -72,12 +72,12 @@ static tulle_status restart(tulle_world *world, struct object *object, const tul
     if (!positions)
         return OUT_OF_MEMORY(error);
     TRY(tl_world_read(world, object, QUANTITY_POSITION, 0, count, positions, error));
-    struct transform from = tl_transform_at(&object->model.motion, world->contents.time);
+    struct affine from = tl_transform_at(&object->model.motion, world->contents.time);
     TRY(replace_motion(world, object, motion, error));
-    struct transform to = tl_transform_at(&object->model.motion, world->contents.time);
+    struct affine to = tl_transform_at(&object->model.motion, world->contents.time);
     for (size_t i = 0; i < count; i++) {
-        v3 unmoved = tl_transform_undo(&from, v3_at(positions, i));
-        v3_put(positions, i, tl_transform_point(&to, unmoved));
+        v3 unmoved = affine_undo(&from, v3_at(positions, i));
+        v3_put(positions, i, affine_point(&to, unmoved));
     }
     return tl_world_write(world, object, QUANTITY_POSITION, 0, count, positions, error);
 }

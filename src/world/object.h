@@ -3,7 +3,7 @@
 #ifndef TL_WORLD_OBJECT_H
 #define TL_WORLD_OBJECT_H
 
-#include "base/transform.h"
+#include "base/motion.h"
 #include "world/setting.h"
 
 enum { LABEL_SIZE = 160 };

@@ -103,9 +103,9 @@ static tulle_status rebase_from_pins(tulle_world *world, struct object *cloth,
             base = tl_object_edit_base(cloth, new_stamp(world));
         if (!base)
             return OUT_OF_MEMORY(error);
-        struct transform own = tl_transform_at(pin, world->contents.time);
-        struct transform skin = tl_skin_transform(&cloth->model, vertex, 0);
-        v3 place = tl_transform_point(&own, tl_transform_point(&skin, v3_at(old_base, vertex)));
+        struct affine own = tl_transform_at(pin, world->contents.time);
+        struct affine skin = tl_skin_transform(&cloth->model, vertex, 0);
+        v3 place = affine_point(&own, affine_point(&skin, v3_at(old_base, vertex)));
         v3_put(base, vertex, tl_unskinned_place(&cloth->model, vertex, place));
     }
     return TULLE_OK;
@@ -137,10 +137,10 @@ static tulle_status rebase_from_solver(tulle_world *world, struct object *cloth,
     double *base = tl_object_edit_base(cloth, new_stamp(world));
     if (!base)
         return OUT_OF_MEMORY(error);
-    struct transform whole = tl_transform_at(&cloth->model.motion, world->contents.time);
+    struct affine whole = tl_transform_at(&cloth->model.motion, world->contents.time);
     for (size_t i = 0; i < chosen.count; i++) {
         uint32_t vertex = chosen.vertices[i];
-        v3 place = tl_transform_undo(&whole, v3_at(positions, vertex));
+        v3 place = affine_undo(&whole, v3_at(positions, vertex));
         v3_put(base, vertex, tl_unskinned_place(&cloth->model, vertex, place));
     }
     return TULLE_OK;
@@ -150,13 +150,13 @@ static tulle_status rebase_from_solver(tulle_world *world, struct object *cloth,
 static tulle_status start_at_keys(tulle_world *world, struct object *cloth, struct selection chosen,
                                   const tulle_motion *motion, tulle_error *error)
 {
-    struct transform own = tl_transform_at(motion, world->contents.time);
-    struct transform whole = tl_transform_at(&cloth->model.motion, world->contents.time);
-    struct transform both = tl_transform_then(&own, &whole);
+    struct affine own = tl_transform_at(motion, world->contents.time);
+    struct affine whole = tl_transform_at(&cloth->model.motion, world->contents.time);
+    struct affine both = tl_affine_product(&whole, &own);
     for (size_t i = 0; i < chosen.count; i++) {
         uint32_t vertex = chosen.vertices[i];
         double position[3];
-        v3_put(position, 0, tl_transform_point(&both, tl_skinned_place(&cloth->model, vertex, 0)));
+        v3_put(position, 0, affine_point(&both, tl_skinned_place(&cloth->model, vertex, 0)));
         TRY(tl_world_write(world, cloth, QUANTITY_POSITION, vertex, 1, position, error));
     }
     return TULLE_OK;

@@ -13,7 +13,7 @@ static tulle_status take_matrix(const char *label, const double *given, int bone
                                 tulle_error *error)
 {
     if (!given) {
-        tl_transform_write(&tl_transform_identity, matrix);
+        tl_affine_write(&AFFINE_IDENTITY, matrix);
         return TULLE_OK;
     }
     for (int i = 0; i < MATRIX_SIZE; i++) {
@@ -126,7 +126,7 @@ void tl_note_frame_velocities(tulle_world *world, double seconds)
         bool moved = v3_length(old->linear) + v3_length(old->angular) > 0;
         if (!object->is_cloth || !(moved || is_rigged(object) || object->motion.key_count > 1))
             continue;
-        struct transform from = tl_character_frame(object, last),
+        struct affine from = tl_character_frame(object, last),
                          to = tl_character_frame(object, end);
         object->frame_velocity = tl_frame_velocity(&from, &to, seconds / substeps);
         world->model_is_current = false;

@@ -38,11 +38,11 @@ void tulle_init_query_def(tulle_query_def *def, size_t size)
 /* Each capsule of a collision body is a subject of its own. */
 static void add_cones(const struct object *body, double time, tulle_query *query)
 {
-    struct transform keys = tl_transform_at(&body->model.motion, time);
+    struct affine keys = tl_transform_at(&body->model.motion, time);
     for (size_t c = 0; c < (size_t)capsule_count_of(&body->model); c++) {
         v3 points[2];
         for (size_t k = 0; k < 2; k++)
-            points[k] = tl_transform_point(&keys, tl_skinned_place(&body->model, 2 * c + k, 0));
+            points[k] = affine_point(&keys, tl_skinned_place(&body->model, 2 * c + k, 0));
         quad ends[2];
         tl_put_capsule(points, body->model.rig.radii + 2 * c, ends, ends + 1);
         const vec4 balls[2] = {into_lanes(ends), into_lanes(ends + 1)};

@@ -168,7 +168,7 @@ static struct mesh_point place_in_parent(const struct raw_mesh *old, size_t pare
 {
     v3 place = v3_at(mesh->positions, mesh->triangles[corner]);
     v3 was = v3_at(old->positions, old->triangles[3 * parent + corner % 3]);
-    if (v3_length(v3_sub(place, was)) > 0)
+    if (v3_distance(place, was) > 0)
         return tl_nearest_in_plane(old, (int)parent, place);
     struct mesh_point same = {0};
     same.weights[corner % 3] = 1;

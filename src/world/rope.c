@@ -83,8 +83,7 @@ bool tl_rope_as_cloth(const tulle_rope_def *def, struct pool *pool, tulle_object
 
 static double distance(const struct roping *roping, uint32_t one, uint32_t other)
 {
-    return v3_length(
-        v3_sub(v3_at(roping->cloth.positions, one), v3_at(roping->cloth.positions, other)));
+    return v3_distance(v3_at(roping->cloth.positions, one), v3_at(roping->cloth.positions, other));
 }
 
 /* How far a point of a circle lies from its place on a chord, whose ends are a and b away along it.

@@ -68,8 +68,8 @@ tulle_status tulle_get_local_positions(tulle_world *world, tulle_object object, 
     struct object *found = NULL;
     TRY(tl_find_object(world, object, &found, error));
     TRY(tulle_get_positions(world, object, first, count, positions, error));
-    struct transform transform = tl_transform_at(&found->motion, world->contents.time);
+    struct affine transform = tl_transform_at(&found->motion, world->contents.time);
     for (size_t i = 0; i < count; i++)
-        v3_put(positions, i, tl_transform_undo(&transform, v3_at(positions, i)));
+        v3_put(positions, i, affine_undo(&transform, v3_at(positions, i)));
     return TULLE_OK;
 }

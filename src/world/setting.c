@@ -1,5 +1,6 @@
 #include "world/setting.h"
 
+#include "base/sorted.h"
 #include "world/shared.h"
 
 /* A sum of frames can miss a key's time by a rounding, which must not delay a switch by a frame. */
@@ -11,25 +12,10 @@ struct blend {
     double fraction;
 };
 
-/* The last key at or before `time`, or the first of all. */
-static size_t key_before(const struct setting *setting, double time)
-{
-    size_t low = 0;
-    size_t high = setting->key_count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (setting->times[middle] <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static struct blend blend_at(const struct setting *setting, const tulle_attribute *row, double time)
 {
     bool holds = row->type != TULLE_VALUE_NUMBER;
-    size_t key = key_before(setting, holds ? time + time_slack : time);
+    size_t key = tl_key_before(setting->times, sizeof *setting->times, setting->key_count, holds ? time + time_slack : time);
     const double *from = setting->values + key * setting->count;
     const double *times = setting->times + key;
     if (holds || time <= times[0] || key + 1 == setting->key_count)

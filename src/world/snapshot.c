@@ -45,7 +45,7 @@ static size_t common_vertices(const struct raw_mesh *one, const struct raw_mesh 
 {
     size_t count = 0;
     while ((int)count < one->vertex_count && (int)count < other->vertex_count &&
-           v3_length(v3_sub(v3_at(one->positions, count), v3_at(other->positions, count))) == 0)
+           v3_distance(v3_at(one->positions, count), v3_at(other->positions, count)) == 0)
         count++;
     return count;
 }

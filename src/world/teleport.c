@@ -28,7 +28,7 @@ static tulle_status write_motions(tulle_world *world, struct object *object,
     return TULLE_OK;
 }
 
-static struct transform frame_now(const tulle_world *world, const struct model_object *object)
+static struct affine frame_now(const tulle_world *world, const struct model_object *object)
 {
     return tl_character_frame(object, (struct instant){world->contents.time, 0});
 }
@@ -62,34 +62,34 @@ tulle_status tulle_reset_cloth(tulle_world *world, tulle_object cloth, tulle_err
 }
 
 /* What turns directions from one transform's space into the other's. */
-static struct transform turn_between(const struct transform *from, const struct transform *to)
+static struct affine turn_between(const struct affine *from, const struct affine *to)
 {
-    struct transform back;
-    return tl_transform_invert(from, &back) ? tl_transform_then(&back, to) : tl_transform_identity;
+    struct affine back;
+    return tl_affine_invert_safely(from, &back) ? tl_affine_product(to, &back) : AFFINE_IDENTITY;
 }
 
-static struct transform vertex_transform(const struct model_object *object, size_t vertex,
-                                         const struct transform *keys)
+static struct affine vertex_transform(const struct model_object *object, size_t vertex,
+                                         const struct affine *keys)
 {
-    struct transform skin = tl_skin_transform(object, vertex, 0);
-    return tl_transform_then(&skin, keys);
+    struct affine skin = tl_skin_transform(object, vertex, 0);
+    return tl_affine_product(keys, &skin);
 }
 
 /* Each vertex keeps its offset from its target, and its velocity, as its own bones see them. */
 static void carry(const struct model_object *old, const struct model_object *now, double time,
                   const struct motions *motions)
 {
-    struct transform keys = tl_transform_at(&now->motion, time);
+    struct affine keys = tl_transform_at(&now->motion, time);
     double *positions = motions->numbers[QUANTITY_POSITION],
            *velocities = motions->numbers[QUANTITY_VELOCITY];
     for (size_t v = 0; v < motions->count; v++) {
-        struct transform from = vertex_transform(old, v, &keys),
+        struct affine from = vertex_transform(old, v, &keys),
                          to = vertex_transform(now, v, &keys);
-        struct transform turn = turn_between(&from, &to);
+        struct affine turn = turn_between(&from, &to);
         v3 offset = v3_sub(v3_at(positions, v), tl_placed_vertex(old, v, time));
         v3_put(positions, v,
-               v3_add(tl_placed_vertex(now, v, time), tl_transform_direction(&turn, offset)));
-        v3_put(velocities, v, tl_transform_direction(&turn, v3_at(velocities, v)));
+               v3_add(tl_placed_vertex(now, v, time), affine_direction(&turn, offset)));
+        v3_put(velocities, v, affine_direction(&turn, v3_at(velocities, v)));
     }
 }
 
@@ -102,11 +102,11 @@ static tulle_status teleport(tulle_world *world, struct object *object,
     if (is_packed(world, object) && vertex_count_of(object) > 0)
         TRY(read_motions(world, object, pool, &motions, error));
     TRY(tl_rig_hold(object, pose, error));
-    struct transform from = frame_now(world, old), to = frame_now(world, model);
-    struct transform turn = turn_between(&from, &to);
+    struct affine from = frame_now(world, old), to = frame_now(world, model);
+    struct affine turn = turn_between(&from, &to);
     model->frame_velocity =
-        (struct frame_velocity){tl_transform_direction(&turn, old->frame_velocity.linear),
-                                tl_transform_direction(&turn, old->frame_velocity.angular)};
+        (struct frame_velocity){affine_direction(&turn, old->frame_velocity.linear),
+                                affine_direction(&turn, old->frame_velocity.angular)};
     world->model_is_current = false;
     if (motions.count == 0)
         return TULLE_OK;

@@ -18,7 +18,7 @@ static tulle_status rebase(tulle_world *world, struct object *object, size_t fir
                            const double *positions, tulle_error *error)
 {
     double time = world->contents.time;
-    struct transform whole = tl_transform_at(&object->model.motion, time);
+    struct affine whole = tl_transform_at(&object->model.motion, time);
     double *base = NULL;
     for (size_t i = 0; i < count; i++) {
         const tulle_motion *pin = pin_motion_of(object, first + i);
@@ -28,10 +28,10 @@ static tulle_status rebase(tulle_world *world, struct object *object, size_t fir
             base = tl_object_edit_base(object, new_stamp(world));
         if (!base)
             return OUT_OF_MEMORY(error);
-        v3 place = tl_transform_undo(&whole, v3_at(positions, i));
+        v3 place = affine_undo(&whole, v3_at(positions, i));
         if (pin) {
-            struct transform own = tl_transform_at(pin, time);
-            place = tl_transform_undo(&own, place);
+            struct affine own = tl_transform_at(pin, time);
+            place = affine_undo(&own, place);
         }
         v3_put(base, first + i, tl_unskinned_place(&object->model, first + i, place));
     }

@@ -103,7 +103,7 @@ START_TEST(a_sheet_is_one_grid_between_its_corners)
     struct shape sheet = tl_sheet_shape((v3){1, 2, 3}, (v3){2, 0, 0}, (v3){0, 1, 0}, 5);
     ck_assert_int_eq(count_border_edges(&sheet), 16);
     ck_assert_int_eq(euler_characteristic(&sheet), 1);
-    ck_assert(v3_length(v3_sub(v3_at(sheet.positions, 24), (v3){3, 3, 3})) < 1e-12);
+    ck_assert(v3_distance(v3_at(sheet.positions, 24), (v3){3, 3, 3}) < 1e-12);
     tl_shape_free(&sheet);
 }
 END_TEST

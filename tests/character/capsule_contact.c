@@ -31,7 +31,7 @@ static double clearance(tulle_world *world, tulle_object cloth, const struct she
                     double share = (double)ball / BALLS;
                     v3 centre = v3_add(start, v3_scale(span, share));
                     double radius = ends[0].radius + share * (ends[1].radius - ends[0].radius);
-                    least = fmin(least, v3_length(v3_sub(point, centre)) - radius);
+                    least = fmin(least, v3_distance(point, centre) - radius);
                 }
             }
         }

@@ -81,7 +81,7 @@ START_TEST(the_bowl_holds_a_patch_where_its_corners_touch)
     set_number(world, patch, "plugins.bowl.radius", 0.1);
     step_frames(world, 10);
     for (size_t k = 0; k < 3; k++)
-        ASSERT_ABOUT(v3_length(v3_sub(position_of(world, patch, k), v3_at(center, 0))), 0.1, 1e-4);
+        ASSERT_ABOUT(v3_distance(position_of(world, patch, k), v3_at(center, 0)), 0.1, 1e-4);
     tulle_world_destroy(world);
 }
 END_TEST

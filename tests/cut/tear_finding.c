@@ -31,7 +31,7 @@ static int count_tears(struct solver *solver, struct specimen body, double limit
     for (int i = 0; i < count; i++) {
         ASSERT_ABOVE(fabs(v3_dot(discs[i].normal, (v3){way.y, -way.x, way.z})), 0.999);
         for (int j = 0; j < i; j++)
-            ASSERT_ABOVE(v3_length(v3_sub(discs[i].centre, discs[j].centre)), discs[i].radius);
+            ASSERT_ABOVE(v3_distance(discs[i].centre, discs[j].centre), discs[i].radius);
     }
     tl_pool_free(&body.pool);
     return count;
@@ -82,7 +82,7 @@ START_TEST(the_weakest_element_tears_first_even_deep_inside)
         struct disc disc;
         ck_assert_int_eq(find_tears(solver, &body, &disc, 1), 1);
         v3 corner = v3_at(body.now, body.elements[weakest * body.corners]);
-        ASSERT_BELOW(v3_length(v3_sub(disc.centre, corner)), disc.radius);
+        ASSERT_BELOW(v3_distance(disc.centre, corner), disc.radius);
         ck_assert(cut_specimen(solver, &body, CUT_TEAR, disc));
         ck_assert_int_gt(body.vertex_count, body.original_count);
         ck_assert_int_eq(count_pieces(&body, NULL), 1);

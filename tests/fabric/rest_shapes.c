@@ -19,7 +19,7 @@ static tulle_object add_weightless_card(tulle_world *world, const struct sheet *
 
 static double apart(tulle_world *world, tulle_object cloth, size_t one, size_t other)
 {
-    return v3_length(v3_sub(position_of(world, cloth, one), position_of(world, cloth, other)));
+    return v3_distance(position_of(world, cloth, one), position_of(world, cloth, other));
 }
 
 /* Degrees toward the front, between the rows before FOLD_ROW and those after it. */

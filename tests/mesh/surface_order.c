@@ -64,7 +64,7 @@ static void check_sample(struct sample sample)
         uint32_t user = sample.triangles[3 * surface.user_triangle[corner / 3] + corner % 3];
         int ours = surface.triangles[corner / 3][corner % 3];
         same &= surface.vertex_of[user] == ours &&
-                v3_length(v3_sub(surface.rest[ours], v3_at(sample.positions, user))) == 0;
+                v3_distance(surface.rest[ours], v3_at(sample.positions, user)) == 0;
     }
     ck_assert_msg(same, "a triangle's corners are not the user's");
     tl_surface_free(&surface);

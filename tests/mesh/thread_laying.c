@@ -28,7 +28,7 @@ static v3 end_of(const struct link *link, int end)
 
 static double chord_of(const struct link *link)
 {
-    return v3_length(v3_sub(end_of(link, 1), end_of(link, 0)));
+    return v3_distance(end_of(link, 1), end_of(link, 0));
 }
 
 /* What holds for any mesh. */

@@ -88,7 +88,7 @@ START_TEST(a_flawed_mesh_swings_in_one_piece)
     ASSERT_BELOW(top_speed(world, cloth), 2 * sqrt(2 * GRAVITY * 0.36));
     v3 hem = position_of(world, cloth, SIDE * (SIDE - 1));
     ASSERT_BELOW(hem.y, -0.15);
-    ASSERT_BELOW(v3_length(v3_sub(hem, position_of(world, cloth, 0))), 1.02 * 0.36);
+    ASSERT_BELOW(v3_distance(hem, position_of(world, cloth, 0)), 1.02 * 0.36);
     tulle_world_destroy(world);
 }
 END_TEST

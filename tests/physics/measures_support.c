@@ -1,3 +1,4 @@
+#include "base/sorted.h"
 #include "tests/physics/physics_support.h"
 
 #include <stdlib.h>
@@ -57,14 +58,8 @@ double farthest_from(tulle_world *world, tulle_object cloth, const double *posit
     struct snapshot shot = take_snapshot(world, cloth);
     double far = 0;
     for (size_t i = 0; i < shot.vertex_count; i++)
-        far = larger(far, v3_length(v3_sub(v3_at(shot.positions, i), v3_at(positions, i))));
+        far = larger(far, v3_distance(v3_at(shot.positions, i), v3_at(positions, i)));
     return far;
-}
-
-static int compare_numbers(const void *one, const void *other)
-{
-    double a = *(const double *)one, b = *(const double *)other;
-    return (a > b) - (a < b);
 }
 
 double strain_within(tulle_world *world, tulle_object cloth, const struct sheet *rest, double share)
@@ -74,11 +69,11 @@ double strain_within(tulle_world *world, tulle_object cloth, const struct sheet 
     size_t count = 3 * rest->triangle_count;
     for (size_t i = 0; i < count; i++) {
         uint32_t a = rest->triangles[i], b = rest->triangles[i - i % 3 + (i + 1) % 3];
-        double length = v3_length(v3_sub(v3_at(shot.positions, a), v3_at(shot.positions, b)));
-        double own = v3_length(v3_sub(v3_at(rest->positions, a), v3_at(rest->positions, b)));
+        double length = v3_distance(v3_at(shot.positions, a), v3_at(shot.positions, b));
+        double own = v3_distance(v3_at(rest->positions, a), v3_at(rest->positions, b));
         ck_assert(isfinite(length));
         strains[i] = fabs(length / own - 1);
     }
-    qsort(strains, count, sizeof *strains, compare_numbers);
+    tl_sort_numbers(strains, count);
     return strains[(size_t)(share * (double)(count - 1))];
 }

@@ -113,7 +113,7 @@ START_TEST(a_crumb_that_is_struck_hard_stays_small)
     step_frames(world, 3);
     for (size_t corner = 1; corner < 4; corner++)
         ASSERT_BELOW(
-            v3_length(v3_sub(position_of(world, crumb, corner), position_of(world, crumb, 0))),
+            v3_distance(position_of(world, crumb, corner), position_of(world, crumb, 0)),
             0.006);
     tulle_world_destroy(world);
 }

@@ -143,7 +143,7 @@ struct stage stage_puppet(const char *json)
 
 void assert_at(v3 point, v3 wanted, const char *file, int line)
 {
-    ck_assert_msg(v3_length(v3_sub(point, wanted)) < 1e-5,
+    ck_assert_msg(v3_distance(point, wanted) < 1e-5,
                   "%s:%d: at (%g, %g, %g), not (%g, %g, %g)", file, line, point.x, point.y, point.z,
                   wanted.x, wanted.y, wanted.z);
 }

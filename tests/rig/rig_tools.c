@@ -118,9 +118,9 @@ START_TEST(two_sides_keep_their_distance_and_their_normals_as_the_mesh_rolls_up)
     ASSERT_OK(tulle_mapping_apply(mapping, coarse.positions, points, normals, &error));
     for (size_t i = 0; i < 2; i++) {
         /* A chord of 0.05 lies 0.3 mm inside the arc. */
-        ck_assert_double_lt(v3_length(v3_sub(v3_at(points, i), rolled(v3_at(made, i)))), 4e-4);
+        ck_assert_double_lt(v3_distance(v3_at(points, i), rolled(v3_at(made, i))), 4e-4);
         v3 wanted = v3_scale((v3){sin(0.33), 0, cos(0.33)}, outward[3 * i + 2]);
-        ck_assert_double_lt(v3_length(v3_sub(v3_at(normals, i), wanted)), 1e-3);
+        ck_assert_double_lt(v3_distance(v3_at(normals, i), wanted), 1e-3);
     }
     tulle_mapping_destroy(mapping);
     tl_shape_free(&coarse);

@@ -20,6 +20,6 @@ v3 position_in(tulle_scene *scene, size_t object, size_t vertex);
 v3 cached_vector(const char *path, size_t channel, double frame, size_t vertex);
 
 #define ASSERT_AT(point, x_, y_, z_, within)                                                       \
-    ck_assert_double_le(v3_length(v3_sub(point, (v3){x_, y_, z_})), within)
+    ck_assert_double_le(v3_distance(point, (v3){x_, y_, z_}), within)
 
 #endif

@@ -64,7 +64,7 @@ static v3 place_of(size_t vertex)
 
 static double distance_to(size_t vertex, v3 place)
 {
-    return v3_length(v3_sub(place_of(vertex), place));
+    return v3_distance(place_of(vertex), place);
 }
 
 static size_t vertex_count(void)
@@ -207,7 +207,7 @@ START_TEST(a_stroke_cuts_only_what_lies_behind_it)
     v3 beside = camera_project(&camera, (v3){-0.6, 0.46, 0}),
        within = camera_project(&camera, (v3){-0.1, 0.46, 0});
     ck_assert(disc_behind(status->frame.figures, &camera, beside, within, &disc));
-    ck_assert_double_lt(v3_length(v3_sub(v3_at(disc.center, 0), (v3){-0.2, 0.46, 0})), 1e-9);
+    ck_assert_double_lt(v3_distance(v3_at(disc.center, 0), (v3){-0.2, 0.46, 0}), 1e-9);
     ck_assert_double_eq_tol(disc.radius, 0.1, 0.006);
     ck_assert(!disc_behind(status->frame.figures, &camera, beside, (v3){-1, 1, 0}, &disc));
     ck_assert_uint_eq(pick_vertex(&status->frame, &camera, (v3){0.01, 0.01, 0}, 0.001).vertex,

@@ -1,10 +1,10 @@
-#include "base/transform.h"
+#include "base/motion.h"
 #include "tests/world/world_support.h"
 
 static v3 moved(const tulle_motion *motion, double time, v3 point)
 {
-    struct transform transform = tl_transform_at(motion, time);
-    return tl_transform_point(&transform, point);
+    struct affine transform = tl_transform_at(motion, time);
+    return affine_point(&transform, point);
 }
 
 START_TEST(no_keys_give_the_identity)
@@ -28,8 +28,8 @@ START_TEST(the_turn_is_about_the_pivot_and_before_the_translation)
     tulle_key key = {.rotate = {0, 0, 90}, .translate = {10, 0, 0}};
     tulle_motion motion = {.keys = &key, .key_count = 1, .pivot = {1, 1, 0}};
     ASSERT_NEAR(moved(&motion, 0, (v3){2, 1, 0}), (v3){11, 2, 0}, 1e-12);
-    struct transform transform = tl_transform_at(&motion, 0);
-    ASSERT_NEAR(tl_transform_direction(&transform, (v3){1, 0, 0}), (v3){0, 1, 0}, 1e-12);
+    struct affine transform = tl_transform_at(&motion, 0);
+    ASSERT_NEAR(affine_direction(&transform, (v3){1, 0, 0}), (v3){0, 1, 0}, 1e-12);
 }
 END_TEST
 
@@ -57,13 +57,13 @@ START_TEST(transforms_compose_in_order_and_can_be_undone)
 {
     const tulle_key keys[] = {{0, {10, 20, 30}, {1, 2, 3}}, {1, {-70, 5, 200}, {0, -4, 1}}};
     tulle_motion motion = {.keys = keys, .key_count = COUNT_OF(keys), .pivot = {0.5, 0, -2}};
-    struct transform first = tl_transform_at(&motion, 0);
-    struct transform second = tl_transform_at(&motion, 1);
-    struct transform both = tl_transform_then(&first, &second);
+    struct affine first = tl_transform_at(&motion, 0);
+    struct affine second = tl_transform_at(&motion, 1);
+    struct affine both = tl_affine_product(&second, &first);
     v3 point = {0.3, -0.7, 1.1};
-    v3 wanted = tl_transform_point(&second, tl_transform_point(&first, point));
-    ASSERT_NEAR(tl_transform_point(&both, point), wanted, 1e-12);
-    ASSERT_NEAR(tl_transform_undo(&both, wanted), point, 1e-12);
+    v3 wanted = affine_point(&second, affine_point(&first, point));
+    ASSERT_NEAR(affine_point(&both, point), wanted, 1e-12);
+    ASSERT_NEAR(affine_undo(&both, wanted), point, 1e-12);
 }
 END_TEST
 

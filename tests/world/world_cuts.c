@@ -61,7 +61,7 @@ START_TEST(a_vertex_between_two_pinned_ones_is_pinned)
     step_frames(world, 2);
     for (size_t vertex = 27; vertex < before.vertex_count; vertex++) {
         v3 start = v3_at(before.positions, vertex);
-        double moved = v3_length(v3_sub(position_of(world, solid, vertex), start));
+        double moved = v3_distance(position_of(world, solid, vertex), start);
         ck_assert_int_eq(moved<ROUNDING, start.y> BRICK_SIZE - ROUNDING);
     }
     tulle_world_destroy(world);

@@ -160,7 +160,7 @@ bool matches_snapshot(tulle_world *world, tulle_object object, const struct snap
 
 void assert_near(v3 got, v3 wanted, double tolerance, const char *file, int line)
 {
-    ck_assert_msg(v3_length(v3_sub(got, wanted)) <= tolerance,
+    ck_assert_msg(v3_distance(got, wanted) <= tolerance,
                   "%s:%d: (%.9g, %.9g, %.9g) is not within %g of (%.9g, %.9g, %.9g)", file, line,
                   got.x, got.y, got.z, tolerance, wanted.x, wanted.y, wanted.z);
 }

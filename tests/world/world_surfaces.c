@@ -34,8 +34,8 @@ static void assert_charted(const tulle_surface *flat)
         if (flat->kinds[corner / 3] == TULLE_FACE_OUTER)
             ASSERT_NEAR(uv, charted(place, v3_at(flat->normals, corner)), 1e-4);
         else
-            ck_assert_double_eq_tol(v3_length(v3_sub(uv_of(flat, next), uv)) /
-                                        v3_length(v3_sub(corner_place(flat, next), place)),
+            ck_assert_double_eq_tol(v3_distance(uv_of(flat, next), uv) /
+                                        v3_distance(corner_place(flat, next), place),
                                     1, 0.1);
     }
 }

@@ -102,7 +102,7 @@ static void place_camera(struct pass *pass)
     const struct camera *camera = &pass->shot->camera;
     struct axes axes = camera_axes(camera);
     double radius = box_radius(pass->frame->box);
-    double apart = v3_length(v3_sub(box_center(pass->frame->box), camera_eye(camera)));
+    double apart = v3_distance(box_center(pass->frame->box), camera_eye(camera));
     mat4 projection;
     glm_perspective(glm_rad((float)camera->fov), (float)camera->aspect,
                     (float)(0.03 * fmin(camera->distance, apart + radius)),

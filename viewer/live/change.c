@@ -31,7 +31,7 @@ static tulle_status paint(const struct command *command, const tulle_scene *scen
         places ? tulle_get_positions(world, object, 0, count, places, error) : OUT_OF_MEMORY(error);
     for (size_t i = 0; status == TULLE_OK && i < count; i++) {
         double *value = change->numbers + i * components;
-        double apart = v3_length(v3_sub(v3_at(places, i), v3_at(command->disc.center, 0)));
+        double apart = v3_distance(v3_at(places, i), v3_at(command->disc.center, 0));
         double inward = fmin(1, 2 - 2 * apart / command->disc.radius);
         double share = command->amount * inward * inward * (3 - 2 * inward);
         status = tulle_get(world, object, row->name, i, value, error);

@@ -2,24 +2,10 @@
 #ifndef VIEWER_FRAME_H
 #define VIEWER_FRAME_H
 
+#include "base/box.h"
 #include "base/pool.h"
 #include "cli/overlays.h"
 #include "viewer/live/simulation.h"
-
-/* Empty where `low` is above `high`. */
-struct box {
-    v3 low, high;
-};
-
-#define EMPTY_BOX ((struct box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
-
-static inline struct box box_with(struct box box, struct box other)
-{
-    return (struct box){
-        {fmin(box.low.x, other.low.x), fmin(box.low.y, other.low.y), fmin(box.low.z, other.low.z)},
-        {fmax(box.high.x, other.high.x), fmax(box.high.y, other.high.y),
-         fmax(box.high.z, other.high.z)}};
-}
 
 static inline v3 box_center(struct box box)
 {
@@ -28,7 +14,7 @@ static inline v3 box_center(struct box box)
 
 static inline double box_radius(struct box box)
 {
-    return fmax(v3_length(v3_sub(box.high, box.low)) / 2, 1e-6);
+    return fmax(v3_distance(box.high, box.low) / 2, 1e-6);
 }
 
 /* A triangle's corner, as the graphics card takes it. */

@@ -26,7 +26,7 @@ static tulle_status weigh(const tulle_scene *scene, size_t object, struct heft *
         v3 normal = v3_cross(side, v3_sub(v3_at(rest.positions, corners[2]), a));
         area += v3_length(normal) / 2;
         volume += v3_dot(a, normal) / 6;
-        length = fmax(length, v3_length(v3_sub(a, v3_at(rest.positions, rest.triangles[0]))));
+        length = fmax(length, v3_distance(a, v3_at(rest.positions, rest.triangles[0])));
     }
     double extent = owner_of(scene, object) == TULLE_ON_SOFTBODY ? fabs(volume) : area;
     *heft = (struct heft){extent * number_of(scene, object, "material.density") +
@@ -72,7 +72,7 @@ static tulle_status pull(const tulle_scene *scene, const struct grip *grip, v3 t
     double reach = heft.size *
                    (owner_of(scene, grip->object) == TULLE_ON_SOFTBODY ? solid_patch : cloth_patch);
     for (uint32_t i = 0; i < count; i++)
-        if (v3_length(v3_sub(v3_at(places, i), here)) <= reach)
+        if (v3_distance(v3_at(places, i), here) <= reach)
             held[patch.vertex_count++] = i;
     double stiffness = full_pull * heft.mass / (lag * (double)patch.vertex_count);
     return tulle_pin_softly(world, &patch, &(tulle_motion){.keys = &keys[1], .key_count = 1},

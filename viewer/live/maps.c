@@ -60,7 +60,7 @@ static tulle_status read_distance(struct reading *reading)
     TRY(tulle_get_positions(reading->world, reading->body, 0, count, here, reading->error));
     TRY(tulle_get_positions(tulle_scene_world(twin), other, 0, count, there, reading->error));
     for (size_t i = 0; i < count; i++)
-        reading->values[i] = v3_length(v3_sub(v3_at(here, i), v3_at(there, i)));
+        reading->values[i] = v3_distance(v3_at(here, i), v3_at(there, i));
     reading->legend.unit = "mm";
     spread_values(reading, 1000);
     return TULLE_OK;

@@ -2,6 +2,7 @@
 #ifndef VIEWER_PLAYER_H
 #define VIEWER_PLAYER_H
 
+#include "base/stopwatch.h"
 #include "viewer/live/status.h"
 
 struct player {
@@ -21,8 +22,6 @@ struct player {
     struct message message;
     bool changed; /* since the last status */
 };
-
-double seconds_now(void);
 
 void player_obey(struct player *player, const struct command *command);
 

@@ -56,7 +56,7 @@ static bool varies(const tulle_scene *scene, size_t object, const struct attribu
         double numbers[3] = {0};
         tulle_get(world, handle_of(scene, object), entry->row.name, (count - 1) * i / SAMPLES,
                   numbers, NULL);
-        if (v3_length(v3_sub(v3_at(numbers, 0), v3_at(entry->numbers, 0))) > 0)
+        if (v3_distance(v3_at(numbers, 0), v3_at(entry->numbers, 0)) > 0)
             return true;
     }
     return false;

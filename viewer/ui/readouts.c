@@ -12,7 +12,7 @@ static void draw_camera(struct app *app)
     ui_tip("As the scene's camera, which pictures are taken from");
     ui_end_disabled();
     ui_same_line();
-    ui_begin_disabled(v3_length(v3_sub(frame->eye, frame->target)) == 0);
+    ui_begin_disabled(v3_distance(frame->eye, frame->target) == 0);
     if (ui_button("Go to the scene's camera", false))
         app->camera_taken = camera_from_scene(&app->camera, frame);
     ui_end_disabled();

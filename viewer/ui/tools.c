@@ -109,7 +109,7 @@ static bool dab(struct app *app, struct spot at)
     struct command command = {VERB_PAINT, hit.figure->object, .amount = app->brush.strength};
     place.y += span_of(app, app->brush.size);
     v3 rim = point_at(app, place, camera_project(&app->camera, hit.point).z);
-    command.disc.radius = v3_length(v3_sub(rim, hit.point));
+    command.disc.radius = v3_distance(rim, hit.point);
     v3_put(command.disc.center, 0, hit.point);
     v3_put(command.numbers, 0, v3_at(app->brush.value, 0));
     snprintf(command.name, sizeof command.name, "%s", app->brush.attribute->name);

@@ -1,4 +1,5 @@
 /* The reference: the kernels' bodies as plain C, in double precision, one element at a time. */
+#include "base/stopwatch.h"
 #include "kernels/stages.h"
 #include "solver/arrays.h"
 
@@ -102,13 +103,13 @@ static tulle_status launch_kernel(struct backend *backend, int kernel, size_t wo
     struct reference *reference = reference_of(backend);
     struct arrays at = {.scratch = &reference->scratch};
     at.groups = reference->kernels[kernel].spread == SPREAD_GROUPS ? (int)work : 1;
-    uint64_t began = backend->profile ? tl_host_nanoseconds() : 0;
+    uint64_t began = backend->profile ? nanoseconds_now() : 0;
     runners[kernel](reference, &at, launch);
     backend->launches++;
     if (!backend->profile)
         return TULLE_OK;
     backend->times[kernel].launches++;
-    return tl_note_launch(backend, kernel, began, tl_host_nanoseconds(), error);
+    return tl_note_launch(backend, kernel, began, nanoseconds_now(), error);
 }
 
 tulle_status tl_reference_create(const struct backend_def *def, struct backend **backend,
