@@ -1,7 +1,7 @@
 #include "bench/timing.h"
 
-#include "base/stopwatch.h"
 #include "base/sorted.h"
+#include "base/stopwatch.h"
 
 double tl_bench_now_ms(void)
 {

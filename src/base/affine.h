@@ -40,7 +40,9 @@ static inline double affine_determinant(const struct affine *map)
 static inline v3 affine_row(const struct affine *map, int row)
 {
     const v3 *a = map->axes;
-    return row == 0 ? (v3){a[0].x, a[1].x, a[2].x} : row == 1 ? (v3){a[0].y, a[1].y, a[2].y} : (v3){a[0].z, a[1].z, a[2].z};
+    return row == 0   ? (v3){a[0].x, a[1].x, a[2].x}
+           : row == 1 ? (v3){a[0].y, a[1].y, a[2].y}
+                      : (v3){a[0].z, a[1].z, a[2].z};
 }
 
 /* Takes a point back through a rigid map, whose rotation's inverse is its transpose. */

@@ -4,7 +4,8 @@
 
 tulle_key tl_key_at(const tulle_motion *motion, double time)
 {
-    size_t index = tl_key_before(&motion->keys->time, sizeof *motion->keys, motion->key_count, time);
+    size_t index =
+        tl_key_before(&motion->keys->time, sizeof *motion->keys, motion->key_count, time);
     tulle_key key = motion->keys[index];
     if (time <= key.time || index + 1 == motion->key_count)
         return key;

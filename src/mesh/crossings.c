@@ -40,7 +40,7 @@ static struct box box_of_branch(const struct tree *tree, const struct branch *br
 {
     if (branch->children)
         return box_with(tree->branches[branch->children].box,
-                            tree->branches[branch->children + 1].box);
+                        tree->branches[branch->children + 1].box);
     struct box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < 3 * branch->count; i++)
         box = widened(box, corner_of(tree->mesh, tree->sites[branch->first + i / 3].index, i % 3));

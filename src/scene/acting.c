@@ -79,7 +79,7 @@ static struct affine bone_at(const struct character *character, size_t index,
     return tl_affine_product(stage, &own);
 }
 
-static tulle_pose strike(const struct character *character, struct take take, size_t slot)
+static tulle_pose pose_of(const struct character *character, struct take take, size_t slot)
 {
     const struct performance *performance = character->performance;
     size_t count = character->rig->joint_count;
@@ -159,7 +159,7 @@ tulle_status tl_take_first_poses(tulle_world *world, const struct scene_plan *pl
             continue;
         struct take take = take_at(plan, character->performance, 0);
         take.share = plan->blend > 0 ? 0 : 1;
-        tulle_pose pose = strike(character, take, 0);
+        tulle_pose pose = pose_of(character, take, 0);
         TRY(tulle_teleport(world, plan->objects[i].shown.handle, &pose, error));
     }
     return TULLE_OK;
@@ -178,7 +178,7 @@ tulle_status tl_blend_in(tulle_world *world, const struct scene_plan *plan,
     struct take take = take_at(plan, object->character->performance, 0);
     for (size_t i = 0; i < MOST_CHARACTER_POSES; i++) {
         take.share = (double)(i + 1) / MOST_CHARACTER_POSES;
-        poses[i] = strike(object->character, take, i);
+        poses[i] = pose_of(object->character, take, i);
     }
     return tulle_animate(world, object->shown.handle, poses, MOST_CHARACTER_POSES, error);
 }
@@ -215,7 +215,7 @@ tulle_status tl_act(tulle_world *world, const struct scene_plan *plan,
     struct take take = {tl_cue_time(cue, seconds_at(plan, frame)), 1, earlier_stage};
     if (jumps || teleport_before(plan, performance, frame) !=
                      teleport_before(plan, performance, frame + 1)) {
-        tulle_pose pose = strike(character, take, 0);
+        tulle_pose pose = pose_of(character, take, 0);
         TRY(tulle_teleport(world, object->shown.handle, &pose, error));
     }
     if (!cue->loops && tl_cue_time(cue, seconds_at(plan, frame + 1)) == take.time)
@@ -227,7 +227,7 @@ tulle_status tl_act(tulle_world *world, const struct scene_plan *plan,
         double seconds = seconds_at(plan, frame + (double)(i + 1) / (double)count);
         take.time = tl_cue_time(cue, seconds);
         take.stage = tl_cue_laps(cue, seconds) < last_lap ? earlier_stage : stage;
-        poses[i] = strike(character, take, i);
+        poses[i] = pose_of(character, take, i);
     }
     return tulle_animate(world, object->shown.handle, poses, count, error);
 }

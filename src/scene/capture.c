@@ -188,7 +188,7 @@ tulle_status tl_capture(const tulle_scene *scene, const struct subject *subject,
     tulle_status status =
         subject->is_render
             ? take_render(scene, &capture, wants)
-            : take_all(&capture, object->shown.is_softbody || tl_is_rent(scene, object), wants);
+            : take_all(&capture, object->shown.is_softbody || tl_is_torn(scene, object), wants);
     if (status == TULLE_OK && object->output_space == SPACE_LOCAL)
         tl_localise(&object->motion, tulle_world_time(scene->world), frame);
     if (status != TULLE_OK)

@@ -21,8 +21,9 @@ struct measuring {
     json_t *strains;
 };
 
-tulle_status tl_written_positions(const tulle_scene *scene, const struct object_plan *object,
-                                  double *positions, tulle_error *error)
+/* An object's positions now, rounded to single precision. */
+static tulle_status written_positions(const tulle_scene *scene, const struct object_plan *object,
+                                      double *positions, tulle_error *error)
 {
     size_t count = object->shown.is_softbody ? object->mesh.vertex_count : object->def.vertex_count;
     TRY(tulle_get_positions(scene->world, object->shown.handle, 0, count, positions, error));
@@ -102,14 +103,14 @@ static tulle_status add_strain(struct measuring *measuring, const struct object_
 static tulle_status add_object(struct measuring *measuring, const struct object_plan *object,
                                tulle_error *error)
 {
-    if (tl_is_rent(measuring->scene, object))
+    if (tl_is_torn(measuring->scene, object))
         return REFUSE(error, "\"%s\" has been cut or torn, so it cannot be measured",
                       object->shown.name);
     struct joined *joined = object->shown.is_cloth ? &measuring->cloth : &measuring->colliders;
     struct raw_mesh *mesh = &joined->mesh;
     double *positions = joined->positions + 3 * (size_t)mesh->vertex_count;
     uint32_t *triangles = joined->triangles + 3 * (size_t)mesh->triangle_count;
-    tulle_status status = tl_written_positions(measuring->scene, object, positions, error);
+    tulle_status status = written_positions(measuring->scene, object, positions, error);
     /* The caller may have removed it from the world. */
     if (status != TULLE_OK)
         return status == TULLE_STALE_HANDLE ? TULLE_OK : status;

@@ -214,7 +214,6 @@ tulle_status tl_read_setting(const struct node *node, const tulle_attribute *row
                              struct setting *setting);
 /* As a scene would spell it. NULL where memory ran out. */
 json_t *tl_json_constant(const tulle_attribute *row, const double *numbers);
-tulle_status tl_read_scalar(const struct node *node, const tulle_attribute *row, double *number);
 
 /* The mesh or primitive, its placement and its animation. */
 tulle_status tl_read_shape(const struct node *node, struct object_plan *object);

@@ -147,9 +147,8 @@ static void pose_at(const struct object_plan *cloth, double frame, double *pose)
     tl_cache_at(playback->positions, playback->from + frame, playback->scratch);
     for (size_t i = 0; i < playback->free_count; i++) {
         uint32_t vertex = playback->free_vertices[i];
-        v3_put(
-            pose, vertex,
-            affine_undo(&keyed, to_world(playback->axes, v3_at(playback->scratch, vertex))));
+        v3_put(pose, vertex,
+               affine_undo(&keyed, to_world(playback->axes, v3_at(playback->scratch, vertex))));
     }
 }
 

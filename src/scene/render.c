@@ -41,8 +41,7 @@ static void shape(const tulle_scene *scene, const struct object_plan *cloth, dou
     if (character)
         tl_pose_character(&scene->plan, character, (struct moment){tulle_scene_frame(scene), ahead},
                           render->bones, render->morph_weights);
-    struct affine keyed =
-        tl_transform_at(&cloth->motion, tulle_world_time(scene->world) + ahead);
+    struct affine keyed = tl_transform_at(&cloth->motion, tulle_world_time(scene->world) + ahead);
     for (size_t v = 0; v < render->fine.def.vertex_count; v++) {
         if (render->alphas[v] > 0)
             continue;

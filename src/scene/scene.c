@@ -133,7 +133,7 @@ const char *tulle_scene_notice_at(const tulle_scene *scene, size_t index)
     return notice ? notice->text : NULL;
 }
 
-bool tl_is_rent(const tulle_scene *scene, const struct object_plan *object)
+bool tl_is_torn(const tulle_scene *scene, const struct object_plan *object)
 {
     size_t vertices = 0, triangles = 0;
     return object->shown.is_cloth &&
@@ -225,5 +225,6 @@ tulle_status tl_scene_skim(tulle_scene *scene, uint32_t frame, const struct sect
 
 double tl_setup_seconds(const tulle_scene *scene)
 {
-    return (scene->first_step_began > 0 ? scene->first_step_began : seconds_now()) - scene->load_began;
+    return (scene->first_step_began > 0 ? scene->first_step_began : seconds_now()) -
+           scene->load_began;
 }

@@ -46,11 +46,7 @@ json_t *tl_list_settings(const struct scene_plan *plan);
 tulle_status tl_fire_events(const tulle_scene *scene, uint32_t frame, tulle_error *error);
 
 /* Whether a cloth has been cut or torn, and so no longer has its file's vertices and faces. */
-bool tl_is_rent(const tulle_scene *scene, const struct object_plan *object);
-
-/* An object's positions now, rounded to single precision. */
-tulle_status tl_written_positions(const tulle_scene *scene, const struct object_plan *object,
-                                  double *positions, tulle_error *error);
+bool tl_is_torn(const tulle_scene *scene, const struct object_plan *object);
 
 /* Appends the current frame's crossings and strain to a JSON array. */
 tulle_status tl_measure_frame(const tulle_scene *scene, json_t *rows, tulle_error *error);

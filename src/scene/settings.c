@@ -28,7 +28,7 @@ static tulle_status refuse_scalar(const struct node *node, const tulle_attribute
                     row->words ? row->words : "", row->words ? "\"" : "");
 }
 
-tulle_status tl_read_scalar(const struct node *node, const tulle_attribute *row, double *number)
+static tulle_status read_scalar(const struct node *node, const tulle_attribute *row, double *number)
 {
     *number = NAN;
     if (json_is_boolean(node->json) && row->type == TULLE_VALUE_SWITCH)
@@ -51,7 +51,7 @@ tulle_status tl_read_constant(const struct node *node, const tulle_attribute *ro
 {
     size_t components = (size_t)row->components;
     if (components == 1 || (components == 2 && !json_is_array(node->json))) {
-        TRY(tl_read_scalar(node, row, numbers));
+        TRY(read_scalar(node, row, numbers));
         numbers[components - 1] = numbers[0];
         return TULLE_OK;
     }
@@ -59,7 +59,7 @@ tulle_status tl_read_constant(const struct node *node, const tulle_attribute *ro
         return EXPECTED(node, "a list of %zu numbers", components);
     for (size_t i = 0; i < components; i++) {
         struct node item = item_of(node, i);
-        TRY(tl_read_scalar(&item, row, &numbers[i]));
+        TRY(read_scalar(&item, row, &numbers[i]));
     }
     return TULLE_OK;
 }

@@ -79,8 +79,7 @@ static bool is_calm(const struct pose *before, const struct pose *after, double 
 {
     size_t restless = 0;
     for (size_t v = 0; v < before->count && v < after->count; v++)
-        restless +=
-            v3_distance(v3_at(after->positions, v), v3_at(before->positions, v)) > furthest;
+        restless += v3_distance(v3_at(after->positions, v), v3_at(before->positions, v)) > furthest;
     return before->count == after->count &&
            (double)restless <= RESTLESS_SHARE * (double)after->count;
 }

@@ -1,6 +1,6 @@
 /* Judging a drape against the scene's limits. */
-#include "base/sorted.h"
 #include "base/check.h"
+#include "base/sorted.h"
 #include "io/json.h"
 #include "mesh/nearest.h"
 #include "scene/settling.h"
@@ -231,7 +231,11 @@ tulle_status tulle_scene_judge(const tulle_scene *scene, tulle_verdict *verdict,
     REQUIRE(scene, error);
     REQUIRE(verdict, error);
     tulle_verdict given;
-    TRY(tl_take_def("tulle_verdict", verdict, &given, sizeof given, error));
+    if (tl_take_def("verdict", verdict, &given, sizeof given, NULL) != TULLE_OK)
+        return REFUSE(error,
+                      "tulle_verdict has a size of %zu; set it to sizeof(tulle_verdict), with a "
+                      "library no older than the headers",
+                      verdict->size);
     struct judging judging = {.scene = scene};
     tulle_status status = judge(&judging, error);
     tl_pool_free(&judging.pool);

@@ -1,4 +1,5 @@
 core_sources += \
+	src/sewing/closing.c \
 	src/sewing/detour.c \
 	src/sewing/detour.h \
 	src/sewing/facing.c \
@@ -15,5 +16,7 @@ core_sources += \
 	src/sewing/pieces.c \
 	src/sewing/pieces.h \
 	src/sewing/sew.c \
+	src/sewing/studio.c \
+	src/sewing/studio.h \
 	src/sewing/tiling.c \
 	src/sewing/tiling.h

@@ -4,7 +4,8 @@
 
 bool tl_cuts_off(const struct model *model)
 {
-    return world_number(model, ATTRIBUTE_CUTOFF_MIN) > 0 || world_number(model, ATTRIBUTE_CUTOFF_MAX) > 0;
+    return world_number(model, ATTRIBUTE_CUTOFF_MIN) > 0 ||
+           world_number(model, ATTRIBUTE_CUTOFF_MAX) > 0;
 }
 
 bool tl_recoils(const struct model *model)

@@ -1,6 +1,6 @@
 /* The keyed motions that carry the anchors of soft pins and locks. */
-#include "solver/drive.h"
 #include "solver/core.h"
+#include "solver/drive.h"
 #include "solver/rig.h"
 
 #include <limits.h>

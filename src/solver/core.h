@@ -79,6 +79,13 @@ tulle_status tl_reserve_arrays(struct solver *solver, tulle_error *error);
 /* step.c: builds the kernels that the next frame, or a cut through a solid, would launch. */
 tulle_status tl_ready_kernels(struct solver *solver, const struct model *model, tulle_error *error);
 
+/* attempt.c */
+struct attempt tl_first_attempt(const struct solver *solver, const struct model *model,
+                                double seconds);
+int tl_searched_clusters(const struct solver *solver, const struct model *model);
+struct launch tl_shared_launch(const struct solver *solver, const struct model *model,
+                               const struct attempt *attempt, int clusters);
+
 /* profile.c: before a launch of a step, counts its bytes and runs any repeats. */
 tulle_status tl_profile_launch(struct solver *solver, enum kernel_id kernel, int work,
                                const struct launch *launch, tulle_error *error);

@@ -72,8 +72,7 @@ static void fill_drivers(const struct drive *drive, int index, int slot, quad *r
     struct blend blend = tl_blend_at(sweeps_of(object), instant_of(drive, slot));
     for (int d = 0; d < placement->driver_count; d++) {
         size_t driver = (size_t)placement->first_driver + d;
-        struct affine transform =
-            tl_keyed_transform(object, d - 1, instant_of(drive, slot).time);
+        struct affine transform = tl_keyed_transform(object, d - 1, instant_of(drive, slot).time);
         transform.shift = v3_sub(affine_point(&transform, origin), origin);
         tl_put_rows(&transform, rows + driver * DRIVER_ROWS + DRIVER_TRANSFORM);
         rows[driver * DRIVER_ROWS + DRIVER_BLEND].w = blend.weight;
@@ -127,8 +126,8 @@ quad tl_collider_surface(const struct model_object *object, int index)
 {
     return QUAD(object_number(object, ATTRIBUTE_COLLIDER_THICKNESS) / 2 +
                     object_number(object, ATTRIBUTE_OFFSET),
-                object_number(object, ATTRIBUTE_FRICTION),
-                object->shape == TULLE_SHAPE_PLANE, index);
+                object_number(object, ATTRIBUTE_FRICTION), object->shape == TULLE_SHAPE_PLANE,
+                index);
 }
 
 void tl_place_shape(const struct model_object *object, double time, v3 origin, quad *rows)

@@ -94,8 +94,8 @@ static int times_particles(const int *count, int each)
     return (int)fmin((double)count[EXTENT_PARTICLES] * each, INT_MAX);
 }
 
-static tulle_status place(struct layout *layout, const struct model_object *object,
-                          struct placement *placement, tulle_error *error)
+static void count_items(const struct layout *layout, const struct model_object *object,
+                        struct placement *placement)
 {
     const struct plan *plan = placement->plan;
     int *count = placement->count;
@@ -117,6 +117,13 @@ static tulle_status place(struct layout *layout, const struct model_object *obje
         count[EXTENT_BINDS] = times_particles(count, 1 + object->rig.morph_count);
         count[EXTENT_INFLUENCES] = times_particles(count, object->rig.influences);
     }
+}
+
+static tulle_status place(struct layout *layout, const struct model_object *object,
+                          struct placement *placement, tulle_error *error)
+{
+    count_items(layout, object, placement);
+    const int *count = placement->count;
     for (int extent = 0; extent < EXTENT_COUNT; extent++) {
         if (count[extent] > INT_MAX / BLOCK - layout->extents[extent])
             return FAIL(error, TULLE_NO_MEMORY,
@@ -130,7 +137,7 @@ static tulle_status place(struct layout *layout, const struct model_object *obje
         layout->moving_particles = layout->extents[EXTENT_PARTICLES];
     if (placement->is_body)
         layout->body_clusters = layout->extents[EXTENT_CLUSTERS];
-    double edge = plan->surface.mean_edge;
+    double edge = placement->plan->surface.mean_edge;
     if (placement->is_body && edge > 0 && (layout->edge == 0 || edge < layout->edge))
         layout->edge = edge;
     return TULLE_OK;

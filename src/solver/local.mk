@@ -2,6 +2,7 @@ core_sources += \
 	src/solver/access.c \
 	src/solver/arrays.c \
 	src/solver/arrays.h \
+	src/solver/attempt.c \
 	src/solver/attribute_list.h \
 	src/solver/backend.h \
 	src/solver/bonds.h \

@@ -15,7 +15,7 @@ static double line_share(const struct surface *surface, const int *corners, int 
     double sides[3];
     for (int k = 0; k < 3; k++)
         sides[k] = v3_distance(surface->rest[corners[(corner + k + 1) % 3]],
-                                    surface->rest[corners[(corner + k + 2) % 3]]);
+                               surface->rest[corners[(corner + k + 2) % 3]]);
     bool between = sides[0] >= fmax(sides[1], sides[2]);
     return fmax(between ? sides[0] : fmin(sides[1], sides[2]), LEAST_AREA * surface->mean_edge) / 2;
 }

@@ -53,10 +53,9 @@ static void tet_fields(const struct packing *packing, int t, int kind, double *f
     }
     const v3 *rest = plan->surface.rest;
     for (int edge = 0; edge < 6; edge++)
-        fields[TET_INVERSE_SQUARES + edge] =
-            pow(v3_distance(rest[plan->tets[t][EDGE_TO(edge)]],
-                                 rest[plan->tets[t][EDGE_FROM(edge)]]),
-                -2);
+        fields[TET_INVERSE_SQUARES + edge] = pow(
+            v3_distance(rest[plan->tets[t][EDGE_TO(edge)]], rest[plan->tets[t][EDGE_FROM(edge)]]),
+            -2);
     fields[TET_INVERSE_VOLUME] = 1 / six_volumes;
     fields[TET_MU] = SPRING_SHARE * mu;
     /* Springs alone are as content inside out, so the volume always has a say. */

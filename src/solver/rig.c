@@ -72,7 +72,7 @@ v3 tl_unskinned_place(const struct model_object *object, size_t vertex, v3 place
         return place;
     struct affine transform = tl_skin_transform(object, vertex, 0), inverse;
     return tl_affine_invert_safely(&transform, &inverse) ? affine_point(&inverse, place)
-                                                     : tl_bind_place(object, vertex);
+                                                         : tl_bind_place(object, vertex);
 }
 
 struct affine tl_keyed_transform(const struct model_object *object, int pin, double time)
@@ -110,13 +110,11 @@ struct blend tl_blend_at(int sweeps, struct instant instant)
 
 struct affine tl_character_frame(const struct model_object *object, struct instant instant)
 {
-    struct affine own = AFFINE_IDENTITY,
-                     keys = tl_transform_at(&object->motion, instant.time);
+    struct affine own = AFFINE_IDENTITY, keys = tl_transform_at(&object->motion, instant.time);
     if (is_rigged(object)) {
         struct blend blend = tl_blend_at(object->rig.pending, instant);
         size_t last_bone = (size_t)(object->rig.bone_count - 1) * MATRIX_SIZE;
-        struct affine from =
-            tl_affine_read(rig_pose(&object->rig, blend.poses[0]) + last_bone);
+        struct affine from = tl_affine_read(rig_pose(&object->rig, blend.poses[0]) + last_bone);
         struct affine to = tl_affine_read(rig_pose(&object->rig, blend.poses[1]) + last_bone);
         own = tl_affine_between(&from, &to, blend.weight);
     }

@@ -7,7 +7,7 @@
 
 enum { MOST_ENDS = 6, NO_SEAT = -1, WHOLE_COLOUR = INT_MAX };
 
-struct usher {
+struct seater {
     const struct plan *plan;
     struct seating *seating;
     int *first_row; /* of each colour */
@@ -30,47 +30,47 @@ static void find_ends(const struct plan *plan, const struct colour *colour, int 
         ends[k] = plan->tets ? plan->tets[member][k] : element_end(plan, colour->kind, member, k);
 }
 
-static void free_seats(struct usher *usher, int kept)
+static void free_seats(struct seater *seater, int kept)
 {
-    while (usher->taken_count > kept)
-        usher->seat_of[usher->taken[--usher->taken_count]] = NO_SEAT;
+    while (seater->taken_count > kept)
+        seater->seat_of[seater->taken[--seater->taken_count]] = NO_SEAT;
 }
 
 /* Seats all the particles of these places in a colour, or none of them. */
-static bool admit(struct usher *usher, int c, int first, int end)
+static bool admit(struct seater *seater, int c, int first, int end)
 {
-    const struct colour *colour = &usher->plan->elements.colours[c];
-    int before = usher->taken_count, ends[MOST_ENDS] = {0};
+    const struct colour *colour = &seater->plan->elements.colours[c];
+    int before = seater->taken_count, ends[MOST_ENDS] = {0};
     for (int place = first; place < end && place < colour->count; place++) {
-        find_ends(usher->plan, colour, place, ends);
-        for (int k = 0; k < arity_of(usher->plan, colour); k++) {
-            if (usher->seat_of[ends[k]] != NO_SEAT)
+        find_ends(seater->plan, colour, place, ends);
+        for (int k = 0; k < arity_of(seater->plan, colour); k++) {
+            if (seater->seat_of[ends[k]] != NO_SEAT)
                 continue;
-            if (usher->taken_count == usher->plan->sizes.seats) {
-                free_seats(usher, before);
+            if (seater->taken_count == seater->plan->sizes.seats) {
+                free_seats(seater, before);
                 return false;
             }
-            usher->seat_of[ends[k]] = usher->taken_count;
-            usher->taken[usher->taken_count++] = ends[k];
+            seater->seat_of[ends[k]] = seater->taken_count;
+            seater->taken[seater->taken_count++] = ends[k];
         }
     }
     if (before == 0)
-        usher->open = (struct sitting){.first_colour = c, .first_place = first, .end_place = end};
-    usher->open.end_colour = c + 1;
+        seater->open = (struct sitting){.first_colour = c, .first_place = first, .end_place = end};
+    seater->open.end_colour = c + 1;
     return true;
 }
 
-static void write_rows(const struct usher *usher, int c)
+static void write_rows(const struct seater *seater, int c)
 {
-    const struct colour *colour = &usher->plan->elements.colours[c];
+    const struct colour *colour = &seater->plan->elements.colours[c];
     int ends[MOST_ENDS] = {0};
-    for (int place = usher->open.first_place;
-         place < usher->open.end_place && place < colour->count; place++) {
-        find_ends(usher->plan, colour, place, ends);
-        for (int k = 0; k < arity_of(usher->plan, colour); k++)
-            usher->seating
-                ->rows[BLOCK_INDEX(usher->first_row[c] + place, k / SEATS_A_FIELD, SEAT_FIELDS)] |=
-                usher->seat_of[ends[k]] << k % SEATS_A_FIELD * SEAT_BITS;
+    for (int place = seater->open.first_place;
+         place < seater->open.end_place && place < colour->count; place++) {
+        find_ends(seater->plan, colour, place, ends);
+        for (int k = 0; k < arity_of(seater->plan, colour); k++)
+            seater->seating
+                ->rows[BLOCK_INDEX(seater->first_row[c] + place, k / SEATS_A_FIELD, SEAT_FIELDS)] |=
+                seater->seat_of[ends[k]] << k % SEATS_A_FIELD * SEAT_BITS;
     }
 }
 
@@ -79,53 +79,53 @@ static int rising(const void *one, const void *other)
     return *(const int *)one - *(const int *)other;
 }
 
-static void close_sitting(struct usher *usher)
+static void close_sitting(struct seater *seater)
 {
-    struct seating *seating = usher->seating;
-    if (usher->taken_count == 0)
+    struct seating *seating = seater->seating;
+    if (seater->taken_count == 0)
         return;
-    usher->open.first_particle = seating->roster_count;
-    usher->open.particles = usher->taken_count;
+    seater->open.first_particle = seating->roster_count;
+    seater->open.particles = seater->taken_count;
     if (seating->sittings) {
-        qsort(usher->taken, usher->taken_count, sizeof *usher->taken, rising);
-        for (int seat = 0; seat < usher->taken_count; seat++) {
-            seating->roster[seating->roster_count + seat] = usher->taken[seat];
-            usher->seat_of[usher->taken[seat]] = seat;
+        qsort(seater->taken, seater->taken_count, sizeof *seater->taken, rising);
+        for (int seat = 0; seat < seater->taken_count; seat++) {
+            seating->roster[seating->roster_count + seat] = seater->taken[seat];
+            seater->seat_of[seater->taken[seat]] = seat;
         }
-        for (int c = usher->open.first_colour; c < usher->open.end_colour; c++)
-            write_rows(usher, c);
-        seating->sittings[seating->sitting_count] = usher->open;
+        for (int c = seater->open.first_colour; c < seater->open.end_colour; c++)
+            write_rows(seater, c);
+        seating->sittings[seating->sitting_count] = seater->open;
     }
     seating->sitting_count++;
-    seating->roster_count += usher->taken_count;
-    free_seats(usher, 0);
+    seating->roster_count += seater->taken_count;
+    free_seats(seater, 0);
 }
 
-static void seat_colour(struct usher *usher, int c)
+static void seat_colour(struct seater *seater, int c)
 {
-    if (admit(usher, c, 0, WHOLE_COLOUR))
+    if (admit(seater, c, 0, WHOLE_COLOUR))
         return;
-    close_sitting(usher);
-    if (admit(usher, c, 0, WHOLE_COLOUR))
+    close_sitting(seater);
+    if (admit(seater, c, 0, WHOLE_COLOUR))
         return;
-    const struct colour *colour = &usher->plan->elements.colours[c];
-    int slice = usher->plan->sizes.seats / arity_of(usher->plan, colour);
+    const struct colour *colour = &seater->plan->elements.colours[c];
+    int slice = seater->plan->sizes.seats / arity_of(seater->plan, colour);
     for (int first = 0; first < colour->count; first += slice) {
-        (void)admit(usher, c, first, first + slice);
-        close_sitting(usher);
+        (void)admit(seater, c, first, first + slice);
+        close_sitting(seater);
     }
 }
 
 /* Only counts, until there are arrays to fill. */
-static void seat_patches(struct usher *usher)
+static void seat_patches(struct seater *seater)
 {
-    const struct schedule *schedule = &usher->plan->elements;
-    usher->seating->sitting_count = usher->seating->roster_count = 0;
+    const struct schedule *schedule = &seater->plan->elements;
+    seater->seating->sitting_count = seater->seating->roster_count = 0;
     for (int patch = 0; patch < schedule->patch_count; patch++) {
         for (int c = schedule->patch_colours[patch]; c < schedule->patch_colours[patch + 1]; c++)
-            seat_colour(usher, c);
-        close_sitting(usher);
-        usher->seating->patch_sittings[patch + 1] = usher->seating->sitting_count;
+            seat_colour(seater, c);
+        close_sitting(seater);
+        seater->seating->patch_sittings[patch + 1] = seater->seating->sitting_count;
     }
 }
 
@@ -135,28 +135,28 @@ tulle_status tl_plan_seating(struct plan *plan, struct pool *scratch, tulle_erro
     struct seating *seating = &plan->seating;
     if (plan->sizes.seats == 0 || schedule->patch_count == 0)
         return TULLE_OK;
-    struct usher usher = {.plan = plan,
-                          .seating = seating,
-                          .first_row = TAKE(scratch, int, schedule->colour_count),
-                          .seat_of = TAKE(scratch, int, plan->surface.vertex_count)};
+    struct seater seater = {.plan = plan,
+                            .seating = seating,
+                            .first_row = TAKE(scratch, int, schedule->colour_count),
+                            .seat_of = TAKE(scratch, int, plan->surface.vertex_count)};
     seating->patch_sittings = TAKE(&plan->pool, int, (size_t)schedule->patch_count + 1);
-    if (!usher.first_row || !usher.seat_of || !seating->patch_sittings)
+    if (!seater.first_row || !seater.seat_of || !seating->patch_sittings)
         return OUT_OF_MEMORY(error);
-    memset(usher.seat_of, NO_SEAT, plan->surface.vertex_count * sizeof *usher.seat_of);
+    memset(seater.seat_of, NO_SEAT, plan->surface.vertex_count * sizeof *seater.seat_of);
     int next_row[SCHEDULE_KINDS] = {0, tl_padded_count(schedule, 0)};
     for (int c = 0; c < schedule->colour_count; c++) {
-        usher.first_row[c] = next_row[schedule->colours[c].kind];
+        seater.first_row[c] = next_row[schedule->colours[c].kind];
         next_row[schedule->colours[c].kind] += whole_blocks(schedule->colours[c].count);
     }
     seating->row_count = next_row[SCHEDULE_KINDS - 1];
 
-    seat_patches(&usher);
+    seat_patches(&seater);
     seating->sittings = TAKE(&plan->pool, struct sitting, seating->sitting_count);
     seating->roster = TAKE(&plan->pool, int, seating->roster_count);
     seating->rows = TAKE(&plan->pool, int, (size_t)seating->row_count *SEAT_FIELDS);
     if (!seating->sittings || !seating->roster || !seating->rows)
         return OUT_OF_MEMORY(error);
-    seat_patches(&usher);
+    seat_patches(&seater);
     return TULLE_OK;
 }
 

@@ -122,19 +122,19 @@ static void name_section(const struct constraint *constraint, size_t *others,
                          char name[SECTION_NAME_SIZE])
 {
     if (constraint->freezes)
-        snprintf(name, SECTION_NAME_SIZE, "frost.%u", constraint->handles[0].generation);
+        snprintf(name, SECTION_NAME_SIZE, "freeze.%u", constraint->handles[0].generation);
     else if (constraint->tag)
         snprintf(name, SECTION_NAME_SIZE, "constraints.%zu", constraint->tag - 1);
     else
         snprintf(name, SECTION_NAME_SIZE, "bonds.%zu", (*others)++);
 }
 
-static uint64_t frost_stamp_now(const tulle_world *world, const struct constraint *frost)
+static uint64_t freeze_stamp_now(const tulle_world *world, const struct constraint *freeze)
 {
     struct object *body = NULL;
-    return tl_find_object(world, frost->handles[0], &body, NULL) == TULLE_OK
-               ? frost_stamp(&body->model)
-               : STALE_FROST;
+    return tl_find_object(world, freeze->handles[0], &body, NULL) == TULLE_OK
+               ? freeze_stamp(&body->model)
+               : STALE_FREEZE;
 }
 
 void tl_constraints_store(const tulle_world *world, struct section_writer *writer)
@@ -144,7 +144,7 @@ void tl_constraints_store(const tulle_world *world, struct section_writer *write
         const struct constraint *each = &constraints->list[i];
         char name[SECTION_NAME_SIZE];
         name_section(each, &others, name);
-        if (!each->freezes || each->freezes == frost_stamp_now(world, each))
+        if (!each->freezes || each->freezes == freeze_stamp_now(world, each))
             tl_section_put(writer, each->model.bonds,
                            (size_t)each->model.bond_count * sizeof *each->model.bonds, "%s", name);
     }
@@ -160,8 +160,8 @@ tulle_status tl_constraints_load(tulle_world *world, const struct sections *sect
         name_section(each, &others, name);
         struct section stored = tl_section_find(sections, "%s", name);
         if (each->freezes)
-            each->freezes = stored.data ? frost_stamp_now(world, each) : STALE_FROST;
-        if (each->freezes == STALE_FROST)
+            each->freezes = stored.data ? freeze_stamp_now(world, each) : STALE_FREEZE;
+        if (each->freezes == STALE_FREEZE)
             continue;
         if (!stored.data || stored.size / sizeof(struct model_bond) > MOST_ELEMENTS)
             return REFUSE(error, "%s: the checkpoint lacks %s", sections->path, name);

@@ -10,15 +10,15 @@
 struct constraint {
     uint64_t id;
     size_t tag;              /* see world/tags.h; 0 for none */
-    uint64_t freezes;        /* of the lock on an inactive body: its frost_stamp then */
+    uint64_t freezes;        /* of the lock on an inactive body: its freeze_stamp then */
     tulle_object handles[2]; /* the model's ids follow from these, since a snapshot changes them */
     struct model_constraint model;
 };
 
-#define STALE_FROST UINT64_MAX
+#define STALE_FREEZE UINT64_MAX
 
 /* The lock on an inactive body is made anew when this changes. */
-static inline uint64_t frost_stamp(const struct model_object *body)
+static inline uint64_t freeze_stamp(const struct model_object *body)
 {
     return body->mesh_stamp > body->pin_stamp ? body->mesh_stamp : body->pin_stamp;
 }

@@ -45,7 +45,7 @@ tulle_status tl_take_fabric(const tulle_fabric *given, tulle_fabric *fabric, tul
     *fabric = tulle_default_fabric();
     if (!given)
         return REFUSE(error, "the argument `fabric` is NULL");
-    TRY(tl_take_def("tulle_fabric", given, fabric, sizeof *fabric, error));
+    TRY(tl_take_def("fabric", given, fabric, sizeof *fabric, error));
     fabric->name[sizeof fabric->name - 1] = '\0';
     for (size_t part = 0; part < FABRIC_PARTS; part++) {
         const tulle_attribute *row = tl_fabric_attribute(part);
@@ -62,7 +62,7 @@ tulle_status tl_give_fabric(const tulle_fabric *fabric, tulle_fabric *given, tul
     tulle_fabric checked;
     if (!given)
         return REFUSE(error, "the argument `fabric` is NULL");
-    TRY(tl_take_def("tulle_fabric", given, &checked, sizeof checked, error));
+    TRY(tl_take_def("fabric", given, &checked, sizeof checked, error));
     tl_give_def(fabric, sizeof *fabric, given, given->size);
     return TULLE_OK;
 }

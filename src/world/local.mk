@@ -9,6 +9,7 @@ core_sources += \
 	src/world/blade.h \
 	src/world/body.h \
 	src/world/bonding.c \
+	src/world/bonding.h \
 	src/world/capsules.c \
 	src/world/checkpoint.c \
 	src/world/checkpoint.h \
@@ -30,6 +31,7 @@ core_sources += \
 	src/world/inherit.c \
 	src/world/inner_mesh.c \
 	src/world/lattice.c \
+	src/world/locks.c \
 	src/world/model.c \
 	src/world/motion.c \
 	src/world/object.c \
@@ -41,7 +43,9 @@ core_sources += \
 	src/world/plugin_files.c \
 	src/world/poses.c \
 	src/world/presence.c \
+	src/world/probes.c \
 	src/world/query.c \
+	src/world/query.h \
 	src/world/rest.c \
 	src/world/restart.c \
 	src/world/retile.c \
@@ -61,6 +65,7 @@ core_sources += \
 	src/world/snapshot_format.h \
 	src/world/solid.c \
 	src/world/split.c \
+	src/world/springs.c \
 	src/world/state.c \
 	src/world/stitch.c \
 	src/world/surface.c \

@@ -75,7 +75,7 @@ tulle_status tulle_paint_texture(tulle_world *world, tulle_object object, const 
     TRY(tl_find_object(world, object, &found, error));
     REQUIRE(def, error);
     tulle_texture_def texture = tulle_default_texture_def();
-    TRY(tl_take_def("tulle_texture_def", def, &texture, sizeof texture, error));
+    TRY(tl_take_def("texture_def", def, &texture, sizeof texture, error));
     struct canvas canvas;
     TRY(open_canvas(world, found, name, &canvas, error));
     return close_canvas(world, object, name, &canvas,

@@ -126,8 +126,7 @@ void tl_note_frame_velocities(tulle_world *world, double seconds)
         bool moved = v3_length(old->linear) + v3_length(old->angular) > 0;
         if (!object->is_cloth || !(moved || is_rigged(object) || object->motion.key_count > 1))
             continue;
-        struct affine from = tl_character_frame(object, last),
-                         to = tl_character_frame(object, end);
+        struct affine from = tl_character_frame(object, last), to = tl_character_frame(object, end);
         object->frame_velocity = tl_frame_velocity(&from, &to, seconds / substeps);
         world->model_is_current = false;
     }

@@ -15,7 +15,8 @@ struct blend {
 static struct blend blend_at(const struct setting *setting, const tulle_attribute *row, double time)
 {
     bool holds = row->type != TULLE_VALUE_NUMBER;
-    size_t key = tl_key_before(setting->times, sizeof *setting->times, setting->key_count, holds ? time + time_slack : time);
+    size_t key = tl_key_before(setting->times, sizeof *setting->times, setting->key_count,
+                               holds ? time + time_slack : time);
     const double *from = setting->values + key * setting->count;
     const double *times = setting->times + key;
     if (holds || time <= times[0] || key + 1 == setting->key_count)

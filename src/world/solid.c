@@ -45,8 +45,7 @@ static bool orient(const double *positions, const uint32_t *given, uint32_t *tet
 {
     double size = 0, volume = tet_volume(positions, given);
     for (int corner = 1; corner < 4; corner++)
-        size = fmax(size,
-                    v3_distance(v3_at(positions, given[corner]), v3_at(positions, given[0])));
+        size = fmax(size, v3_distance(v3_at(positions, given[corner]), v3_at(positions, given[0])));
     memcpy(tet, given, 4 * sizeof *tet);
     if (volume < 0) {
         tet[2] = given[3];

@@ -69,7 +69,7 @@ static struct affine turn_between(const struct affine *from, const struct affine
 }
 
 static struct affine vertex_transform(const struct model_object *object, size_t vertex,
-                                         const struct affine *keys)
+                                      const struct affine *keys)
 {
     struct affine skin = tl_skin_transform(object, vertex, 0);
     return tl_affine_product(keys, &skin);
@@ -83,8 +83,7 @@ static void carry(const struct model_object *old, const struct model_object *now
     double *positions = motions->numbers[QUANTITY_POSITION],
            *velocities = motions->numbers[QUANTITY_VELOCITY];
     for (size_t v = 0; v < motions->count; v++) {
-        struct affine from = vertex_transform(old, v, &keys),
-                         to = vertex_transform(now, v, &keys);
+        struct affine from = vertex_transform(old, v, &keys), to = vertex_transform(now, v, &keys);
         struct affine turn = turn_between(&from, &to);
         v3 offset = v3_sub(v3_at(positions, v), tl_placed_vertex(old, v, time));
         v3_put(positions, v,

@@ -99,14 +99,6 @@ tulle_status tl_check_spare_id(const tulle_world *world, tulle_error *error);
 tulle_status tl_check_setting(const struct object *object, const tulle_attribute *row,
                               const struct setting *given, tulle_error *error);
 
-/* bonding.c */
-
-/* Locks a body that is not "active" to its own transform, and frees one that is. */
-tulle_status tl_follow_activity(tulle_world *world, const struct object *object,
-                                tulle_error *error);
-/* Drops that lock. The next step makes it again if need be. */
-void tl_thaw(tulle_world *world, const struct object *body);
-
 /* clock.c */
 
 /* Sets the clock and calls `settle`. Where that fails, nothing has changed. */
@@ -134,6 +126,14 @@ tulle_status tl_find_solid(const tulle_world *world, tulle_object handle, struct
                            tulle_error *error);
 tulle_status tl_find_body(const tulle_world *world, tulle_object handle, struct object **body,
                           tulle_error *error);
+
+/* locks.c */
+
+/* Locks a body that is not "active" to its own transform, and frees one that is. */
+tulle_status tl_follow_activity(tulle_world *world, const struct object *object,
+                                tulle_error *error);
+/* Drops that lock. The next step makes it again if need be. */
+void tl_thaw(tulle_world *world, const struct object *body);
 
 /* model.c */
 

@@ -1,4 +1,5 @@
 /* Measuring a specimen. */
+#include "mesh/sets.h"
 #include "tests/cut/specimen_support.h"
 
 #include <stdlib.h>
@@ -128,27 +129,17 @@ void assert_closed(const struct specimen *body)
     tl_pool_free(&pool);
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t v)
-{
-    while (parents[v] != v)
-        v = parents[v] = parents[parents[v]];
-    return v;
-}
-
 int count_pieces(const struct specimen *body, double *smallest)
 {
     struct pool pool = {0};
-    uint32_t *parents = TAKE(&pool, uint32_t, body->vertex_count);
+    int *parents = take_sets(&pool, body->vertex_count);
     double *content = TAKE(&pool, double, body->vertex_count), least = INFINITY;
     ck_assert(parents && content);
-    for (int v = 0; v < body->vertex_count; v++)
-        parents[v] = v;
-    for (int i = 0; i < body->element_count * body->corners; i++) {
-        uint32_t root = root_of(parents, body->elements[i - i % body->corners]);
-        parents[root_of(parents, body->elements[i])] = root;
-    }
+    for (int i = 0; i < body->element_count * body->corners; i++)
+        join_sets(parents, (int)body->elements[i - i % body->corners], (int)body->elements[i]);
     for (size_t e = 0; e < (size_t)body->element_count; e++)
-        content[root_of(parents, body->elements[e * body->corners])] += element_content(body, e);
+        content[lowest_in_set(parents, (int)body->elements[e * body->corners])] +=
+            element_content(body, e);
     int count = 0;
     for (int v = 0; v < body->vertex_count; v++) {
         count += content[v] > 0;

@@ -147,6 +147,16 @@ START_TEST(cloth_that_is_held_too_tight_fails_by_its_strain)
 }
 END_TEST
 
+START_TEST(a_verdict_without_a_size_is_told_to_set_it)
+{
+    struct stage stage = stage_scene(SCENE(CLOTH("")));
+    tulle_scene *scene = load_on_reference(&stage);
+    ASSERT_FAILS(tulle_scene_judge(scene, &(tulle_verdict){0}, &error), TULLE_BAD_INPUT,
+                 "set it to sizeof(tulle_verdict)");
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 Suite *verdicts_suite(void)
 {
     Suite *suite = suite_create("verdicts");
@@ -157,5 +167,6 @@ Suite *verdicts_suite(void)
     tcase_add_test(tests, cloth_that_has_fallen_fails_though_its_lowest_part_stayed);
     tcase_add_test(tests, cloth_that_falls_off_its_body_fails_and_cloth_that_rides_on_it_passes);
     tcase_add_test(tests, cloth_that_is_held_too_tight_fails_by_its_strain);
+    tcase_add_test(tests, a_verdict_without_a_size_is_told_to_set_it);
     return suite;
 }

@@ -1,5 +1,6 @@
 #include "mesh/fill.h"
 #include "mesh/scatter.h"
+#include "mesh/sets.h"
 #include "tests/mesh/mesh_support.h"
 #include "tests/support.h"
 
@@ -124,13 +125,6 @@ static struct face face_of(const struct filling *filling, int tet, int k)
     return face;
 }
 
-static int root_of(int *parents, int item)
-{
-    while (parents[item] != item)
-        item = parents[item] = parents[parents[item]];
-    return item;
-}
-
 /* Returns the volume. Assertions are slow, so only a failure calls on Check. */
 static double check_shape(const struct filling *filling, int tet, const struct face faces[4])
 {
@@ -156,9 +150,8 @@ static struct survey survey_of(struct sample *sample, double spacing)
     ASSERT_OK(fill(sample, spacing, &survey.filling, &error));
     int count = survey.pieces = survey.filling.tet_count;
     struct face *faces = TAKE(&sample->pool, struct face, 4 * count + 2);
-    int *parents = TAKE(&sample->pool, int, count);
+    int *parents = take_sets(&sample->pool, count);
     for (int t = 0; t < count; t++) {
-        parents[t] = t;
         for (int k = 0; k < 4; k++)
             faces[4 * t + k] = face_of(&survey.filling, t, k);
         survey.volume += check_shape(&survey.filling, t, faces + 4 * t);
@@ -171,9 +164,9 @@ static struct survey survey_of(struct sample *sample, double spacing)
         }
         if (face[0].key == face[2].key || v3_dot(face[0].area, face[1].area) >= 0)
             ck_abort_msg("tetrahedra overlap at a face");
-        int a = root_of(parents, face[0].tet), b = root_of(parents, face[1].tet);
+        int a = lowest_in_set(parents, face[0].tet), b = lowest_in_set(parents, face[1].tet);
         survey.pieces -= a != b;
-        parents[a] = b;
+        join_sets(parents, a, b);
         face++;
     }
     return survey;

@@ -15,16 +15,10 @@ static tulle_status create_from(const char *folder, tulle_error *error)
     return status;
 }
 
-static struct path folder_with(const char *program)
-{
-    struct path folder = temp_folder();
-    write_text(path_in(folder.text, "stages.h").text, program);
-    return folder;
-}
-
 START_TEST(each_file_is_included_once_and_keeps_its_line_numbers)
 {
-    struct path folder = folder_with("#include \"kernels/a.h\"\n # include \"kernels/a.h\"\nend");
+    struct path folder =
+        folder_with_program("#include \"kernels/a.h\"\n # include \"kernels/a.h\"\nend");
     write_text(path_in(folder.text, "a.h").text, "#include \"kernels/stages.h\"\nmiddle\n");
     tulle_error error;
     char *source;
@@ -37,7 +31,7 @@ END_TEST
 
 START_TEST(a_missing_folder_or_file_is_bad_input)
 {
-    struct path folder = folder_with("\n#include \"kernels/absent.h\"\n");
+    struct path folder = folder_with_program("\n#include \"kernels/absent.h\"\n");
     tulle_error error;
     ASSERT_FAILS(create_from(folder.text, &error), TULLE_BAD_INPUT,
                  "kernels/stages.h:2: there is no kernels/absent.h");
@@ -51,14 +45,15 @@ END_TEST
 START_TEST(a_kernel_without_a_body_is_bad_input)
 {
     tulle_error error;
-    ASSERT_FAILS(create_from(folder_with("KERNEL(addition) {}" OTHER_KERNELS).text, &error),
+    ASSERT_FAILS(create_from(folder_with_program("KERNEL(addition) {}" OTHER_KERNELS).text, &error),
                  TULLE_BAD_INPUT, "KERNEL(add)");
 }
 END_TEST
 
 START_TEST(only_the_file_of_a_launched_kernel_is_compiled)
 {
-    struct path folder = folder_with("#include \"kernels/a.cl\"\n#error unused" OTHER_KERNELS);
+    struct path folder =
+        folder_with_program("#include \"kernels/a.cl\"\n#error unused" OTHER_KERNELS);
     write_text(path_in(folder.text, "a.cl").text,
                "#include \"kernels/base/work.h\"\nKERNEL(add) {}\n");
     tulle_error error;
@@ -68,8 +63,8 @@ END_TEST
 
 START_TEST(a_build_failure_carries_the_compilers_log)
 {
-    struct path folder =
-        folder_with("#include \"kernels/base/work.h\"\nKERNEL(add) { oops; }" OTHER_KERNELS);
+    struct path folder = folder_with_program(
+        "#include \"kernels/base/work.h\"\nKERNEL(add) { oops; }" OTHER_KERNELS);
     tulle_error error;
     ASSERT_FAILS(create_from(folder.text, &error), TULLE_DEVICE_FAILED, "oops");
     ASSERT_CONTAINS(error.message, "kernels/stages.h");

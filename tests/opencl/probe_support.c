@@ -15,11 +15,16 @@ static const struct kernel_info kernels[PROBE_KERNELS] = {
     {"item_shape", SPREAD_ITEMS, 1, {PROBE_ARRAY}},
     {"group_shape", SPREAD_GROUPS, 1, {PROBE_ARRAY}}};
 
-struct path probe_folder(void)
+struct path folder_with_program(const char *text)
 {
     struct path folder = temp_folder();
-    write_text(path_in(folder.text, "stages.h").text, program);
+    write_text(path_in(folder.text, "stages.h").text, text);
     return folder;
+}
+
+struct path probe_folder(void)
+{
+    return folder_with_program(program);
 }
 
 tulle_status probe_create(const tulle_world_def *world, struct backend **backend,

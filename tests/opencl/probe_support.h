@@ -13,7 +13,8 @@ enum {
     PROBE_KERNELS
 };
 
-/* A new folder that holds the program. */
+/* A new folder that holds this program, or else the probe's own. */
+struct path folder_with_program(const char *text);
 struct path probe_folder(void);
 tulle_status probe_create(const tulle_world_def *world, struct backend **backend,
                           tulle_error *error);

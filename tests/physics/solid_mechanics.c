@@ -112,9 +112,8 @@ START_TEST(a_crumb_that_is_struck_hard_stays_small)
     ASSERT_OK(tulle_set_velocities(world, crumb, 0, 4, blows, &error));
     step_frames(world, 3);
     for (size_t corner = 1; corner < 4; corner++)
-        ASSERT_BELOW(
-            v3_distance(position_of(world, crumb, corner), position_of(world, crumb, 0)),
-            0.006);
+        ASSERT_BELOW(v3_distance(position_of(world, crumb, corner), position_of(world, crumb, 0)),
+                     0.006);
     tulle_world_destroy(world);
 }
 END_TEST

@@ -143,9 +143,8 @@ struct stage stage_puppet(const char *json)
 
 void assert_at(v3 point, v3 wanted, const char *file, int line)
 {
-    ck_assert_msg(v3_distance(point, wanted) < 1e-5,
-                  "%s:%d: at (%g, %g, %g), not (%g, %g, %g)", file, line, point.x, point.y, point.z,
-                  wanted.x, wanted.y, wanted.z);
+    ck_assert_msg(v3_distance(point, wanted) < 1e-5, "%s:%d: at (%g, %g, %g), not (%g, %g, %g)",
+                  file, line, point.x, point.y, point.z, wanted.x, wanted.y, wanted.z);
 }
 
 v3 place_in(tulle_scene *scene, size_t object, size_t vertex)
@@ -156,11 +155,4 @@ v3 place_in(tulle_scene *scene, size_t object, size_t vertex)
                                   tulle_scene_object_at(scene, object)->handle, vertex, 1, place,
                                   &error));
     return v3_at(place, 0);
-}
-
-void step_scene(tulle_scene *scene, int frames)
-{
-    tulle_error error;
-    for (int frame = 0; frame < frames; frame++)
-        ASSERT_OK(tulle_scene_step(scene, &error));
 }

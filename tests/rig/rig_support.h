@@ -43,6 +43,5 @@ struct stage stage_puppet(const char *json);
 void assert_at(v3 point, v3 wanted, const char *file, int line);
 
 v3 place_in(tulle_scene *scene, size_t object, size_t vertex);
-void step_scene(tulle_scene *scene, int frames);
 
 #endif

@@ -31,13 +31,6 @@ static void assert_at(const tulle_scene *scene, size_t vertex, double x, double 
                   y, z);
 }
 
-static void step(tulle_scene *scene, int frames)
-{
-    tulle_error error;
-    for (int i = 0; i < frames; i++)
-        ASSERT_OK(tulle_scene_step(scene, &error));
-}
-
 START_TEST(a_name_a_type_and_a_shape_are_enough)
 {
     tulle_scene *scene = load("\xEF\xBB\xBF" SCENE(CLOTH("") "," COLLIDER(", 'mesh': 'flag.obj'")));
@@ -134,7 +127,7 @@ START_TEST(keys_may_mix_constants_and_lists)
     tulle_scene *scene =
         load("{'fps': 10, 'objects': [" CLOTH(", 'damping': {'keys': [{'time': 0, 'value': 2},"
                                               "{'time': 0.2, 'value': [0, 0, 0, 6, 0]}]}") "]}");
-    step(scene, 1);
+    step_scene(scene, 1);
     ck_assert_double_eq_tol(value_of(scene, "damping", 0, 0), 1, 1e-9);
     ck_assert_double_eq_tol(value_of(scene, "damping", 3, 0), 4, 1e-9);
     tulle_scene_destroy(scene);
@@ -182,7 +175,7 @@ START_TEST(cloth_starts_at_its_velocity)
 {
     tulle_scene *scene = load("{'fps': 10, 'gravity': [0, 0, 0], 'objects': [" CLOTH(
         ", 'velocity': [1, 2, 3], 'damping': 0, 'air_drag': 0") "]}");
-    step(scene, 1);
+    step_scene(scene, 1);
     assert_at(scene, 0, 0.1, 0.2, 0.3);
     tulle_scene_destroy(scene);
 }
@@ -193,7 +186,7 @@ START_TEST(pins_follow_their_keys_about_the_pivot)
     tulle_scene *scene = load("{'fps': 10, 'objects': [" CLOTH(
         ", 'pins': [{'vertices': [0], 'pivot': [1, 0, 0], 'keys': [{'time': 0},"
         "{'time': 0.2, 'rotate': [0, 0, 90], 'translate': [0, 0, 0.5]}]}]") "]}");
-    step(scene, 3);
+    step_scene(scene, 3);
     assert_at(scene, 0, 1, -1, 0.5);
     tulle_scene_destroy(scene);
 }
@@ -214,7 +207,7 @@ START_TEST(an_animation_plays_at_its_sample_rate_and_holds_its_end)
                                        "0.5, 'translate': [0, 1, 0]")));
         stage_animation(&stage, cases[i].rate, (float[]){1, 2, 4, 8, 16}, 5);
         tulle_scene *scene = load_on_reference(&stage);
-        for (int frame = 0; frame < 5; frame++, step(scene, 1))
+        for (int frame = 0; frame < 5; frame++, step_scene(scene, 1))
             assert_at(scene, 4, 1, 1 + cases[i].heights[frame] / 2, 0.25);
         tulle_scene_destroy(scene);
     }
@@ -229,11 +222,11 @@ START_TEST(restoring_a_state_rewinds_the_animation)
     stage_animation(&stage, 1, (float[]){0, 1, 2, 3}, 4);
     tulle_scene *scene = load_on_reference(&stage);
     tulle_state *state = NULL;
-    step(scene, 1);
+    step_scene(scene, 1);
     ASSERT_OK(tulle_state_save(tulle_scene_world(scene), &state, &error));
-    step(scene, 4);
+    step_scene(scene, 4);
     ASSERT_OK(tulle_state_restore(tulle_scene_world(scene), state, &error));
-    step(scene, 1);
+    step_scene(scene, 1);
     ck_assert_uint_eq(tulle_scene_frame(scene), 2);
     assert_at(scene, 0, 0, 2, 0);
     tulle_state_destroy(state);

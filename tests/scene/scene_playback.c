@@ -56,6 +56,30 @@ START_TEST(a_cloth_that_is_played_lifts_one_that_is_simulated)
 }
 END_TEST
 
+/* How far the tip ends from an unbroken run's, after `frames` of that run's cache and as many more
+ * of its own. The cloth's further keys go at the "%s" of `json`. */
+static double miss_after_playback(const char *json, const char *format, uint32_t frames)
+{
+    char text[1500], cache[1200];
+    snprintf(text, sizeof text, json, "");
+    struct stage first = stage_scene(text);
+    tulle_scene *unbroken = load_on_reference(&first);
+    tulle_output_def def = output_to(first.out.text, format, frames);
+    def.velocities = true;
+    ASSERT_OK(tulle_output_close(record_until(unbroken, def, frames), NULL, &error));
+    step_until(unbroken, 2 * frames);
+    snprintf(cache, sizeof cache, ", 'cache': {'file': '%s/cape.xml', 'frames': %u}",
+             first.out.text, frames);
+    snprintf(text, sizeof text, json, cache);
+    struct stage second = stage_scene(text);
+    tulle_scene *scene = load_on_reference(&second);
+    step_until(scene, 2 * frames);
+    double miss = v3_distance(position_in(scene, 0, 4), position_in(unbroken, 0, 4));
+    tulle_scene_destroy(scene);
+    tulle_scene_destroy(unbroken);
+    return miss;
+}
+
 #define SWINGING(keys)                                                                             \
     "{'solver': {'substeps': 20}, 'objects': [" CLOTH(", 'pins': [{'vertices': [0, 3]}]" keys) "]" \
                                                                                                "}"
@@ -63,22 +87,7 @@ END_TEST
 /* At the cache's last frame its positions alone would give a speed that is half a frame old. */
 START_TEST(a_run_goes_on_from_a_caches_own_velocities)
 {
-    struct stage first = stage_scene(SWINGING(""));
-    tulle_scene *unbroken = load_on_reference(&first);
-    tulle_output_def def = output_to(first.out.text, "mcx", 5);
-    def.velocities = true;
-    ASSERT_OK(tulle_output_close(record_until(unbroken, def, 5), NULL, &error));
-    step_until(unbroken, 10);
-    char text[1500];
-    snprintf(text, sizeof text, SWINGING(", 'cache': {'file': '%s/cape.xml', 'frames': 5}"),
-             first.out.text);
-    struct stage second = stage_scene(text);
-    tulle_scene *scene = load_on_reference(&second);
-    step_until(scene, 10);
-    v3 tip = position_in(unbroken, 0, 4);
-    ASSERT_AT(position_in(scene, 0, 4), tip.x, tip.y, tip.z, 1e-5);
-    tulle_scene_destroy(scene);
-    tulle_scene_destroy(unbroken);
+    ck_assert_double_le(miss_after_playback(SWINGING("%s"), "mcx", 5), 1e-5);
 }
 END_TEST
 
@@ -88,22 +97,7 @@ END_TEST
 
 START_TEST(a_placed_cloth_plays_its_own_run_where_that_was)
 {
-    struct stage first = stage_scene(PLACED(""));
-    tulle_scene *unbroken = load_on_reference(&first);
-    tulle_output_def def = output_to(first.out.text, "mc", 2);
-    def.velocities = true;
-    ASSERT_OK(tulle_output_close(record_until(unbroken, def, 2), NULL, &error));
-    step_until(unbroken, 4);
-    char text[1500];
-    snprintf(text, sizeof text, PLACED(", 'cache': {'file': '%s/cape.xml', 'frames': 2}"),
-             first.out.text);
-    struct stage second = stage_scene(text);
-    tulle_scene *scene = load_on_reference(&second);
-    step_until(scene, 4);
-    v3 tip = position_in(unbroken, 0, 4);
-    ASSERT_AT(position_in(scene, 0, 4), tip.x, tip.y, tip.z, 1e-4);
-    tulle_scene_destroy(scene);
-    tulle_scene_destroy(unbroken);
+    ck_assert_double_le(miss_after_playback(PLACED("%s"), "mc", 2), 1e-4);
 }
 END_TEST
 

@@ -85,3 +85,10 @@ double number_in(const json_t *report, const char *key)
     ck_assert_msg(json_is_number(value), "the report has no number \"%s\"", key);
     return json_number_value(value);
 }
+
+void step_scene(tulle_scene *scene, int frames)
+{
+    tulle_error error;
+    for (int frame = 0; frame < frames; frame++)
+        ASSERT_OK(tulle_scene_step(scene, &error));
+}

@@ -24,6 +24,7 @@ struct stage stage_scene(const char *json);
 void stage_animation(const struct stage *stage, float rate, const float *heights, uint32_t count);
 
 tulle_scene *load_on_reference(const struct stage *stage);
+void step_scene(tulle_scene *scene, int frames);
 
 /* The names in a folder, sorted, with a space after each. */
 struct path list_folder(const char *folder);

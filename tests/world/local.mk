@@ -1,4 +1,6 @@
 test_sources += \
+	tests/world/flag_support.c \
+	tests/world/flag_support.h \
 	tests/world/solid_support.c \
 	tests/world/solid_support.h \
 	tests/world/spelling.c \

@@ -1,23 +1,8 @@
-#include "tests/world/world_support.h"
+#include "tests/world/flag_support.h"
 
 #include <string.h>
 
-static tulle_world *world;
 static tulle_error error;
-static struct sheet sheet;
-static tulle_object cloth;
-
-static void set_up(void)
-{
-    world = make_world(ON_REFERENCE);
-    sheet = make_sheet(3, 1, (v3){0, 1, 0});
-    cloth = add_sheet(world, &sheet, "flag");
-}
-
-static void tear_down(void)
-{
-    tulle_world_destroy(world);
-}
 
 static double value_of(tulle_object object, const char *name, size_t element)
 {
@@ -179,7 +164,7 @@ Suite *world_attributes_suite(void)
 {
     Suite *suite = suite_create("world_attributes");
     TCase *tests = add_case(suite, "world_attributes", NULL);
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, make_flag_world, destroy_flag_world);
     tcase_add_test(tests, every_row_of_the_table_is_sound);
     tcase_add_test(tests, every_attribute_starts_at_its_default_and_takes_just_its_range);
     tcase_add_test(tests, an_unknown_name_is_refused_with_the_nearest);

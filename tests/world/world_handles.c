@@ -1,21 +1,6 @@
-#include "tests/world/world_support.h"
+#include "tests/world/flag_support.h"
 
-static tulle_world *world;
 static tulle_error error;
-static struct sheet sheet;
-static tulle_object cloth;
-
-static void set_up(void)
-{
-    world = make_world(ON_REFERENCE);
-    sheet = make_sheet(3, 1, (v3){0, 1, 0});
-    cloth = add_sheet(world, &sheet, "flag");
-}
-
-static void tear_down(void)
-{
-    tulle_world_destroy(world);
-}
 
 static bool is_live(tulle_object object)
 {
@@ -100,7 +85,7 @@ Suite *world_handles_suite(void)
 {
     Suite *suite = suite_create("world_handles");
     TCase *tests = add_case(suite, "world_handles", NULL);
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, make_flag_world, destroy_flag_world);
     tcase_add_test(tests, a_handle_that_was_never_given_is_stale);
     tcase_add_test(tests, a_removed_objects_handle_stays_stale_when_its_place_is_taken);
     tcase_add_test(tests, a_thousand_handles_keep_their_own_objects_through_removals);

@@ -1,25 +1,12 @@
-#include "tests/world/world_support.h"
+#include "tests/world/flag_support.h"
 
 #include <stddef.h>
+#include <tulle/fabric.h>
+#include <tulle/query.h>
 
 #define ASSERT_REFUSED(call, part) ASSERT_FAILS(call, TULLE_BAD_INPUT, part)
 
-static tulle_world *world;
 static tulle_error error;
-static struct sheet sheet;
-static tulle_object cloth;
-
-static void set_up(void)
-{
-    world = make_world(ON_REFERENCE);
-    sheet = make_sheet(3, 1, (v3){0, 1, 0});
-    cloth = add_sheet(world, &sheet, "flag");
-}
-
-static void tear_down(void)
-{
-    tulle_world_destroy(world);
-}
 
 static tulle_status try_cloth(const tulle_object_def *def)
 {
@@ -90,6 +77,16 @@ START_TEST(a_bad_world_def_gives_no_world)
     ASSERT_REFUSED(tulle_world_create(&def, &other, &error), "tulle_default_world_def");
     def.size = 2 * sizeof def;
     ASSERT_REFUSED(tulle_world_create(&def, &other, &error), "no older than the headers");
+}
+END_TEST
+
+START_TEST(a_def_without_a_size_is_told_which_call_makes_one)
+{
+    tulle_query *query = NULL;
+    ASSERT_REFUSED(tulle_query_create(world, &(tulle_query_def){0}, &query, &error),
+                   "start from tulle_default_query_def()");
+    ASSERT_REFUSED(tulle_fabric_preset("silk", &(tulle_fabric){0}, &error),
+                   "start from tulle_default_fabric()");
 }
 END_TEST
 
@@ -261,10 +258,11 @@ Suite *world_refusals_suite(void)
 {
     Suite *suite = suite_create("world_refusals");
     TCase *tests = add_case(suite, "world_refusals", NULL);
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, make_flag_world, destroy_flag_world);
     tcase_add_test(tests, null_arguments_are_named);
     tcase_add_test(tests, calls_without_an_error_or_a_status_bear_null);
     tcase_add_test(tests, a_bad_world_def_gives_no_world);
+    tcase_add_test(tests, a_def_without_a_size_is_told_which_call_makes_one);
     tcase_add_test(tests, an_older_callers_def_gets_defaults_for_the_rest);
     tcase_add_test(tests, device_info_is_filled_only_as_far_as_its_size);
     tcase_add_test(tests, a_bad_mesh_is_refused_with_the_element_at_fault);
