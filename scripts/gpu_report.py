@@ -131,14 +131,10 @@ def compiler_flags() -> list[str]:
         r"AC_INIT\(\[tulle\], \[(.*?)\]", (TOP / "configure.ac").read_text()
     )
     version = found[1] if found else "unknown"
-    flags = [
-        "-std=c11",
-        "-ffp-contract=off",
-        "-D_XOPEN_SOURCE=700",
-        "-Iinclude",
-        "-Isrc",
-        "-I.",
-    ]
+    makefile = (TOP / "Makefile.am").read_text().replace("\\\n", " ")
+    words = " ".join(re.findall(r"^AM_C(?:PP)?FLAGS = (.*)", makefile, re.MULTILINE))
+    # What is left with a $ comes from pkg-config, whose place the folders below take.
+    flags = [w for w in words.replace("$(srcdir)", ".").split() if "$" not in w]
     flags += [f'-DPACKAGE_STRING="tulle {version}"', f'-DPACKAGE_VERSION="{version}"']
     for folder in (OFFLINE / "include", Path("/usr/include")):
         flags += ["-idirafter", str(folder / "stb")]
