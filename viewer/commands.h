@@ -7,7 +7,7 @@
 
 /* From the options' angles, else the scene's camera, else a corner. */
 void aim_camera(struct camera *camera, const struct settings *settings, const struct frame *frame,
-                struct box haunt);
+                struct box recent_bounds);
 
 /* Both return the exit status. */
 int render_source(const char *path, const struct settings *settings);

@@ -20,7 +20,7 @@ struct job {
     struct simulation simulation;
     void *display;
     struct painter painter;
-    struct box haunt;
+    struct box recent_bounds;
     unsigned written;
 };
 
@@ -39,10 +39,11 @@ static tulle_status draw(struct job *job, const struct frame *frame, tulle_error
 {
     struct painter *painter = &job->painter;
     const int *size = job->settings.size;
-    job->haunt = haunt_after(job->haunt, frame);
-    struct shot shot = {default_camera((double)size[0] / size[1]), ground_under(job->haunt, frame),
-                        density_of(job), job->settings.passes > 0, job->settings.passes};
-    aim_camera(&shot.camera, &job->settings, frame, job->haunt);
+    job->recent_bounds = recent_bounds_after(job->recent_bounds, frame);
+    struct shot shot = {default_camera((double)size[0] / size[1]),
+                        ground_under(job->recent_bounds, frame), density_of(job),
+                        job->settings.passes > 0, job->settings.passes};
+    aim_camera(&shot.camera, &job->settings, frame, job->recent_bounds);
     shot.camera.distance /= job->settings.zoom;
     TRY(painter_load(painter, frame, error));
     for (; shot.pass <= shot.passes; shot.pass++)
@@ -138,7 +139,7 @@ static tulle_status film(struct job *job, tulle_error *error)
 
 int render_source(const char *path, const struct settings *settings)
 {
-    struct job job = {*settings, .haunt = EMPTY_BOX};
+    struct job job = {*settings, .recent_bounds = EMPTY_BOX};
     tulle_error error;
     tulle_status status = prepare(&job, path, &error);
     if (status == TULLE_OK)

@@ -81,13 +81,13 @@ static void take_status(struct view *view)
     if (!status)
         return;
     if (!app->status || status->loads != app->status->loads)
-        app->haunt = EMPTY_BOX;
+        app->recent_bounds = EMPTY_BOX;
     if (app->status && app->follows && app->gesture != GESTURE_TOOL)
         app->camera.target = v3_add(app->camera.target, v3_sub(box_center(status->frame.box),
                                                                box_center(app->status->frame.box)));
     status_destroy(app->status);
     app->status = status;
-    app->haunt = haunt_after(app->haunt, &status->frame);
+    app->recent_bounds = recent_bounds_after(app->recent_bounds, &status->frame);
     app->camera.fov = status->frame.fov > 0 ? status->frame.fov : app->camera.fov;
     if (status->message.number != app->message.number) {
         app->message.number = status->message.number;
@@ -97,7 +97,7 @@ static void take_status(struct view *view)
     app->quitting |= app->quit_at_saves > 0 && status->saves >= app->quit_at_saves;
     app->camera_taken &= view->begun;
     if (!app->camera_taken && (app->gesture == GESTURE_NONE || !view->begun))
-        aim_camera(&app->camera, &view->settings, &status->frame, app->haunt);
+        aim_camera(&app->camera, &view->settings, &status->frame, app->recent_bounds);
     if (!view->begun && is_loaded(status)) {
         view->begun = true;
         if (!view->settings.paused)
@@ -151,7 +151,7 @@ static tulle_status draw(struct view *view, tulle_error *error)
     bool afresh = view->outdated || resized || !same_view(&shot->camera, &app->camera);
     TRY(canvas_resize(canvas, width, height, error));
     if (afresh || shot->pass < shot->passes) {
-        *shot = (struct shot){app->camera, ground_under(app->haunt, &app->status->frame),
+        *shot = (struct shot){app->camera, ground_under(app->recent_bounds, &app->status->frame),
                               sharpness * view->scale, afresh ? 0 : shot->pass + 1, shot->passes};
         painter_paint(&view->painter, &app->status->frame, shot);
     }

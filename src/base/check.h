@@ -10,11 +10,12 @@
 #include <tulle/tuning.h>
 
 #define REFUSE(error, ...) FAIL(error, TULLE_BAD_INPUT, __VA_ARGS__)
+#define REFUSE_NULL(error, name) REFUSE(error, "the argument `%s` is NULL", name)
 
 #define REQUIRE(pointer, error)                                                                    \
     do {                                                                                           \
         if (!(pointer))                                                                            \
-            return REFUSE(error, "the argument `%s` is NULL", #pointer);                           \
+            return REFUSE_NULL(error, #pointer);                                                   \
     } while (0)
 
 /* The largest coordinate or length (m), and velocity (m/s). At this distance float32's steps are

@@ -47,16 +47,23 @@ static tulle_status teleport(tulle_world *world, struct object *object, size_t f
     return TULLE_OK;
 }
 
-tulle_status tulle_get_positions(tulle_world *world, tulle_object object, size_t first,
-                                 size_t count, double *positions, tulle_error *error)
+static tulle_status read_range(tulle_world *world, tulle_object object, enum quantity quantity,
+                               size_t first, size_t count, double *numbers, tulle_error *error)
 {
     struct object *found = NULL;
     TRY(tl_find_object(world, object, &found, error));
     TRY(tl_check_range(found, first, count, error));
     if (count == 0)
         return TULLE_OK;
-    REQUIRE(positions, error);
-    return tl_world_read(world, found, QUANTITY_POSITION, first, count, positions, error);
+    if (!numbers)
+        return REFUSE_NULL(error, quantity == QUANTITY_POSITION ? "positions" : "velocities");
+    return tl_world_read(world, found, quantity, first, count, numbers, error);
+}
+
+tulle_status tulle_get_positions(tulle_world *world, tulle_object object, size_t first,
+                                 size_t count, double *positions, tulle_error *error)
+{
+    return read_range(world, object, QUANTITY_POSITION, first, count, positions, error);
 }
 
 tulle_status tulle_set_positions(tulle_world *world, tulle_object object, size_t first,
@@ -77,13 +84,7 @@ tulle_status tulle_set_positions(tulle_world *world, tulle_object object, size_t
 tulle_status tulle_get_velocities(tulle_world *world, tulle_object object, size_t first,
                                   size_t count, double *velocities, tulle_error *error)
 {
-    struct object *found = NULL;
-    TRY(tl_find_object(world, object, &found, error));
-    TRY(tl_check_range(found, first, count, error));
-    if (count == 0)
-        return TULLE_OK;
-    REQUIRE(velocities, error);
-    return tl_world_read(world, found, QUANTITY_VELOCITY, first, count, velocities, error);
+    return read_range(world, object, QUANTITY_VELOCITY, first, count, velocities, error);
 }
 
 tulle_status tulle_set_velocities(tulle_world *world, tulle_object cloth, size_t first,

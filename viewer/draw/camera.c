@@ -75,24 +75,27 @@ bool camera_from_scene(struct camera *camera, const struct frame *frame)
     return true;
 }
 
-struct box haunt_after(struct box haunt, const struct frame *frame)
+struct box recent_bounds_after(struct box recent_bounds, const struct frame *frame)
 {
     struct box now = frame->box;
     double slack = 1.2 * box_radius(now);
     if (frame->has_floor && now.low.y - frame->floor < 3 * slack)
         now.low.y = fmin(now.low.y, frame->floor);
-    haunt = box_with(haunt, now);
-    return (struct box){{fmax(haunt.low.x, now.low.x - slack), fmax(haunt.low.y, now.low.y - slack),
-                         fmax(haunt.low.z, now.low.z - slack)},
-                        {fmin(haunt.high.x, now.high.x + slack),
-                         fmin(haunt.high.y, now.high.y + slack),
-                         fmin(haunt.high.z, now.high.z + slack)}};
+    recent_bounds = box_with(recent_bounds, now);
+    return (struct box){{fmax(recent_bounds.low.x, now.low.x - slack),
+                         fmax(recent_bounds.low.y, now.low.y - slack),
+                         fmax(recent_bounds.low.z, now.low.z - slack)},
+                        {fmin(recent_bounds.high.x, now.high.x + slack),
+                         fmin(recent_bounds.high.y, now.high.y + slack),
+                         fmin(recent_bounds.high.z, now.high.z + slack)}};
 }
 
-double ground_under(struct box haunt, const struct frame *frame)
+double ground_under(struct box recent_bounds, const struct frame *frame)
 {
-    double size = box_radius(haunt);
+    double size = box_radius(recent_bounds);
     if (frame->has_floor)
         return frame->floor;
-    return haunt.low.y > 0 && haunt.low.y < 4 * size ? 0 : haunt.low.y - 0.002 * size;
+    return recent_bounds.low.y > 0 && recent_bounds.low.y < 4 * size
+               ? 0
+               : recent_bounds.low.y - 0.002 * size;
 }

@@ -34,8 +34,8 @@ void camera_frame(struct camera *camera, struct box box);
 bool camera_from_scene(struct camera *camera, const struct frame *frame);
 
 /* The box that a scene has lately kept to, which moves less than the scene does. Start it empty. */
-struct box haunt_after(struct box haunt, const struct frame *frame);
+struct box recent_bounds_after(struct box recent_bounds, const struct frame *frame);
 /* Where the ground is drawn. */
-double ground_under(struct box haunt, const struct frame *frame);
+double ground_under(struct box recent_bounds, const struct frame *frame);
 
 #endif

@@ -22,7 +22,7 @@ struct app {
     struct status *status; /* never NULL */
     struct overlays overlays;
     struct camera camera;
-    struct box haunt;
+    struct box recent_bounds;
     struct area picture;
     double speed;
 

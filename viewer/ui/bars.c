@@ -12,8 +12,8 @@ static const double notice_seconds = 3, patience_seconds = 2;
 
 void frame_all(struct app *app)
 {
-    app->haunt = haunt_after(EMPTY_BOX, &app->status->frame);
-    camera_frame(&app->camera, app->haunt);
+    app->recent_bounds = recent_bounds_after(EMPTY_BOX, &app->status->frame);
+    camera_frame(&app->camera, app->recent_bounds);
     app->camera_taken = true;
 }
 
