@@ -15,7 +15,7 @@ shape_sources =
 test_sources =
 noinst_PROGRAMS =
 EXTRA_DIST = LICENSE README.md docs scripts build-aux/embed-kernels build-aux/list-suites \
-	tests/driver-leaks.txt tests/readers .clang-format .clang-tidy .ci
+	tests/driver-leaks.txt tests/manual tests/readers .clang-format .clang-tidy .ci
 
 include kernels/local.mk
 include src/base/local.mk

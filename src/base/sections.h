@@ -1,4 +1,4 @@
-/* A stored file as named runs of bytes, between a header and a checksum. docs/checkpoints.md has
+/* A stored file as named runs of bytes, between a header and a checksum. docs/layouts.md has
  * the layout. A reader asks by name, so a later version may add sections. */
 #ifndef TL_SECTIONS_H
 #define TL_SECTIONS_H

@@ -89,8 +89,9 @@ static const struct command_option view_options[] = {
     {0}};
 
 static const struct command_option render_options[] = {
-    OUTPUT_OPTION("PATH", &pictures_value, AT(output),
-                  "A folder for frame_0000.png and so on, or a .png for the last frame alone.", true),
+    OUTPUT_OPTION("DIR", &pictures_value, AT(output),
+                  "A folder for frame_0000.png and so on. A name that ends in .png takes the "
+                  "last frame alone.", true),
     {"--frames", "N", &tl_frame_value, AT(frames), .help = "In place of the scene's count."},
     {"--every", "K", &tl_count_value, AT(every),
      .help = "Draw frame 0, each Kth and the last. The default is 1."},

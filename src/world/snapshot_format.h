@@ -1,4 +1,4 @@
-/* A body as bytes, laid out as docs/softbodies.md says. */
+/* A body as bytes, laid out as docs/layouts.md says. */
 #ifndef TL_SNAPSHOT_FORMAT_H
 #define TL_SNAPSHOT_FORMAT_H
 
