@@ -140,7 +140,7 @@ START_TEST(refusals_name_their_cause)
     ck_assert(RENDER("scene.json", "-o", "x") == 2 && file_has("log", "colour") &&
               access("x", F_OK) != 0);
     ck_assert(RENDER("none.json", "-o", "x") == 2 && file_has("log", "none.json"));
-    ck_assert(RENDER("sheet.obj") == 2 && file_has("log", "-o PATH"));
+    ck_assert(RENDER("sheet.obj") == 2 && file_has("log", "-o DIR"));
     ck_assert(RENDER("sheet.obj", "-o", "x", "--show", "strian") == 2 && file_has("log", "strian"));
     ck_assert(RENDER("sheet.obj", "-o", "x", "--size", "9x99999") == 2 &&
               file_has("log", "--size"));
