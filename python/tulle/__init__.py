@@ -1,0 +1,57 @@
+"""A cloth and soft-body solver on OpenCL. Units are SI, Y is up, and angles are in degrees.
+
+`tulle.batch` and `tulle.usd` are imported by name, and need the extras of the same names.
+"""
+
+from ._attributes import Attribute, attributes, fabrics
+from ._devices import Device, devices
+from ._errors import (
+    BadInputError,
+    DeviceError,
+    Error,
+    NotFiniteError,
+    OutOfMemoryError,
+    OutputError,
+    StaleHandleError,
+    StoppedError,
+)
+from ._meshes import Mesh, Surface, read_mesh
+from ._motion import Key
+from ._native import version as _version
+from ._objects import Object
+from ._output import OutputOptions
+from ._queries import Hits, Query
+from ._scenes import Scene, Verdict
+from ._snapshots import Snapshot
+from ._worlds import State, StepStats, World
+
+__version__: str = _version()
+__all__ = [
+    "Attribute",
+    "BadInputError",
+    "Device",
+    "DeviceError",
+    "Error",
+    "Hits",
+    "Key",
+    "Mesh",
+    "NotFiniteError",
+    "Object",
+    "OutOfMemoryError",
+    "OutputError",
+    "OutputOptions",
+    "Query",
+    "Scene",
+    "Snapshot",
+    "StaleHandleError",
+    "State",
+    "StepStats",
+    "StoppedError",
+    "Surface",
+    "Verdict",
+    "World",
+    "attributes",
+    "devices",
+    "fabrics",
+    "read_mesh",
+]

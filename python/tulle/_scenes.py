@@ -1,0 +1,121 @@
+"""A world that a JSON file describes."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from . import _output
+from ._attributes import Kind
+from ._devices import DeviceChoice, world_def
+from ._native import Guard, StrPath, c_text, call, create, ffi, lib, record_of, rows, sized, text_of
+from ._objects import Object
+from ._worlds import World
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a drape stands against the scene's limits. Each figure is the worst cloth's."""
+
+    passed: bool
+    binding: bool  # the scene has `limits`, and is not just held against the defaults
+    crossings: int
+    strain: float  # that 99% of the triangles stay within
+    slip: float  # m
+    reason: str  # the first limit that it fails
+
+
+def _kind_of(row: Any) -> Kind:
+    return "cloth" if row.is_cloth else "softbody" if row.is_softbody else "collider"
+
+
+class Scene:
+    """`text` stands for the file's own; `path` then only names it and anchors its relative paths.
+
+    Plug-ins are code, so a scene that names one is refused without `allow_plugins`.
+    """
+
+    def __init__(
+        self,
+        path: StrPath,
+        *,
+        text: str | None = None,
+        device: DeviceChoice = "auto",
+        allow_plugins: bool = False,
+    ) -> None:
+        definition = world_def(device)
+        definition.allow_plugins = bool(allow_plugins)
+        given = ffi.NULL if text is None else c_text(text)
+        scene = create("scene", lib.tulle_scene_load_text, c_text(path), given, definition)
+        self._guard = Guard(scene)
+        self.world: World = World.__new__(World)
+        self.world._adopt(self._guard, lib.tulle_scene_world(scene))
+        self.objects: dict[str, Object] = {
+            text_of(row.name): self.world._note(row.handle, _kind_of(row), text_of(row.name))
+            for row in rows(lib.tulle_scene_object_at, scene)
+        }
+        self.fps: float = lib.tulle_scene_fps(scene)
+        self.frames: int = lib.tulle_scene_frames(scene)
+        self.notices: list[str] = [text_of(row) for row in rows(lib.tulle_scene_notice_at, scene)]
+
+    def close(self) -> None:
+        """Closes its world too."""
+        self._guard.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def frame(self) -> int:
+        """0 at the start."""
+        with self._guard as scene:
+            return int(lib.tulle_scene_frame(scene))
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether it has `stop_at_rest`, and has been calm for long enough."""
+        with self._guard as scene:
+            return bool(lib.tulle_scene_is_at_rest(scene))
+
+    def step(self) -> None:
+        """Fires the events that are due, feeds the animations, and advances by a frame."""
+        with self._guard as scene:
+            self.world._sweep_followers(1 / self.fps)
+            call(lib.tulle_scene_step, scene)
+
+    def verdict(self) -> Verdict:
+        verdict = sized("verdict")
+        with self._guard as scene:
+            call(lib.tulle_scene_judge, scene, verdict)
+        return record_of(Verdict, verdict)
+
+    def run(
+        self,
+        folder: StrPath,
+        *,
+        resume: bool = False,
+        on_frame: Callable[[int], object] | None = None,
+        **options: Unpack[_output.OutputOptions],
+    ) -> dict[str, Any]:
+        """Does as `tulle run`, and returns its report.
+
+        `on_frame` gets each new frame's number. Where it raises, or at Ctrl-C, the files are
+        completed and a checkpoint is written.
+        """
+        full = {"frames": self.frames} | _output.checked(options)
+        with self._guard as scene:
+            self.world._call(lib.tulle_world_prepare)
+            output = _output.open_output(scene, folder, full, resume)
+            with _output.closing(output):
+                call(lib.tulle_output_write, output)
+                while self.frame < full["frames"] and not self.is_at_rest:
+                    self.step()
+                    call(lib.tulle_output_write, output)
+                    if on_frame:
+                        on_frame(self.frame)
+        report: dict[str, Any] = json.loads((Path(folder) / "report.json").read_bytes())
+        return report

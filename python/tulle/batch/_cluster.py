@@ -1,0 +1,178 @@
+"""Hands a batch's scenes to Dask's workers, and gathers their results."""
+
+import collections
+import contextlib
+import fcntl
+import logging
+import os
+import shutil
+import sys
+import threading
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Unpack
+
+import dask.system
+import distributed
+from tqdm import tqdm
+
+from .. import _output
+from .._devices import DeviceChoice, c_device
+from .._errors import BadInputError, Error, OutputError
+from .._native import StrPath
+from . import _results
+from ._jobs import Job
+from ._results import Result
+from ._worker import SCRATCH_NAME, TOKEN_NAME, Order, run_job, usual_devices
+
+_USUAL_CHECKPOINT_EVERY = 25
+_MOST_RESUBMISSIONS = 5
+
+
+@contextlib.contextmanager
+def _claimed(order: Order) -> Iterator[None]:
+    """Locks the folder, and lets the workers know that the batch wants its results."""
+    scratch = order.top / SCRATCH_NAME
+    with contextlib.ExitStack() as held:
+        try:
+            scratch.mkdir(parents=True, exist_ok=True)
+            lock = held.enter_context(open(scratch / "lock", "w"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.callback(shutil.rmtree, scratch, ignore_errors=True)
+            _results.write_whole(scratch / TOKEN_NAME, order.token)
+        except BlockingIOError:
+            raise BadInputError(f"another batch is running in {order.top}") from None
+        except OSError as failure:
+            raise OutputError(f"cannot write to {order.top}: {failure.strerror}") from None
+        yield
+
+
+@contextlib.contextmanager
+def _local_client(order: Order, workers: int | None, job_count: int) -> Iterator[Any]:
+    cores = dask.system.CPU_COUNT
+    if workers is None:
+        choices = order.devices or usual_devices()
+        is_on_cpu = set(choices) <= {"auto", "cpu", "reference"} and usual_devices() == ["auto"]
+        workers = cores if is_on_cpu or set(choices) == {"reference"} else len(choices)
+    workers = min(workers, job_count)
+    # PoCL would take every core in each worker. It has had both of these names.
+    share = str(max(cores // workers, 1))
+    limits = ("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT")
+    with (
+        distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            memory_limit=0,  # Dask could only pause or kill the worker of a large scene
+            silence_logs=logging.CRITICAL,
+            env={name: os.environ.get(name, share) for name in limits},
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def _remote_client(address: str) -> Any:
+    try:
+        return distributed.Client(address, set_as_default=False)
+    except (OSError, ValueError) as failure:
+        raise Error(f"cannot reach a Dask scheduler at {address}: {failure}") from None
+
+
+def _dispatch(client: Any, jobs: Iterable[Job], order: Order, bar: Any) -> Iterator[Result]:
+    """Keeps as many scenes out as there are workers, so that none waits behind a long one."""
+    waiting = collections.deque((job, 0) for job in jobs)
+    running: dict[Any, tuple[Job, int]] = {}
+    news = threading.Event()
+    while waiting or running:
+        workers = len(client.nthreads())
+        bar.set_description("" if workers else "waiting for workers")
+        while waiting and len(running) < max(workers, 1):
+            job, tries = waiting.popleft()
+            key = f"tulle-{order.token}-{job.name}-{tries}"
+            future = client.submit(run_job, job, order, key=key)
+            future.add_done_callback(lambda _: news.set())
+            running[future] = job, tries
+        news.wait(1)  # no longer, since workers may join
+        news.clear()
+        for future in [future for future in running if future.done()]:
+            job, tries = running.pop(future)
+            if future.cancelled():
+                raise Error("the scheduler was lost; the same batch again goes on from here")
+            failure = future.exception()
+            if failure is None:
+                yield future.result()
+            elif not isinstance(failure, distributed.KilledWorker):
+                yield Result(job, "error", f"{type(failure).__name__}: {failure}")
+            elif tries < _MOST_RESUBMISSIONS:
+                waiting.appendleft((job, tries + 1))
+            else:
+                yield Result(job, "crashed", "its workers kept dying")
+
+
+def _check_names(jobs: Sequence[Job]) -> None:
+    seen: dict[str, Job] = {}
+    for job in jobs:
+        if other := seen.get(job.name.casefold()):
+            raise BadInputError(f"{other.scene} and {job.scene} would share the folder {job.name}")
+        seen[job.name.casefold()] = job
+
+
+def run(
+    jobs: Iterable[Job],
+    folder: StrPath,
+    *,
+    workers: int | None = None,
+    devices: Sequence[DeviceChoice] = (),
+    scheduler: "str | distributed.Client | None" = None,
+    allow_plugins: bool = False,
+    progress: bool = True,
+    **options: Unpack[_output.OutputOptions],
+) -> list[Result]:
+    """Runs each job that is not finished into folder/NAME, and writes folder/verdicts.csv.
+
+    Without a scheduler it starts worker processes, so a script must call it under
+    `if __name__ == "__main__":`. The workers of a machine take `devices` in turn.
+    """
+    jobs = list(jobs)
+    _check_names(jobs)
+    if workers is not None and (workers < 1 or scheduler is not None):
+        raise BadInputError("workers is a count from 1, for a batch without a scheduler")
+    if isinstance(devices, str):
+        raise BadInputError(f"devices is a list, such as [{devices!r}]")
+    choices = tuple(devices)
+    for device in choices:
+        c_device(device)
+    full = _output.checked({"checkpoint_every": _USUAL_CHECKPOINT_EVERY, **options})
+    order = Order(Path(os.path.abspath(folder)), uuid.uuid4().hex, choices, allow_plugins, full)
+
+    with _claimed(order), contextlib.ExitStack() as held:
+        results = {job.name: Result(job, "unfinished") for job in jobs}
+        results |= _results.finished(jobs, order.top, full)
+        held.callback(lambda: _results.write_table(order.top, list(results.values())))
+        if left := [job for job in jobs if not results[job.name].skipped]:
+            client = scheduler
+            if scheduler is None:
+                client = held.enter_context(_local_client(order, workers, len(left)))
+            elif isinstance(scheduler, str):
+                client = held.enter_context(_remote_client(scheduler))
+            # Workers then stop at their next frame, before the cluster waits for them.
+            held.callback((order.top / SCRATCH_NAME / TOKEN_NAME).unlink, missing_ok=True)
+            done = len(jobs) - len(left)
+            bar = held.enter_context(
+                tqdm(
+                    total=len(jobs), initial=done, unit="scene", disable=None if progress else True
+                )
+            )
+            tally = collections.Counter(each.verdict for each in results.values() if each.skipped)
+            for result in _dispatch(client, left, order, bar):
+                results[result.job.name] = result
+                tally[result.verdict] += 1
+                bar.set_postfix_str(_results.summary(tally), refresh=False)
+                bar.update()
+                if progress and result.verdict in ("error", "crashed"):
+                    bar.write(_results.printable(f"{result.job.name}: {result.reason}"), sys.stderr)
+    return list(results.values())

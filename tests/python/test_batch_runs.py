@@ -1,0 +1,199 @@
+"""Batches on real worker processes, over loopback."""
+
+import csv
+import fcntl
+import json
+import os
+import pty
+import signal
+import struct
+import subprocess
+import sys
+import termios
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+
+import distributed
+import pytest
+
+import tulle
+from tulle import batch
+
+COMMAND = Path(sys.executable).with_name("tulle-batch")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    ) as made:
+        yield made
+
+
+@pytest.fixture
+def run(cluster, tmp_path):
+    def on_cluster(jobs, **options):
+        cluster.wait_for_workers(2)
+        options = {"devices": ["reference"], "allow_plugins": True} | options
+        return batch.run(jobs, tmp_path / "out", scheduler=cluster.scheduler_address, **options)
+
+    return on_cluster
+
+
+@pytest.fixture
+def gated_scene(write_scene, gate):
+    """It stops at the gate in frame 6."""
+
+    def write(name, **settings):
+        plugin = {"file": str(gate.plugin), "time": 5.5 / 60, **settings}
+        return write_scene(name, {"plugins": {"gate": plugin}}, frames=8)
+
+    return write
+
+
+def read_table(folder):
+    with open(folder / "verdicts.csv", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def stamps(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.obj")}
+
+
+def test_a_grid_gives_each_scene_its_values_and_a_rerun_does_only_what_changed(
+    run, write_scene, tmp_path
+):
+    loose = {"pins": [], "damping": 0, "air_drag": 0}
+    path, out = write_scene(cloth=loose, gravity=[0, 0, 0]), tmp_path / "out"
+    results = run(batch.grid(path, {"gravity.1": [-2, -4]}))
+    for result, fall in zip(results, [0.01, 0.02], strict=True):
+        last = tulle.read_mesh(out / result.job.name / "flag_0006.obj")
+        assert last.positions[:, 1] == pytest.approx(-fall, rel=0.03)
+    rows = [(row["verdict"], row["gravity.1"], row["frames"]) for row in read_table(out)]
+    assert rows == [("passed", "-2", "6"), ("passed", "-4", "6")]
+
+    before, jobs = stamps(out), batch.grid(path, {"gravity.1": [-1, -2, -4]})
+    assert [result.skipped for result in run(jobs)] == [False, True, True]
+    assert before.items() <= stamps(out).items() and len(read_table(out)) == 3
+
+    assert [result.resumed_from for result in run(jobs, frames=8)] == [6, 6, 6]
+    with open(tmp_path / "sheet.obj", "a") as mesh:
+        mesh.write("# edited\n")
+    assert {(each.skipped, each.resumed_from) for each in run(jobs, frames=8)} == {(False, None)}
+    assert not (out / ".batch").exists()
+
+
+def test_a_killed_workers_scene_resumes_to_the_same_bytes(
+    run, write_scene, gated_scene, gate, tmp_path
+):
+    jobs = batch.scenes([gated_scene("held"), *(write_scene(f"other{i}") for i in range(3))])
+    with ThreadPoolExecutor() as threads:
+        results = threads.submit(run, jobs, checkpoint_every=2, format="obj,pc2")
+        worker = gate.wait_for_arrival()
+        with pytest.raises(tulle.BadInputError, match="another batch"):
+            batch.run(jobs, tmp_path / "out")
+        assert worker != os.getpid()
+        os.kill(worker, signal.SIGKILL)
+        gate.open()
+    assert [result.verdict for result in results.result()] == ["passed"] * 4
+    assert results.result()[0].resumed_from == 4
+    unbroken = tulle.Scene(jobs[0].scene, device="reference", allow_plugins=True)
+    unbroken.run(tmp_path / "whole", format="obj,pc2")
+    for name in ("flag.pc2", "flag_0008.obj"):
+        assert (tmp_path / "out/held" / name).read_bytes() == (
+            tmp_path / "whole" / name
+        ).read_bytes()
+
+
+def test_bad_scenes_are_reported_and_stop_no_other(run, write_scene, gated_scene, tmp_path):
+    tight = {"rest_scale": 0.5, "pins": [{"vertices": list(range(25))}]}
+    paths = [
+        gated_scene("deadly", deadly=True),
+        write_scene("misspelt", {"frition": 1}),
+        tmp_path / "absent.json",
+        write_scene("strict", tight, limits={}),
+        write_scene("lenient", tight),
+        write_scene("good"),
+    ]
+    results = run(batch.scenes(paths))
+    assert [(result.verdict, result.ok) for result in results] == [
+        ("crashed", False),
+        ("error", False),
+        ("error", False),
+        ("failed", False),
+        ("failed", True),
+        ("passed", True),
+    ]
+    reasons = [row["reason"] for row in read_table(tmp_path / "out")]
+    assert "friction" in reasons[1] and "absent.json" in reasons[2] and "strain" in reasons[3]
+
+
+def test_each_worker_holds_a_device_of_its_own(run, write_scene, gated_scene, gate, tmp_path):
+    """While one worker is held, the other runs all the rest."""
+    jobs = batch.scenes([gated_scene("held"), *(write_scene(f"other{i}") for i in range(3))])
+    with ThreadPoolExecutor() as threads:
+        results = threads.submit(run, jobs, devices=["reference", 0])
+        gate.wait_for_arrival()
+        while not (tmp_path / "out/other2/job.json").exists() and not results.done():
+            wait([results], timeout=0.01)
+        gate.open()
+    held, *others = (result.device for result in results.result())
+    assert len(set(others)) == 1 and tulle.devices()[0].name in (held, others[0])
+    assert held != others[0]
+
+
+def test_text_stays_text_in_both_tables(cluster, write_scene, tmp_path):
+    varied = "objects.flag.material==1+1,\x1b[2J"
+    words = [write_scene(), "-o", tmp_path, "--vary", varied, "--device", "reference"]
+    done = subprocess.run(
+        [COMMAND, *words, "--scheduler", cluster.scheduler_address],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 1 and "2 error" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+    assert read_table(tmp_path)[0]["objects.flag.material"] == "'=1+1"
+
+
+def test_the_command_starts_a_cluster_and_goes_on_after_an_interrupt(
+    write_scene, gated_scene, gate, tmp_path
+):
+    gated_scene("held")
+    (tmp_path / "list.txt").write_text("held.json\r\n\r\n", "utf-8-sig")
+    command = [COMMAND, write_scene(), "--list", tmp_path / "list.txt", "-o", tmp_path / "out"]
+    command += ["--workers", "1", "--allow-plugins", "--checkpoint-every", "2"]
+    first = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    gate.wait_for_arrival()
+    os.killpg(first.pid, signal.SIGINT)
+    gate.open()
+    complaint = first.communicate()[1]
+    assert first.returncode == 130 and "interrupted" in complaint
+    assert [row["verdict"] for row in read_table(tmp_path / "out")] == ["passed", "unfinished"]
+
+    screen, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
+    table = subprocess.check_output(command, stderr=terminal, text=True)
+    assert "2 passed (1 from an earlier batch)" in table
+    assert "2/2" in os.read(screen, 1 << 16).decode()
+    report = json.loads((tmp_path / "out/held/report.json").read_text())
+    assert report["resumed_from"] >= 4 and report["backend"] == "opencl"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"devices": ["tpu"]}, "tpu"),
+        ({"format": "abc"}, "abc"),
+        ({"every": 0}, "every"),
+        ({"workers": 0}, "workers"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_is_written(write_scene, tmp_path, options, cause):
+    with pytest.raises(tulle.BadInputError, match=cause):
+        batch.run(batch.scenes(write_scene()), tmp_path / "out", **options)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,120 @@
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from pxr import Gf, Usd, UsdGeom, UsdSkel
+from shapes import sheet
+
+import tulle
+from tulle.usd import AnimatedMesh
+
+SQUARE = np.array([(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)], np.float32)
+
+
+def stage_with(points, path="/body", unit=1, up="Y"):
+    """One polygon, and a second of time from time code 24."""
+    stage = Usd.Stage.CreateInMemory()
+    UsdGeom.SetStageMetersPerUnit(stage, unit)
+    UsdGeom.SetStageUpAxis(stage, up)
+    stage.SetStartTimeCode(24)
+    stage.SetEndTimeCode(48)
+    mesh = UsdGeom.Mesh.Define(stage, path)
+    mesh.CreatePointsAttr(np.array(points, np.float32))
+    mesh.CreateFaceVertexCountsAttr([len(points)])
+    mesh.CreateFaceVertexIndicesAttr(range(len(points)))
+    return stage, mesh
+
+
+def rising_floor():
+    """In cm with Z up, it rises 0.1 m by its points and 0.2 m by its parent's transform."""
+    points = 100 * SQUARE[:, [0, 2, 1]] * np.float32([1, -1, 1])
+    stage, mesh = stage_with(points, "/lift/floor", 0.01, "Z")
+    lift = UsdGeom.Xform.Define(stage, "/lift").AddTranslateOp()
+    for time, share in ((24, 0), (48, 1)):
+        mesh.GetPointsAttr().Set(points + np.float32([0, 0, 10 * share]), time)
+        lift.Set((0, 0, 20 * share), time)
+    return stage
+
+
+def areas_upward(mesh):
+    a, b, c = mesh.positions()[mesh.triangles].transpose(1, 0, 2)
+    return np.cross(b - a, c - a)[:, 1] / 2
+
+
+def test_a_rising_floor_lifts_a_cloth(any_world, tmp_path):
+    rising_floor().Export(str(tmp_path / "floor.usdc"))
+    floor = AnimatedMesh(tmp_path / "floor.usdc").add_to(any_world)
+    cloth = any_world.add_cloth(*sheet(3, height=0.002))
+    for _ in range(30):
+        any_world.step()
+    assert floor.name == "floor"
+    assert_allclose(floor.positions(), SQUARE + (0, 0.15, 0), atol=1e-5)
+    assert_allclose(cloth.positions()[:, 1], 0.151, atol=1e-3)
+
+
+def test_an_export_plays_in_a_scene(tmp_path):
+    AnimatedMesh(rising_floor()).export(tmp_path / "floor.obj", tmp_path / "floor.pc2", fps=10)
+    floor = {"name": "floor", "type": "collider", "mesh": "floor.obj", "animation": "floor.pc2"}
+    text = json.dumps({"fps": 10, "objects": [floor]})
+    scene = tulle.Scene(tmp_path / "scene.json", text=text, device="reference")
+    for frame in range(1, 13):
+        scene.step()
+        height = 0.03 * min(frame, 10)
+        assert_allclose(scene.objects["floor"].positions(), SQUARE + (0, height, 0), atol=1e-6)
+
+
+def test_a_skeleton_and_a_blend_shape_move_the_mesh():
+    stage, mesh = stage_with(SQUARE, "/root/body")
+    UsdSkel.Root.Define(stage, "/root")
+    skeleton = UsdSkel.Skeleton.Define(stage, "/root/skeleton")
+    skeleton.CreateJointsAttr(["hip", "hip/leg"])
+    skeleton.CreateBindTransformsAttr([Gf.Matrix4d(1)] * 2)
+    skeleton.CreateRestTransformsAttr([Gf.Matrix4d(1)] * 2)
+    skeleton.AddTranslateOp().Set((5, 0, 0))
+    clip = UsdSkel.Animation.Define(stage, "/root/clip")
+    clip.CreateJointsAttr(["hip/leg"])
+    clip.CreateTranslationsAttr([(0, 0, 0)])
+    clip.CreateScalesAttr([(1, 1, 1)])
+    clip.CreateBlendShapesAttr(["other", "swell"])
+    for time, share in ((24, 0), (48, 1)):
+        turn = Gf.Quatf(Gf.Rotation((0, 0, 1), 180 * share * 0.999999).GetQuat())
+        clip.CreateRotationsAttr().Set([turn], time)
+        clip.CreateBlendShapeWeightsAttr().Set([0, share], time)
+    UsdSkel.BindingAPI.Apply(skeleton.GetPrim()).CreateAnimationSourceRel().AddTarget("/root/clip")
+    swell = UsdSkel.BlendShape.Define(stage, "/root/body/swell")
+    swell.CreateOffsetsAttr([(0, 2, 0)])
+    swell.CreatePointIndicesAttr([0])
+    binding = UsdSkel.BindingAPI.Apply(mesh.GetPrim())
+    binding.CreateSkeletonRel().AddTarget("/root/skeleton")
+    binding.CreateJointIndicesPrimvar(False, 1).Set([0, 0, 1, 1])
+    binding.CreateJointWeightsPrimvar(False, 1).Set([1] * 4)
+    binding.CreateBlendShapesAttr(["swell"])
+    binding.CreateBlendShapeTargetsRel().AddTarget("/root/body/swell")
+    right = [(4, 1, -1), (4, 0, 1), (5, 1, 1), (5, 1, -1)]
+    assert_allclose(AnimatedMesh(stage).positions(0.5), right, atol=1e-5)
+
+
+def test_concave_left_handed_and_mirrored_faces_keep_their_area_and_side():
+    stage, mesh = stage_with([(-1, 0, 2), (3, 0, 0), (-1, 0, -2), (0, 0, 0)])
+    assert_allclose(areas_upward(AnimatedMesh(stage)), [3, 3])
+    mesh.AddScaleOp().Set((-1, 1, 1))
+    assert_allclose(areas_upward(AnimatedMesh(stage)), [3, 3])
+    mesh.CreateOrientationAttr("leftHanded")
+    assert_allclose(areas_upward(AnimatedMesh(stage)), [-3, -3])
+
+
+def test_what_is_no_one_steady_mesh_is_refused(tmp_path):
+    with pytest.raises(tulle.BadInputError, match=r"absent\.usd"):
+        AnimatedMesh(tmp_path / "absent.usd")
+    stage, mesh = stage_with(SQUARE)
+    UsdGeom.Mesh.Define(stage, "/empty")
+    for prim, cause in [(None, "/body, /empty"), ("/head", "no mesh"), ("/empty", "no points")]:
+        with pytest.raises(tulle.BadInputError, match=cause):
+            AnimatedMesh(stage, prim)
+    mesh.GetFaceVertexIndicesAttr().Set([0, 1, 2, 4], 24)
+    with pytest.raises(tulle.BadInputError, match="do not fit"):
+        AnimatedMesh(stage, "/body")
+    mesh.GetFaceVertexIndicesAttr().Set([0, 1, 2, 3], 30)
+    with pytest.raises(tulle.BadInputError, match="changes its faces at time code 30"):
+        AnimatedMesh(stage, "/body")
