@@ -15,7 +15,8 @@ shape_sources =
 test_sources =
 noinst_PROGRAMS =
 EXTRA_DIST = LICENSE README.md docs scripts build-aux/embed-kernels build-aux/list-suites \
-	tests/driver-leaks.txt tests/manual tests/readers .clang-format .clang-tidy .ci
+	tests/driver-leaks.txt tests/manual tests/python tests/readers tests/released \
+	pyproject.toml python .gitignore .clang-format .clang-tidy .ci
 
 include kernels/local.mk
 include src/base/local.mk
@@ -167,6 +168,15 @@ check-local:
 endif
 
 include tests/viewer/local.mk
+
+installcheck-local:
+	$(srcdir)/scripts/check-install '$(DESTDIR)$(prefix)'
+
+# What Python's tools and an editable installation leave in the folders that go whole.
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+	rm -f $(distdir)/python/tulle/libtulle.so $(distdir)/python/tulle/_declarations.py
 
 clean-local:
 	rm -rf test-cache generated/glad

@@ -18,9 +18,7 @@ Curves = dict[str, list[tuple[float, Scene]]]
 def read_scenes(path: Path) -> list[Scene]:
     try:
         results = json.loads(path.read_text(encoding="utf-8"))
-        parts = results.get(
-            "benchmarks", [results]
-        )  # a GPU machine's report holds several
+        parts = results.get("benchmarks", [results])  # a GPU machine's report holds several
         return [scene for part in parts for scene in part["scenes"]]
     except (OSError, ValueError) as fault:
         raise SystemExit(f"{path}: {fault}") from fault
@@ -53,9 +51,7 @@ def draw(axes: Any, curves: Curves, title: str, quantity: str) -> None:
         places = [place for place, _ in points]
         (line,) = axes.plot(places, ms, marker="o", label=name.replace("$", r"\$"))
         axes.vlines(places, least, most, color=line.get_color())
-    axes.set(
-        title=title, xlabel=quantity, ylabel="ms a frame", xscale="log", yscale="log"
-    )
+    axes.set(title=title, xlabel=quantity, ylabel="ms a frame", xscale="log", yscale="log")
     axes.grid(which="both", alpha=0.25)
     axes.legend(fontsize="small")
 
@@ -63,9 +59,7 @@ def draw(axes: Any, curves: Curves, title: str, quantity: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", nargs="+", type=Path)
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, help="a .png, .svg or .pdf"
-    )
+    parser.add_argument("-o", "--output", type=Path, required=True, help="a .png, .svg or .pdf")
     args = parser.parse_args()
     by_size, by_stretch = gather(args.results)
     panels = [

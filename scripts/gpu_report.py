@@ -81,9 +81,7 @@ class Job:
 
     def note(self, name: str, step: dict[str, Any]) -> bool:
         """Saves the report after each step, so that a kill loses only the last."""
-        self.report["steps"].append(
-            {"name": name, **step, "log": step["log"][-LOG_LINES:]}
-        )
+        self.report["steps"].append({"name": name, **step, "log": step["log"][-LOG_LINES:]})
         self.save()
         print(f"{step['outcome']:11} {step['seconds']:6.1f} s  {name}", flush=True)
         if step["outcome"] == "failed":
@@ -115,21 +113,15 @@ def pack() -> None:
                 shutil.copytree(header, OFFLINE / "include" / header.name)
             else:
                 shutil.copy(header, OFFLINE / "include")
-    print(
-        f"{OFFLINE} serves {platform.machine()} machines with this C library or a newer one."
-    )
+    print(f"{OFFLINE} serves {platform.machine()} machines with this C library or a newer one.")
 
 
 def find(*patterns: str) -> list[Path]:
-    return sorted(
-        path.relative_to(TOP) for pattern in patterns for path in TOP.glob(pattern)
-    )
+    return sorted(path.relative_to(TOP) for pattern in patterns for path in TOP.glob(pattern))
 
 
 def compiler_flags() -> list[str]:
-    found = re.search(
-        r"AC_INIT\(\[tulle\], \[(.*?)\]", (TOP / "configure.ac").read_text()
-    )
+    found = re.search(r"AC_INIT\(\[tulle\], \[(.*?)\]", (TOP / "configure.ac").read_text())
     version = found[1] if found else "unknown"
     makefile = (TOP / "Makefile.am").read_text().replace("\\\n", " ")
     words = " ".join(re.findall(r"^AM_C(?:PP)?FLAGS = (.*)", makefile, re.MULTILINE))
@@ -160,10 +152,7 @@ def build(job: Job) -> dict[str, Any]:
         "make-shapes": [Path("examples/make_shapes.c"), *shapes],
     }
     sources = {source for group in programs.values() for source in group}
-    objects = {
-        source: job.folder / f"objects/{i}.o"
-        for i, source in enumerate(sorted(sources))
-    }
+    objects = {source: job.folder / f"objects/{i}.o" for i, source in enumerate(sorted(sources))}
     (job.folder / "objects").mkdir(exist_ok=True)
     with ThreadPoolExecutor(CORES) as pool:
         steps = list(
@@ -176,18 +165,14 @@ def build(job: Job) -> dict[str, Any]:
     libraries += [f"-l{name}" for name in (*LIBRARIES, "m", "pthread", "dl")]
     for name, group in programs.items():
         parts = [objects[source] for source in group]
-        steps.append(
-            job.call(*COMPILER, *flags, *parts, *libraries, "-o", job.folder / name)
-        )
+        steps.append(job.call(*COMPILER, *flags, *parts, *libraries, "-o", job.folder / name))
     telling = next((step for step in steps if step["outcome"] != "passed"), steps[-1])
     return telling | {"seconds": round(time.monotonic() - start, 1)}
 
 
 def register_nvidia(job: Job) -> None:
     """Containers often hold NVIDIA's OpenCL driver without the file that tells the loader of it."""
-    registered = any(
-        "nvidia" in path.name for path in Path("/etc/OpenCL/vendors").glob("*.icd")
-    )
+    registered = any("nvidia" in path.name for path in Path("/etc/OpenCL/vendors").glob("*.icd"))
     mounted = sorted(Path("/usr/local/nvidia").glob("lib*/libnvidia-opencl.so.1"))
     driver = ctypes.util.find_library("nvidia-opencl") or (mounted and str(mounted[0]))
     if registered or not driver or "OCL_ICD_VENDORS" in job.environment:
@@ -223,11 +208,7 @@ def validate(job: Job, device: str, quick: bool) -> None:
     shutil.copytree(TOP / "examples", examples, dirs_exist_ok=True)
     if not job.note("make shapes", job.call(job.folder / "make-shapes", examples)):
         return
-    scenes = [
-        path
-        for path in sorted(examples.rglob("*.json"))
-        if '"objects"' in path.read_text()
-    ]
+    scenes = [path for path in sorted(examples.rglob("*.json")) if '"objects"' in path.read_text()]
     scenes = [examples / "jelly.json"] if quick else scenes
     flags = [
         "--device",
@@ -293,23 +274,15 @@ def run(job: Job, device: str, quick: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pack", action="store_true", help="only fill build/offline")
-    parser.add_argument(
-        "-o", "--output", type=Path, default=TOP / "build/gpu-report.json"
-    )
+    parser.add_argument("-o", "--output", type=Path, default=TOP / "build/gpu-report.json")
     parser.add_argument("--device", default="gpu", help="as for tulle; by default gpu")
-    parser.add_argument(
-        "--minutes", type=float, default=9, help="for all of it; by default 9"
-    )
-    parser.add_argument(
-        "--quick", action="store_true", help="tiny scenes, to try the script"
-    )
+    parser.add_argument("--minutes", type=float, default=9, help="for all of it; by default 9")
+    parser.add_argument("--quick", action="store_true", help="tiny scenes, to try the script")
     args = parser.parse_args()
     if args.pack:
         pack()
         return
-    job = Job(
-        TOP / "build/gpu-report", args.output, time.monotonic() + 60 * args.minutes
-    )
+    job = Job(TOP / "build/gpu-report", args.output, time.monotonic() + 60 * args.minutes)
     for folder in (job.folder, job.path.parent):
         folder.mkdir(parents=True, exist_ok=True)
     job.environment.setdefault("TULLE_CACHE", str(job.folder / "cache"))
@@ -317,9 +290,7 @@ def main() -> None:
     job.report |= {"steps": [], "benchmarks": []}
     run(job, args.device, args.quick)
     outcomes = {step["outcome"] for step in job.report["steps"]}
-    job.report["outcome"] = next(
-        o for o in ("failed", "out of time", "passed") if o in outcomes
-    )
+    job.report["outcome"] = next(o for o in ("failed", "out of time", "passed") if o in outcomes)
     job.save()
     print(f"{job.report['outcome']}: {job.path}")
     sys.exit(job.report["outcome"] != "passed")

@@ -45,9 +45,7 @@ class Rung:
 
 
 def call(command: list[str | Path], seconds: float) -> str:
-    done = subprocess.run(
-        command, capture_output=True, text=True, timeout=seconds, check=False
-    )
+    done = subprocess.run(command, capture_output=True, text=True, timeout=seconds, check=False)
     if done.returncode:
         sys.exit(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -78,9 +76,7 @@ def run_tulle(tulle: str, job: Job, folder: Path, seconds: float) -> Outcome:
     flags = ["--every", str(swing.EVERY), "--format", "pc2", "--device", device]
     call([tulle, "run", folder / "scene.json", "-o", folder / "out", *flags], seconds)
     report = json.loads((folder / "out/report.json").read_text())
-    poses = np.fromfile(folder / "out/sheet.pc2", "<f4", offset=32).reshape(
-        -1, job.size**2, 3
-    )
+    poses = np.fromfile(folder / "out/sheet.pc2", "<f4", offset=32).reshape(-1, job.size**2, 3)
     version = f"{call([tulle, '--version'], 60).strip()} on {report['device']}"
     return Outcome(version, report["solve_ms_per_frame"], poses[1:].tolist())
 
@@ -108,9 +104,7 @@ def run(tulle: str, job: Job, seconds: float) -> Outcome:
 def judge(job: Job, outcome: Outcome, exact: Outcome) -> Rung:
     """The strain is that which 99% of the edges stay within, in the worst pose."""
     poses, triangles = np.array(outcome.poses), np.array(job.triangles())
-    rung = Rung(
-        job.solver, outcome.version, job.substeps, outcome.ms_per_frame, None, None
-    )
+    rung = Rung(job.solver, outcome.version, job.substeps, outcome.ms_per_frame, None, None)
     if not np.isfinite(poses).all():
         return rung
     sides = np.stack([triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()], axis=1)
@@ -144,9 +138,7 @@ def print_rung(rung: Rung) -> None:
 
 def climb(solver: str, exact: Outcome, args: argparse.Namespace) -> list[Rung]:
     deadline = time.monotonic() + args.seconds
-    job = Job(
-        solver, args.size, args.frames, math.ceil(FIRST_SUBSTEPS[solver] * args.size)
-    )
+    job = Job(solver, args.size, args.frames, math.ceil(FIRST_SUBSTEPS[solver] * args.size))
     rungs: list[Rung] = []
     while not rungs or excess(rungs[-1], args.target) > 1:
         try:
@@ -168,80 +160,52 @@ def cost_at(target: float, rungs: list[Rung]) -> tuple[str, float]:
     bad = excess(rungs[-2], target) if len(rungs) > 1 else math.inf
     if bad > UNSTABLE:
         return "at most", ms
-    return "about", ms * (rungs[-2].ms_per_frame / ms) ** (
-        math.log(good) / math.log(good / bad)
-    )
+    return "about", ms * (rungs[-2].ms_per_frame / ms) ** (math.log(good) / math.log(good / bad))
 
 
 def print_costs(ladders: dict[str, list[Rung]], target: float) -> None:
-    costs = {
-        solver: cost_at(target, rungs) for solver, rungs in ladders.items() if rungs
-    }
+    costs = {solver: cost_at(target, rungs) for solver, rungs in ladders.items() if rungs}
     own_bound, own = costs.get("tulle", ("", 0.0))
     print(f"\nAt a strain of {100 * target:g}%:")
     for solver, (bound, ms) in costs.items():
         ratio = (
-            f", {ms / own:.3g} times tulle's"
-            if own_bound == "about" and solver != "tulle"
-            else ""
+            f", {ms / own:.3g} times tulle's" if own_bound == "about" and solver != "tulle" else ""
         )
         print(f"{solver:16} {bound} {ms:.3g} ms{ratio} ({ladders[solver][0].version})")
         for rung in ladders[solver]:
-            if (
-                rung.strain is not None
-                and rung.strain <= target
-                and excess(rung, target) > 1
-            ):
+            if rung.strain is not None and rung.strain <= target and excess(rung, target) > 1:
                 print(f"{'':16} by strain alone, at most {rung.ms_per_frame:.3g} ms")
                 break
 
 
 def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "solvers", nargs="*", help=f"by default all: {', '.join(FIRST_SUBSTEPS)}"
-    )
+    parser.add_argument("solvers", nargs="*", help=f"by default all: {', '.join(FIRST_SUBSTEPS)}")
     parser.add_argument("--tulle", default="tulle", help="the command")
-    parser.add_argument(
-        "--size", type=int, default=64, help="vertices along the sheet's side"
-    )
+    parser.add_argument("--size", type=int, default=64, help="vertices along the sheet's side")
     parser.add_argument("--frames", type=int, default=60)
-    parser.add_argument(
-        "--target", type=float, default=0.02, help="the strain, as a fraction"
-    )
-    parser.add_argument(
-        "--seconds", type=float, default=80, help="the most for each solver"
-    )
+    parser.add_argument("--target", type=float, default=0.02, help="the strain, as a fraction")
+    parser.add_argument("--seconds", type=float, default=80, help="the most for each solver")
     parser.add_argument("--json", type=Path, help="also write every run here")
     args = parser.parse_args()
     args.solvers = args.solvers or list(FIRST_SUBSTEPS)
     if unknown := [name for name in args.solvers if name not in FIRST_SUBSTEPS]:
-        parser.error(
-            f"there is no solver {unknown[0]}; choose from {', '.join(FIRST_SUBSTEPS)}"
-        )
+        parser.error(f"there is no solver {unknown[0]}; choose from {', '.join(FIRST_SUBSTEPS)}")
     if args.size < 3 or args.frames < swing.EVERY or not args.target > 0:
-        parser.error(
-            f"--size must be 3 or more, --frames {swing.EVERY} or more, --target above 0"
-        )
+        parser.error(f"--size must be 3 or more, --frames {swing.EVERY} or more, --target above 0")
     if not shutil.which(args.tulle):
         parser.error(f"{args.tulle} was not found; name the command with --tulle")
     if "blender" in args.solvers and not shutil.which("blender"):
         parser.error("blender was not found; install it, or name the other solvers")
-    if any("newton" in name for name in args.solvers) and not importlib.util.find_spec(
-        "newton"
-    ):
-        parser.error(
-            "Newton was not found; pip install newton, or name the other solvers"
-        )
+    if any("newton" in name for name in args.solvers) and not importlib.util.find_spec("newton"):
+        parser.error("Newton was not found; pip install newton, or name the other solvers")
     return args
 
 
 def main() -> None:
     args = read_arguments()
     exact = run(args.tulle, Job("tulle", args.size, args.frames, 2 * args.size), 3600)
-    print(
-        f"{'solver':16} {'substeps':>8} {'ms':>10} {'strain %':>10} {'hem miss m':>12}"
-    )
+    print(f"{'solver':16} {'substeps':>8} {'ms':>10} {'strain %':>10} {'hem miss m':>12}")
     ladders = {solver: climb(solver, exact, args) for solver in args.solvers}
     print_costs(ladders, args.target)
     if args.json:

@@ -36,9 +36,7 @@ class Job:
                 a = row * self.size + column
                 b, c, d = a + 1, a + self.size + 1, a + self.size
                 triangles += (
-                    [[a, b, d], [b, c, d]]
-                    if (row + column) % 2
-                    else [[a, b, c], [a, c, d]]
+                    [[a, b, d], [b, c, d]] if (row + column) % 2 else [[a, b, c], [a, c, d]]
                 )
         return triangles
 

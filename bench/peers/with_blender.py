@@ -36,9 +36,7 @@ def add_cloth(job: swing.Job, sheet: Any) -> None:
     settings.mass = VERTEX_MASS
     # It divides a spring's stiffness by the mean length of the edges.
     spring = STRETCH * VERTEX_MASS / job.vertex_mass() * TIME_UNIT**2
-    settings.tension_stiffness = settings.compression_stiffness = spring / (
-        job.size - 1
-    )
+    settings.tension_stiffness = settings.compression_stiffness = spring / (job.size - 1)
     settings.bending_stiffness = settings.air_damping = 0
     for kind in ("tension", "compression", "shear", "bending"):
         setattr(settings, f"{kind}_damping", 0)
@@ -57,9 +55,7 @@ def run(job: swing.Job) -> swing.Outcome:
         return [list(vertex.co) for vertex in shown.data.vertices]
 
     version = f"Blender {bpy.app.version_string}"
-    return swing.time_frames(
-        job, version, lambda: scene.frame_set(scene.frame_current + 1), pose
-    )
+    return swing.time_frames(job, version, lambda: scene.frame_set(scene.frame_current + 1), pose)
 
 
 if __name__ == "__main__":

@@ -77,6 +77,7 @@ typedef struct tulle_seam_def {
     size_t size; /* set by tulle_default_seam_def */
     uint32_t panels[2], edges[2];
     tulle_seam_direction direction;
+    int unused; /* in place of padding, where a later field would not change the size */
 } tulle_seam_def;
 
 TULLE_API void tulle_init_seam_def(tulle_seam_def *def, size_t size);

@@ -50,8 +50,8 @@ static json_t *value_of(const tulle_attribute *row, const double *numbers, size_
         least = fmin(least, numbers[i]);
         most = fmax(most, numbers[i]);
     }
-    return json_pack("{s:I, s:f, s:f}", "values", (json_int_t)(count / row->components), "least",
-                     least, "most", most);
+    return json_pack("{s:I, s:f, s:f}", "values", (json_int_t)(count / row->components), "min",
+                     least, "max", most);
 }
 
 static json_t *resolve(const tulle_attribute *row, const struct setting *settings)

@@ -41,10 +41,7 @@ def prose_of(page: Path) -> str:
 def anchors_of(page: Path) -> set[str]:
     """As GitHub makes them from the headings."""
     headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
-    return {
-        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
-        for heading in headings
-    }
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def broken_links(page: Path) -> Iterator[str]:

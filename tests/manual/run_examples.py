@@ -98,9 +98,7 @@ class Reader:
 
     def write(self, name: str, block: Block) -> None:
         path = self.folder / name
-        if not any(
-            path.name in other.text for other in self.blocks if other is not block
-        ):
+        if not any(path.name in other.text for other in self.blocks if other is not block):
             raise ExampleError(f"no other block uses {name}")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(block.text)
@@ -131,11 +129,7 @@ class Reader:
     def run_c(self, text: str) -> None:
         functions = re.match(r"(?:static .*?\n}\n\n)*", text, re.DOTALL)
         assert functions
-        program = (
-            (HERE / "fragment.c.in")
-            .read_text()
-            .replace("/* FUNCTIONS */", functions[0])
-        )
+        program = (HERE / "fragment.c.in").read_text().replace("/* FUNCTIONS */", functions[0])
         program = program.replace("/* STATEMENTS */", text[functions.end() :])
         (self.folder / "fragment.c").write_text(program)
         self.run_sh(
@@ -180,13 +174,9 @@ def check(page: Path) -> bool:
                 subprocess.TimeoutExpired,
             ) as error:
                 reader.log.seek(0)
-                faults.append(
-                    f"{page}:{block.line}: {error}\n{reader.log.read()[-3000:]}"
-                )
+                faults.append(f"{page}:{block.line}: {error}\n{reader.log.read()[-3000:]}")
                 break
-    took = (
-        f"{page.name}: {len(reader.blocks)} blocks in {time.monotonic() - start:.1f} s"
-    )
+    took = f"{page.name}: {len(reader.blocks)} blocks in {time.monotonic() - start:.1f} s"
     print(*faults, took + (", FAILED" if faults else ""), sep="\n", flush=True)
     return not faults
 
@@ -194,18 +184,14 @@ def check(page: Path) -> bool:
 def use_installation(prefix: Path, scratch: Path) -> None:
     # A staged installation's own file names the prefix that it is meant for.
     package = (prefix / "lib/pkgconfig/tulle.pc").read_text()
-    (scratch / "tulle.pc").write_text(
-        re.sub(r"(?m)^prefix=.*", f"prefix={prefix}", package)
-    )
+    (scratch / "tulle.pc").write_text(re.sub(r"(?m)^prefix=.*", f"prefix={prefix}", package))
     for name, folder in [
         ("PATH", Path(sys.executable).parent),
         ("PATH", prefix / "bin"),
         ("PKG_CONFIG_PATH", scratch),
         ("LD_LIBRARY_PATH", prefix / "lib"),
     ]:
-        os.environ[name] = os.pathsep.join(
-            filter(None, [str(folder), os.environ.get(name)])
-        )
+        os.environ[name] = os.pathsep.join(filter(None, [str(folder), os.environ.get(name)]))
     # As in the other tests, whose compiled kernels then serve.
     os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
 
@@ -215,9 +201,7 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("prefix", metavar="PREFIX", type=Path)
-    parser.add_argument(
-        "pages", metavar="PAGE", type=Path, nargs="*", default=all_pages()
-    )
+    parser.add_argument("pages", metavar="PAGE", type=Path, nargs="*", default=all_pages())
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
         use_installation(arguments.prefix.resolve(), Path(scratch))

@@ -63,9 +63,7 @@ class Terminal:
 
     def complete(self, typed: str) -> str:
         # Ctrl-A goes to the line's start, which is made to print its own last word.
-        return self.send(
-            f"tulle {typed}\t\x01printf '<%s>' \n", r"<([^<%]*)>(?!<).*ready:"
-        )
+        return self.send(f"tulle {typed}\t\x01printf '<%s>' \n", r"<([^<%]*)>(?!<).*ready:")
 
 
 @contextmanager
@@ -88,9 +86,7 @@ class Installation(unittest.TestCase):
     def test_bash_completes_commands_options_values_and_files(self) -> None:
         loader = "/usr/share/bash-completion/bash_completion"
         with terminal(["bash", "--norc"], f". {loader}") as shell:
-            self.assertEqual(
-                {typed: shell.complete(typed) for typed in COMPLETIONS}, COMPLETIONS
-            )
+            self.assertEqual({typed: shell.complete(typed) for typed in COMPLETIONS}, COMPLETIONS)
 
     def test_zsh_completes_commands_options_values_and_files(self) -> None:
         setup = (
@@ -98,9 +94,7 @@ class Installation(unittest.TestCase):
             "bindkey -e; unsetopt auto_remove_slash"
         )
         with terminal(["zsh", "--no-rcs"], setup) as shell:
-            self.assertEqual(
-                {typed: shell.complete(typed) for typed in COMPLETIONS}, COMPLETIONS
-            )
+            self.assertEqual({typed: shell.complete(typed) for typed in COMPLETIONS}, COMPLETIONS)
 
     def test_fish_completes_commands_options_values_and_files(self) -> None:
         for typed, word in COMPLETIONS.items():
@@ -113,12 +107,8 @@ class Installation(unittest.TestCase):
     def test_the_man_page_is_clean_and_has_every_command_and_option_of_the_help(
         self,
     ) -> None:
-        page = output_of(
-            "groff", "-man", "-ww", "-Tascii", "-P-cbou", SHARE / "man/man1/tulle.1"
-        )
-        commands = re.findall(
-            r"^  (?!tulle|cp)(\w+)  ", output_of("tulle", "--help"), re.MULTILINE
-        )
+        page = output_of("groff", "-man", "-ww", "-Tascii", "-P-cbou", SHARE / "man/man1/tulle.1")
+        commands = re.findall(r"^  (?!tulle|cp)(\w+)  ", output_of("tulle", "--help"), re.MULTILINE)
         self.assertIn("render", commands)
         for command in set(commands) - {"batch"}:
             described = output_of("tulle", "help", command)
@@ -145,9 +135,7 @@ def main() -> None:
         os.chdir(work)
         path = f"{PREFIX}/bin:{os.environ['PATH']}"
         os.environ.clear()
-        os.environ.update(
-            PATH=path, HOME=str(home), TERM="dumb", XDG_DATA_DIRS=str(SHARE)
-        )
+        os.environ.update(PATH=path, HOME=str(home), TERM="dumb", XDG_DATA_DIRS=str(SHARE))
         unittest.main(argv=sys.argv[:1])
 
 

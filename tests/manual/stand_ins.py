@@ -9,9 +9,7 @@ from typing import Any
 from pages import SOURCE
 
 SIDE = 5  # vertices along the sheet
-CORNERS = [
-    (x, y, z) for x in (-0.04, 0.04) for y in (0.06, 0.14) for z in (-0.04, 0.04)
-]
+CORNERS = [(x, y, z) for x in (-0.04, 0.04) for y in (0.06, 0.14) for z in (-0.04, 0.04)]
 BOX_FACES = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"]
 BOX_TETRAHEDRA = ["1 2 4 8", "1 2 6 8", "1 3 4 8", "1 3 7 8", "1 5 6 8", "1 5 7 8"]
 
@@ -40,9 +38,7 @@ def solid_box() -> str:
     nodes = [f"{i + 1} {x} {y} {z}" for i, (x, y, z) in enumerate(CORNERS)]
     cells = [f"{i + 1} 4 1 {1 + i % 2} {ends}" for i, ends in enumerate(BOX_TETRAHEDRA)]
     head = ["$MeshFormat", "2.2 0 8", "$EndMeshFormat", "$Nodes", "8"]
-    return "\n".join(
-        [*head, *nodes, "$EndNodes", "$Elements", "6", *cells, "$EndElements", ""]
-    )
+    return "\n".join([*head, *nodes, "$EndNodes", "$Elements", "6", *cells, "$EndElements", ""])
 
 
 def still_box_cache() -> bytes:
@@ -83,21 +79,14 @@ FILES: dict[str, str | bytes] = {
 def provide(text: str, folder: Path) -> None:
     """Makes each file that the text names and the folder lacks, and those that they name."""
     for name, content in FILES.items():
-        if (
-            re.search(rf"(?<![\w/.-]){re.escape(name)}", text)
-            and not (folder / name).exists()
-        ):
-            (folder / name).write_bytes(
-                content.encode() if isinstance(content, str) else content
-            )
+        if re.search(rf"(?<![\w/.-]){re.escape(name)}", text) and not (folder / name).exists():
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
             provide(str(content), folder)
 
 
 def scene_around(fragment: str, top_keys: set[str]) -> dict[str, Any]:
     """A fragment is a scene, an object, or some keys of a scene or of a cloth."""
-    keys: dict[str, Any] = json.loads(
-        fragment if fragment[0] == "{" else f"{{{fragment}}}"
-    )
+    keys: dict[str, Any] = json.loads(fragment if fragment[0] == "{" else f"{{{fragment}}}")
     if "objects" in keys:
         return keys
     if "type" in keys:

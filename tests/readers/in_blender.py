@@ -44,9 +44,7 @@ def play_cache(out: Path, kind: str, right: list[Mesh]) -> None:
     cache = bpy.context.object.modifiers.new("tulle", "MESH_CACHE")
     cache.cache_format = kind.upper()
     cache.filepath = str(out / f"{CLOTH}.{kind}")
-    assert_near(
-        kind, [points_at(f) for f in range(FRAMES + 1)], [m.points for m in right]
-    )
+    assert_near(kind, [points_at(f) for f in range(FRAMES + 1)], [m.points for m in right])
 
 
 def play_gltf(out: Path, right: list[Mesh]) -> None:
@@ -54,9 +52,7 @@ def play_gltf(out: Path, right: list[Mesh]) -> None:
     start_afresh()
     # Debian 12's Blender fails to import any normals with the NumPy that comes with it.
     bpy.ops.import_scene.gltf(filepath=str(out / f"{CLOTH}.glb"), import_shading="FLAT")
-    assert (
-        bpy.context.object.name == CLOTH and len(bpy.context.object.data.uv_layers) == 1
-    )
+    assert bpy.context.object.name == CLOTH and len(bpy.context.object.data.uv_layers) == 1
     frames = [points_at(f) for f in range(FRAMES + 1)]
     sources = [round(10 * z) * runs.SIDE + round(10 * x) for x, _, z in frames[0]]
     assert len(set(sources)) == len(right[0].points)
@@ -102,9 +98,7 @@ def export_motion(tulle: str, folder: Path) -> None:
 def main() -> None:
     tulle = str(Path(sys.argv[-1]).resolve())
     with tempfile.TemporaryDirectory() as folder:
-        out = runs.swinging(
-            tulle, Path(folder) / "swing", "--format", "obj,pc2,mdd,glb"
-        )
+        out = runs.swinging(tulle, Path(folder) / "swing", "--format", "obj,pc2,mdd,glb")
         right = [read_obj(out / f"{CLOTH}_{f:04}.obj") for f in range(FRAMES + 1)]
         play_cache(out, "pc2", right)
         play_cache(out, "mdd", right)

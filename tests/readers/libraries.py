@@ -20,12 +20,8 @@ from runs import CLOTH, FPS, FRAMES, Mesh, read_obj
 def assert_usd_sample(stage: Usd.Stage, time: float, right: Mesh) -> None:
     mesh = UsdGeom.Mesh(stage.GetDefaultPrim())
     assert_allclose(mesh.GetPointsAttr().Get(time), right.points, rtol=1e-7)
-    assert list(mesh.GetFaceVertexCountsAttr().Get(time)) == [
-        len(f) for f in right.faces
-    ]
-    assert list(mesh.GetFaceVertexIndicesAttr().Get(time)) == [
-        i for f in right.faces for i in f
-    ]
+    assert list(mesh.GetFaceVertexCountsAttr().Get(time)) == [len(f) for f in right.faces]
+    assert list(mesh.GetFaceVertexIndicesAttr().Get(time)) == [i for f in right.faces for i in f]
     bounds = [np.min(right.points, axis=0), np.max(right.points, axis=0)]
     assert_allclose(mesh.GetExtentAttr().Get(time), bounds, rtol=1e-7)
     if right.corner_uvs:
@@ -42,9 +38,7 @@ def read_with_meshio(path: Path, right: Mesh) -> meshio.Mesh:
 
 
 def a_cloth_and_its_channels_agree(tulle: str, folder: Path) -> None:
-    out = runs.swinging(
-        tulle, folder, "--format", "obj,usd,ply,vtk,mcx", "--velocities", "--fit"
-    )
+    out = runs.swinging(tulle, folder, "--format", "obj,usd,ply,vtk,mcx", "--velocities", "--fit")
     stage = Usd.Stage.Open(str(out / f"{CLOTH}.usd"))
     prim = stage.GetDefaultPrim()
     assert prim.GetCustomDataByKey("name") == CLOTH
@@ -74,9 +68,7 @@ def a_cloth_and_its_channels_agree(tulle: str, folder: Path) -> None:
 
 
 def samples_between_frames_keep_the_scenes_axes(tulle: str, folder: Path) -> None:
-    out = runs.swinging(
-        tulle, folder, "--format", "obj,usd", "--samples", "2", units="cm", up="z"
-    )
+    out = runs.swinging(tulle, folder, "--format", "obj,usd", "--samples", "2", units="cm", up="z")
     stage = Usd.Stage.Open(str(out / f"{CLOTH}.usd"))
     assert (UsdGeom.GetStageUpAxis(stage), UsdGeom.GetStageMetersPerUnit(stage)) == (
         "Z",
@@ -96,9 +88,7 @@ def a_cut_changes_the_faces(tulle: str, folder: Path) -> None:
     for frame, right in enumerate(frames):
         assert_usd_sample(stage, frame, right)
         normals = UsdGeom.Mesh(stage.GetDefaultPrim()).GetNormalsAttr().Get(frame)
-        assert_allclose(
-            np.linalg.norm(normals, axis=1), np.ones(3 * len(right.faces)), rtol=1e-6
-        )
+        assert_allclose(np.linalg.norm(normals, axis=1), np.ones(3 * len(right.faces)), rtol=1e-6)
         read_with_meshio(out / f"jelly_{frame:04}.ply", right)
         read_with_meshio(out / f"jelly_{frame:04}.vtk", right)
 
@@ -111,9 +101,7 @@ def meshes_that_meshio_wrote_are_read(tulle: str, folder: Path) -> None:
         mesh = meshio.Mesh(points, [("triangle", np.array(faces, dtype=np.int32))])
         mesh.write(folder / name, binary="binary" in name)
         cloth = {"name": "sheet", "type": "cloth", "mesh": str(folder / name)}
-        out = runs.run(
-            tulle, folder / f"{name} run", {"objects": [cloth]}, "--frames", "0"
-        )
+        out = runs.run(tulle, folder / f"{name} run", {"objects": [cloth]}, "--frames", "0")
         assert read_obj(out / "sheet_0000.obj") == Mesh(points.tolist(), faces, [])
 
 

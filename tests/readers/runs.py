@@ -45,9 +45,7 @@ def run(tulle: str, folder: Path, scene: dict[str, object], *options: str) -> Pa
         "MeshVersionFormatted 2\nDimension 3\nVertices 5\n0 0 0 0\n.2 0 0 0\n0 .2 0 0\n"
         "0 0 .2 0\n.2 .2 .2 0\nTetrahedra 2\n1 2 3 4 1\n2 3 4 5 2\nEnd\n"
     )
-    (folder / "scene.json").write_text(
-        json.dumps({"fps": FPS, "frames": FRAMES} | scene)
-    )
+    (folder / "scene.json").write_text(json.dumps({"fps": FPS, "frames": FRAMES} | scene))
     command = [
         tulle,
         "run",

@@ -202,7 +202,7 @@ START_TEST(the_report_has_the_inputs_hashes_and_every_setting)
     ASSERT_CONTAINS(path, "flag.obj");
     ck_assert_str_eq(hash, "6595cbaf12c5d02ee9e24cd716eb2b30"); /* from xxhsum -H2 */
     ck_assert_str_eq(substeps, "auto");
-    ck_assert_int_eq(json_unpack(cape, "{s:{s:F}}", "friction", "most", &most), 0);
+    ck_assert_int_eq(json_unpack(cape, "{s:{s:F}}", "friction", "max", &most), 0);
     ck_assert_double_eq(most, 1);
     ck_assert_str_eq(json_string_value(json_object_get(cape, "up")), "y");
     const tulle_attribute *row = NULL;

@@ -33,7 +33,7 @@ const tulle_plugin_def *tulle_plugin_entry(void)
     static const tulle_parameter parameters[] = {
         {"time", "s", NULL, TULLE_VALUE_NUMBER, 1, 0, 100, {100}},
         {"deadly", NULL, NULL, TULLE_VALUE_SWITCH, 1, 0, 1, {0}}};
-    static const tulle_plugin_def def = {TULLE_PLUGIN_VERSION, TULLE_PLUGIN_FORCE, parameters, 2,
-                                         wait_at_gate,         NULL};
+    static const tulle_plugin_def def = {
+        TULLE_PLUGIN_VERSION, TULLE_PLUGIN_FORCE, parameters, 2, wait_at_gate, NULL};
     return &def;
 }
