@@ -39,7 +39,7 @@ void add_rectangle(tulle_pattern *pattern, const char *name, double width, doubl
 tulle_seam_def seam_def(uint32_t panel, uint32_t edge, uint32_t other, uint32_t other_edge)
 {
     return (tulle_seam_def){
-        sizeof(tulle_seam_def), {panel, other}, {edge, other_edge}, TULLE_SEAM_UNTWISTED};
+        sizeof(tulle_seam_def), {panel, other}, {edge, other_edge}, TULLE_SEAM_UNTWISTED, 0};
 }
 
 void add_seam(tulle_pattern *pattern, uint32_t panel, uint32_t edge, uint32_t other,
