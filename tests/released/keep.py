@@ -23,7 +23,7 @@ FOLDER_MARK = "PROJECT"
 
 
 def describe_library(prefix, path):
-    headers = ["--headers-dir", prefix / "include", "--drop-private-types"]
+    headers = ["--suppressions", Path(__file__).with_name("private.abignore")]
     plain = ["--no-corpus-path", "--no-comp-dir-path", "--no-show-locs", "--short-locs"]
     plain += ["--no-elf-needed", "--no-architecture", "--exported-interfaces-only"]
     library = prefix / "lib/libtulle.so"
@@ -32,7 +32,8 @@ def describe_library(prefix, path):
 
 def keep_headers(prefix, path):
     def anonymous(member):
-        return member.replace(uid=0, gid=0, uname="", gname="", mtime=0)
+        member.uid, member.gid, member.uname, member.gname, member.mtime = 0, 0, "", "", 0
+        return member
 
     with tarfile.open(path, "w:xz") as archive:
         archive.add(prefix / "include/tulle", "tulle", filter=anonymous)

@@ -1,5 +1,6 @@
 """The public surface of an installation and of the Python package, as one fact a line."""
 
+import contextlib
 import dataclasses
 import inspect
 import json
@@ -13,26 +14,29 @@ import tulle.batch
 import tulle.usd
 from tulle._native import ffi, lib
 
-NOT_DATA = ("_callback", "_function")
-
 
 def output_of(*command):
     return subprocess.check_output(command, text=True)
 
 
 def structs():
-    found = (ffi.typeof(name) for name in ffi.list_types()[0] if not name.endswith(NOT_DATA))
-    return [each for each in found if each.kind == "struct" and each.fields]
+    """Those that are not opaque, which alone have a size."""
+    for name in ffi.list_types()[1]:
+        with contextlib.suppress(ffi.error, ValueError):
+            ffi.sizeof(f"struct {name}")
+            yield ffi.typeof(f"struct {name}")
 
 
 def c_facts():
-    """What libabigail lets pass, though it breaks a program's source: names and constants."""
+    """With what libabigail lets pass: names, constants, and parameters of opaque types."""
     for name in dir(lib):
         if name.startswith("TULLE_") and name != "TULLE_PLUGIN_VERSION":
             yield f"c {name} = {getattr(lib, name)}"
+        elif name.startswith("tulle_") and name != "tulle_plugin_entry":
+            yield f"c {name}: {ffi.typeof(getattr(lib, name)).cname}"
     for struct in structs():
         for name, field in struct.fields:
-            yield f"c {struct.cname}.{name}: {field.type.cname}"
+            yield f"c {struct.cname}.{name}: {field.type.cname} at {field.offset}"
 
 
 def flag_facts(command):
