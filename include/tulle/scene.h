@@ -38,7 +38,8 @@ TULLE_API const char *tulle_scene_notice_at(const tulle_scene *scene, size_t ind
 TULLE_API tulle_status tulle_scene_schema(char *text, size_t room, size_t *length,
                                           tulle_error *error);
 
-/* The scene owns its world. */
+/* The scene owns its world. Step it with tulle_scene_step, or its events and animations are missed.
+ */
 TULLE_API tulle_world *tulle_scene_world(const tulle_scene *scene);
 
 TULLE_API double tulle_scene_fps(const tulle_scene *scene);

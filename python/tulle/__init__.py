@@ -3,8 +3,8 @@
 `tulle.batch` and `tulle.usd` are imported by name, and need the extras of the same names.
 """
 
-from ._attributes import Attribute, attributes, fabrics
-from ._devices import Device, devices
+from ._attributes import Attribute, Kind, attributes, fabrics
+from ._devices import Device, DeviceChoice, devices
 from ._errors import (
     BadInputError,
     DeviceError,
@@ -30,10 +30,12 @@ __all__ = [
     "Attribute",
     "BadInputError",
     "Device",
+    "DeviceChoice",
     "DeviceError",
     "Error",
     "Hits",
     "Key",
+    "Kind",
     "Mesh",
     "NotFiniteError",
     "Object",

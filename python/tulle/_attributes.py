@@ -13,7 +13,6 @@ from ._errors import BadInputError
 from ._native import Guard, c_choice, c_count, c_text, call, lib, rows, text_of
 
 Kind: TypeAlias = Literal["cloth", "softbody", "collider"]
-Value: TypeAlias = bool | int | float | str | tuple[float, ...]
 
 OWNERS = {
     "world": lib.TULLE_ON_WORLD,
@@ -29,7 +28,7 @@ class Attribute:
     name: str
     unit: str
     description: str
-    default: Value
+    default: Any
     minimum: float
     maximum: float
     words: tuple[str, ...]  # that stand for 0, 1, 2 and so on
@@ -40,7 +39,7 @@ def _words_of(row: Any) -> list[str]:
     return text_of(row.words).split("|") if row.words else []
 
 
-def _value_of(row: Any, numbers: Sequence[float]) -> Value:
+def _value_of(row: Any, numbers: Sequence[float]) -> Any:
     if row.components > 1:
         return tuple(numbers[: row.components])
     number, words = numbers[0], _words_of(row)
@@ -56,11 +55,11 @@ def _numbers_of(row: Any, value: ArrayLike) -> Floats:
     if isinstance(value, str) and words:
         value = c_choice(name, value, {word: index for index, word in enumerate(words)})
     array = as_array(name, value)
-    if array.ndim == 0:
+    if array.ndim == 0 and row.components < 3:
         return np.full(row.components, array, np.float64)
     if row.components == 1:
         return floats(name, array, None)
-    if array.ndim == 1:
+    if array.ndim <= 1:
         return floats(name, array, row.components)
     return floats(name, array, None, row.components)
 
@@ -124,8 +123,8 @@ class Settings(ABC):
             arguments = pointer(instants), len(instants), pointer(numbers), numbers.shape[1]
             call(lib.tulle_set_keys, world, handle, c_text(name), *arguments)
 
-    def get(self, name: str, element: int = 0) -> Value:
-        """The value now, for one element if it is a list."""
+    def get(self, name: str, element: int = 0) -> Any:
+        """The value now, for one element if it is a list: a number, bool, word or tuple."""
         guard, world, handle, _ = self._owner()
         numbers, index = np.zeros(3), c_count("element", element)
         with guard:

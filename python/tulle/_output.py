@@ -71,9 +71,10 @@ def closing(output: Any) -> Iterator[None]:
     except BaseException as failure:
         try:
             if not isinstance(failure, Error):
-                with contextlib.suppress(Error):
-                    call(lib.tulle_output_write, output)
-                    call(lib.tulle_output_checkpoint, output)
+                call(lib.tulle_output_write, output)
+                call(lib.tulle_output_checkpoint, output)
+        except Error as refusal:
+            failure.add_note(f"No checkpoint was written: {refusal}")
         finally:
             cause = str(failure) or type(failure).__name__
             lib.tulle_output_close(output, cause.encode(errors="replace"), ffi.NULL)

@@ -9,6 +9,7 @@ from typing import Any, Self, Unpack
 from . import _output
 from ._attributes import Kind
 from ._devices import DeviceChoice, world_def
+from ._errors import BadInputError
 from ._native import Guard, StrPath, c_text, call, create, ffi, lib, record_of, rows, sized, text_of
 from ._objects import Object
 from ._worlds import World
@@ -30,6 +31,14 @@ def _kind_of(row: Any) -> Kind:
     return "cloth" if row.is_cloth else "softbody" if row.is_softbody else "collider"
 
 
+class _SceneWorld(World):
+    def __init__(self, guard: Guard, world: Any) -> None:
+        self._adopt(guard, world)
+
+    def step(self, seconds: float = 0) -> None:
+        raise BadInputError("a scene's world would miss its events; call the scene's own step()")
+
+
 class Scene:
     """`text` stands for the file's own; `path` then only names it and anchors its relative paths.
 
@@ -49,8 +58,7 @@ class Scene:
         given = ffi.NULL if text is None else c_text(text)
         scene = create("scene", lib.tulle_scene_load_text, c_text(path), given, definition)
         self._guard = Guard(scene)
-        self.world: World = World.__new__(World)
-        self.world._adopt(self._guard, lib.tulle_scene_world(scene))
+        self.world: World = _SceneWorld(self._guard, lib.tulle_scene_world(scene))
         self.objects: dict[str, Object] = {
             text_of(row.name): self.world._note(row.handle, _kind_of(row), text_of(row.name))
             for row in rows(lib.tulle_scene_object_at, scene)
@@ -104,7 +112,7 @@ class Scene:
         """Does as `tulle run`, and returns its report.
 
         `on_frame` gets each new frame's number. Where it raises, or at Ctrl-C, the files are
-        completed and a checkpoint is written.
+        completed and a checkpoint is written. A world that was edited in Python can have none.
         """
         full = {"frames": self.frames} | _output.checked(options)
         with self._guard as scene:

@@ -42,7 +42,21 @@ def _find_mesh(stage: Any, path: str | None, label: str) -> Any:
         problem = f"has no mesh {path}" if path else "needs `prim` to choose one mesh"
         listed = ", ".join(list(meshes)[:20]) or "none"
         raise BadInputError(f"{label} {problem}; its meshes are: {listed}")
+    if any(prim.IsA(UsdGeom.PointInstancer) for prim in _lineage(meshes[path])):
+        raise BadInputError(f"{label}: {path} is a point instancer's prototype, which has no place")
     return meshes[path]
+
+
+def _lineage(prim: Any) -> list[Any]:
+    return [prim.GetStage().GetPrimAtPath(path) for path in prim.GetPath().GetPrefixes()]
+
+
+def _time_range(stage: Any, movers: list[Any]) -> tuple[float, float]:
+    """In time codes. A stage that gives none is as long as the samples of these prims."""
+    if stage.HasAuthoredTimeCodeRange():
+        return stage.GetStartTimeCode(), stage.GetEndTimeCode()
+    times = [t for prim in movers for each in prim.GetAttributes() for t in each.GetTimeSamples()]
+    return min(times, default=0), max(times, default=0)
 
 
 def _write_obj(path: StrPath, positions: Floats, faces: Any) -> None:
@@ -67,6 +81,8 @@ class _Skin:
         # Joints leave the points in the skeleton's space.
         self.has_joints = bool(self._skinning) and self._skinning.HasJointInfluences()
         self.frame = skeleton.GetPrim() if self.has_joints else prim
+        animation = self._skeleton.GetAnimQuery()
+        self.movers = _lineage(skeleton.GetPrim()) + ([animation.GetPrim()] if animation else [])
 
     def deform(self, points: Any, time: Any) -> bool:
         animation = self._skeleton.GetAnimQuery()
@@ -89,7 +105,7 @@ class AnimatedMesh:
 
     It moves by its points' samples, its transforms, and any blend shapes and skeleton. `source` is
     a file or a Usd.Stage, and `prim` the mesh's path, which may be left out where there is one
-    mesh. Time 0 is the stage's start time code.
+    mesh. Time 0 is the stage's start time code, or else the first sample.
     """
 
     def __init__(self, source: "StrPath | Usd.Stage", prim: str | Sdf.Path | None = None) -> None:
@@ -101,12 +117,19 @@ class AnimatedMesh:
         root = UsdSkel.Root.Find(self._prim)
         skeleton = UsdSkel.BindingAPI(self._prim).GetInheritedSkeleton()
         self._skin = _Skin(self._prim, root, skeleton) if root and skeleton else None
+        is_weighted = UsdSkel.BindingAPI(self._prim).GetJointIndicesAttr().IsAuthored()
+        if is_weighted and not (self._skin and self._skin.has_joints):
+            raise BadInputError(
+                f"{self._label} has joint weights, but no skeleton moves it: it needs a SkelRoot "
+                "above it, SkelBindingAPI applied, and a skel:skeleton that exists"
+            )
         is_z_up = UsdGeom.GetStageUpAxis(self._stage) == UsdGeom.Tokens.z
         unit = UsdGeom.GetStageMetersPerUnit(self._stage)
         self._axes = unit * (_FROM_Z_UP if is_z_up else np.eye(3))
-        self._start = self._stage.GetStartTimeCode()
+        movers = _lineage(self._prim) + (self._skin.movers if self._skin else [])
+        self._start, end = _time_range(self._stage, movers)
         self._codes_a_second = self._stage.GetTimeCodesPerSecond()
-        self.duration: float = (self._stage.GetEndTimeCode() - self._start) / self._codes_a_second
+        self.duration: float = (end - self._start) / self._codes_a_second
         self.triangles: Indices = self._triangulate()
 
     def _transform(self, time: Any) -> Floats:

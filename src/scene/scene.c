@@ -211,6 +211,7 @@ tulle_status tl_scene_skim(tulle_scene *scene, uint32_t frame, const struct sect
     tulle_world *world = scene->world;
     tulle_status status = TULLE_OK;
     double began = 0;
+    scene->edited = tl_scene_was_edited(scene);
     tl_world_set_skimming(world, true);
     for (uint32_t done = 0; status == TULLE_OK && done < frame; done++) {
         began = tulle_world_time(world);

@@ -146,6 +146,23 @@ def test_each_worker_holds_a_device_of_its_own(run, write_scene, gated_scene, ga
     assert held != others[0]
 
 
+def test_a_worker_without_its_device_is_left_out(run, write_scene, tmp_path, capsys):
+    jobs = batch.grid(write_scene(), {"fps": range(60, 66)})
+    assert {result.verdict for result in run(jobs, devices=["reference", 99])} == {"passed"}
+    assert capsys.readouterr().err.count("leaving out the worker") == 1
+    with pytest.raises(tulle.DeviceError, match="no worker can run a scene.*99"):
+        run(jobs, devices=[99], frames=9)
+    assert {row["verdict"] for row in read_table(tmp_path / "out")} == {"unfinished"}
+
+
+def test_a_namesake_does_not_replace_a_finished_scene(run, write_scene, tmp_path):
+    run(batch.scenes(write_scene()))
+    before = stamps(tmp_path / "out")
+    (tmp_path / "other").mkdir()
+    (result,) = run(batch.scenes(write_scene("other/scene", {"mesh": "../sheet.obj"})))
+    assert "holds the result of" in result.reason and stamps(tmp_path / "out") == before
+
+
 def test_text_stays_text_in_both_tables(cluster, write_scene, tmp_path):
     varied = "objects.flag.material==1+1,\x1b[2J"
     words = [write_scene(), "-o", tmp_path, "--vary", varied, "--device", "reference"]

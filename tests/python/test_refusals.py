@@ -37,6 +37,7 @@ CORNERS, TETS = cube()
         (lambda w, c: w.add_softbody(CORNERS), "either tets or triangles"),
         (lambda w, c: w.add_softbody(CORNERS, tets=TETS, regions=[1]), r"shape \(6,\)"),
         (lambda w, c: w.add_sphere((0, 0), 1), "center must have the shape"),
+        (lambda w, c: w.set("gravity", -9.81), r"shape \(3,\)"),
         (lambda w, c: w.step(-1), "-1"),
         (lambda w, c: w.restore(tulle.World("reference").save()), "another world"),
         (lambda w, c: tulle.World("reference").query([c]), "another world"),

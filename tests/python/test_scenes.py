@@ -65,3 +65,16 @@ def test_a_run_refuses_bad_options_and_being_closed_from_within(write_scene, tmp
     with pytest.raises(tulle.BadInputError, match="within its own step"):
         scene.run(out, on_frame=lambda frame: scene.close())
     assert scene.frame == 1
+
+
+def test_a_scenes_world_is_not_stepped_past_its_events(write_scene):
+    with pytest.raises(tulle.BadInputError, match="scene's own step"):
+        tulle.Scene(write_scene(), device="reference").world.step()
+
+
+def test_an_interrupt_says_that_an_edited_world_has_no_checkpoint(write_scene, tmp_path):
+    scene = tulle.Scene(write_scene(), device="reference")
+    scene.objects["flag"].set_fabric("denim")
+    with pytest.raises(ZeroDivisionError) as caught:
+        scene.run(tmp_path / "out", on_frame=lambda frame: frame / 0)
+    assert "edited" in caught.value.__notes__[0]

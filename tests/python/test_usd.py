@@ -64,6 +64,15 @@ def test_an_export_plays_in_a_scene(tmp_path):
         assert_allclose(scene.objects["floor"].positions(), SQUARE + (0, height, 0), atol=1e-6)
 
 
+def test_a_stage_without_a_range_runs_from_its_first_sample_to_its_last():
+    stage = rising_floor()
+    stage.GetRootLayer().ClearStartTimeCode()
+    stage.GetRootLayer().ClearEndTimeCode()
+    mesh = AnimatedMesh(stage)
+    assert mesh.duration == 1
+    assert_allclose(mesh.positions(0.5)[:, 1], 0.15, atol=1e-6)
+
+
 def test_a_skeleton_and_a_blend_shape_move_the_mesh():
     stage, mesh = stage_with(SQUARE, "/root/body")
     UsdSkel.Root.Define(stage, "/root")
@@ -93,6 +102,11 @@ def test_a_skeleton_and_a_blend_shape_move_the_mesh():
     binding.CreateBlendShapeTargetsRel().AddTarget("/root/body/swell")
     right = [(4, 1, -1), (4, 0, 1), (5, 1, 1), (5, 1, -1)]
     assert_allclose(AnimatedMesh(stage).positions(0.5), right, atol=1e-5)
+    stage.GetRootLayer().ClearStartTimeCode()
+    assert AnimatedMesh(stage).duration == 1
+    mesh.GetPrim().RemoveAPI(UsdSkel.BindingAPI)
+    with pytest.raises(tulle.BadInputError, match="no skeleton moves it"):
+        AnimatedMesh(stage)
 
 
 def test_concave_left_handed_and_mirrored_faces_keep_their_area_and_side():
@@ -112,6 +126,10 @@ def test_what_is_no_one_steady_mesh_is_refused(tmp_path):
     for prim, cause in [(None, "/body, /empty"), ("/head", "no mesh"), ("/empty", "no points")]:
         with pytest.raises(tulle.BadInputError, match=cause):
             AnimatedMesh(stage, prim)
+    UsdGeom.PointInstancer.Define(stage, "/crowd")
+    UsdGeom.Mesh.Define(stage, "/crowd/one")
+    with pytest.raises(tulle.BadInputError, match="prototype"):
+        AnimatedMesh(stage, "/crowd/one")
     mesh.GetFaceVertexIndicesAttr().Set([0, 1, 2, 4], 24)
     with pytest.raises(tulle.BadInputError, match="do not fit"):
         AnimatedMesh(stage, "/body")

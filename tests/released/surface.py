@@ -85,7 +85,7 @@ def python_facts():
             yield f"python {label}"
             if inspect.isfunction(thing):
                 yield from signature_facts(label, thing)
-            elif not issubclass(thing, BaseException):
+            elif inspect.isclass(thing) and not issubclass(thing, BaseException):
                 yield from class_facts(label, thing)
 
 

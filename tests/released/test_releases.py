@@ -86,7 +86,7 @@ def test_its_python_program_runs(release):
 def test_its_plugins_double_gravity_upward(release, compile_c):
     compile_c("plugin.c", "-shared", "-fPIC", "-o", "plugin.so")
     mesh = tulle.read_mesh("sheet.obj")
-    for plugin in (Path("plugin.so").resolve(), release / "plugin.cl"):
+    for plugin in (Path("plugin.so").resolve(), "plugin.cl"):
         with tulle.World() as world:
             cloth = world.add_cloth(mesh.positions, mesh.triangles)
             cloth.attach_plugin("lift", plugin)
@@ -104,6 +104,30 @@ def test_its_checkpoint_goes_on_to_where_it_went(release, device):
         then, now = (tulle.read_mesh(f"{folder}/{name}_0016.obj") for folder in ("last", "run"))
         assert_allclose(now.positions, then.positions, atol=0.003)
         assert now.triangles.tolist() == then.triangles.tolist()
+
+
+def test_its_scene_with_every_key_runs(release):
+    command("run", "keys.json", "-o", "keys", "--allow-plugins", *ON_REFERENCE)
+    assert json.loads(Path("keys/report.json").read_text())["frames"] == 4
+
+
+def key_paths(value, path=""):
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from (f"{path}.{key}", *key_paths(member, f"{path}.{key}"))
+    elif isinstance(value, list):
+        for item in value:
+            yield from key_paths(item, path)
+
+
+def assert_has_keys_of(old, new):
+    then, now = (set(key_paths(json.loads(Path(path).read_text()))) for path in (old, new))
+    assert then and sorted(then - now) == []
+
+
+def test_the_report_has_its_keys(release):
+    command("run", "scene.json", "-o", "new", *ON_REFERENCE)
+    assert_has_keys_of("run/report.json", "new/report.json")
 
 
 def test_its_cooked_file_changes_no_bit(release):

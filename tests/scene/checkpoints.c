@@ -187,6 +187,25 @@ START_TEST(an_edited_world_gets_no_checkpoint)
 }
 END_TEST
 
+START_TEST(resuming_does_not_hide_an_edit)
+{
+    tulle_error error;
+    struct stage stage = stage_story(STORY_CONTACT);
+    tulle_output_def def = def_for(stage.out.text, "obj");
+    def.checkpoint_every = 1;
+    run_until(&stage, ON_REFERENCE, &def, 1);
+    def.resume = true;
+    tulle_scene *scene = load_on_reference(&stage);
+    tulle_output *output = NULL;
+    set_number(tulle_scene_world(scene), tulle_scene_object_at(scene, 0)->handle, "friction", 1);
+    ASSERT_OK(tulle_output_open(scene, &def, &output, &error));
+    ck_assert_uint_eq(tulle_scene_frame(scene), 1);
+    ASSERT_FAILS(tulle_output_checkpoint(output, &error), TULLE_BAD_INPUT, "edited");
+    ASSERT_OK(tulle_output_close(output, NULL, &error));
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(the_report_has_the_inputs_hashes_and_every_setting)
 {
     struct stage stage = stage_scene(SCENE(CLOTH(", 'friction': [0, 0.5, 1, 1, 1]")));
@@ -223,6 +242,7 @@ Suite *checkpoints_suite(void)
     tcase_add_test(quick, a_new_run_removes_the_old_checkpoint);
     tcase_add_test(quick, two_runs_cannot_share_a_folder);
     tcase_add_test(quick, an_edited_world_gets_no_checkpoint);
+    tcase_add_test(quick, resuming_does_not_hide_an_edit);
     tcase_add_test(quick, the_report_has_the_inputs_hashes_and_every_setting);
     return suite;
 }

@@ -9,7 +9,7 @@ import shutil
 import sys
 import threading
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -19,12 +19,12 @@ from tqdm import tqdm
 
 from .. import _output
 from .._devices import DeviceChoice, c_device
-from .._errors import BadInputError, Error, OutputError
+from .._errors import BadInputError, DeviceError, Error, OutputError
 from .._native import StrPath
 from . import _results
 from ._jobs import Job
 from ._results import Result
-from ._worker import SCRATCH_NAME, TOKEN_NAME, Order, run_job, usual_devices
+from ._worker import SCRATCH_NAME, TOKEN_NAME, Order, Unfit, run_job, usual_devices
 
 _USUAL_CHECKPOINT_EVERY = 25
 _MOST_RESUBMISSIONS = 5
@@ -82,40 +82,99 @@ def _remote_client(address: str) -> Any:
         raise Error(f"cannot reach a Dask scheduler at {address}: {failure}") from None
 
 
-def _dispatch(client: Any, jobs: Iterable[Job], order: Order, bar: Any) -> Iterator[Result]:
+class _Dispatcher:
     """Keeps as many scenes out as there are workers, so that none waits behind a long one."""
-    waiting = collections.deque((job, 0) for job in jobs)
-    running: dict[Any, tuple[Job, int]] = {}
-    news = threading.Event()
-    while waiting or running:
-        workers = len(client.nthreads())
-        bar.set_description("" if workers else "waiting for workers")
-        while waiting and len(running) < max(workers, 1):
-            job, tries = waiting.popleft()
-            key = f"tulle-{order.token}-{job.name}-{tries}"
-            future = client.submit(run_job, job, order, key=key)
-            future.add_done_callback(lambda _: news.set())
-            running[future] = job, tries
-        news.wait(1)  # no longer, since workers may join
-        news.clear()
-        for future in [future for future in running if future.done()]:
-            job, tries = running.pop(future)
-            if future.cancelled():
-                raise Error("the scheduler was lost; the same batch again goes on from here")
-            failure = future.exception()
-            if failure is None:
-                yield future.result()
-            elif not isinstance(failure, distributed.KilledWorker):
-                yield Result(job, "error", f"{type(failure).__name__}: {failure}")
-            elif tries < _MOST_RESUBMISSIONS:
-                waiting.appendleft((job, tries + 1))
-            else:
-                yield Result(job, "crashed", "its workers kept dying")
+
+    def __init__(self, client: Any, order: Order, say: Callable[[str], None]) -> None:
+        self.client, self.order, self.say = client, order, say
+        self.waiting: collections.deque[Job] = collections.deque()
+        self.running: dict[Any, Job] = {}
+        self.lost: collections.Counter[str] = collections.Counter()
+        self.unfit: dict[str, str] = {}
+        self.news = threading.Event()
+        self.had_workers = True
+
+    def _fit_workers(self) -> list[str]:
+        workers = self.client.nthreads()
+        fit = [address for address in workers if address not in self.unfit]
+        if workers and not fit and not self.running:
+            raise DeviceError(f"no worker can run a scene; {self.unfit[next(iter(workers))]}")
+        if self.had_workers and not workers:
+            self.say("waiting for a worker")
+        self.had_workers = bool(workers)
+        return fit
+
+    def _submit(self) -> None:
+        fit = self._fit_workers()
+        while self.waiting and len(self.running) < max(len(fit), 1):
+            job = self.waiting.popleft()
+            # The restriction is loose, so that a scene outlives the workers that it names.
+            among = {"workers": fit, "allow_other_workers": True} if self.unfit and fit else {}
+            future = self.client.submit(run_job, job, self.order, pure=False, **among)
+            future.add_done_callback(lambda _: self.news.set())
+            self.running[future] = job
+
+    def _settle(self, future: Any, job: Job) -> Result | None:
+        """None where the scene must go out again."""
+        if future.cancelled():
+            raise ConnectionError
+        failure = future.exception()
+        if isinstance(failure, distributed.KilledWorker):
+            self.lost[job.name] += 1
+            is_hopeless = self.lost[job.name] > _MOST_RESUBMISSIONS
+            return Result(job, "crashed", "its workers kept dying") if is_hopeless else None
+        if failure is not None:
+            return Result(job, "error", f"{type(failure).__name__}: {failure}")
+        outcome: Result | Unfit = future.result()
+        if isinstance(outcome, Result):
+            return outcome
+        if outcome.address not in self.unfit:
+            self.unfit[outcome.address] = outcome.reason
+            self.say(f"leaving out the worker {outcome.address} on {outcome.reason}")
+        return None
+
+    def results(self, jobs: Iterable[Job]) -> Iterator[Result]:
+        self.waiting.extend(jobs)
+        try:
+            while self.waiting or self.running:
+                self._submit()
+                self.news.wait(1)  # no longer, since workers may join
+                self.news.clear()
+                for future in [future for future in self.running if future.done()]:
+                    job = self.running.pop(future)
+                    if result := self._settle(future, job):
+                        yield result
+                    else:
+                        self.waiting.appendleft(job)
+        except OSError:
+            raise Error("the scheduler was lost; the same batch again goes on from here") from None
+
+
+def _watch(client: Any, order: Order, results: dict[str, Result], progress: bool) -> None:
+    """Runs the scenes that were not skipped, and puts their results in place."""
+    left = [result.job for result in results.values() if not result.skipped]
+    tally = collections.Counter(result.verdict for result in results.values() if result.skipped)
+    hidden = None if progress else True  # None: unless it is on a terminal
+
+    def say(text: str) -> None:
+        if progress:
+            tqdm.write(_results.printable(text), sys.stderr)
+
+    with tqdm(total=len(results), initial=tally.total(), unit="scene", disable=hidden) as bar:
+        for result in _Dispatcher(client, order, say).results(left):
+            results[result.job.name] = result
+            tally[result.verdict] += 1
+            bar.set_postfix_str(_results.summary(tally), refresh=False)
+            bar.update()
+            if result.verdict in ("error", "crashed"):
+                say(f"{result.job.name}: {result.reason}")
 
 
 def _check_names(jobs: Sequence[Job]) -> None:
     seen: dict[str, Job] = {}
     for job in jobs:
+        if not isinstance(job, Job):
+            raise TypeError(f"{job!r:.200} is no Job; batch.scenes makes jobs of files")
         if other := seen.get(job.name.casefold()):
             raise BadInputError(f"{other.scene} and {job.scene} would share the folder {job.name}")
         seen[job.name.casefold()] = job
@@ -153,26 +212,13 @@ def run(
         results = {job.name: Result(job, "unfinished") for job in jobs}
         results |= _results.finished(jobs, order.top, full)
         held.callback(lambda: _results.write_table(order.top, list(results.values())))
-        if left := [job for job in jobs if not results[job.name].skipped]:
+        if left := sum(not result.skipped for result in results.values()):
             client = scheduler
             if scheduler is None:
-                client = held.enter_context(_local_client(order, workers, len(left)))
+                client = held.enter_context(_local_client(order, workers, left))
             elif isinstance(scheduler, str):
                 client = held.enter_context(_remote_client(scheduler))
             # Workers then stop at their next frame, before the cluster waits for them.
             held.callback((order.top / SCRATCH_NAME / TOKEN_NAME).unlink, missing_ok=True)
-            done = len(jobs) - len(left)
-            bar = held.enter_context(
-                tqdm(
-                    total=len(jobs), initial=done, unit="scene", disable=None if progress else True
-                )
-            )
-            tally = collections.Counter(each.verdict for each in results.values() if each.skipped)
-            for result in _dispatch(client, left, order, bar):
-                results[result.job.name] = result
-                tally[result.verdict] += 1
-                bar.set_postfix_str(_results.summary(tally), refresh=False)
-                bar.update()
-                if progress and result.verdict in ("error", "crashed"):
-                    bar.write(_results.printable(f"{result.job.name}: {result.reason}"), sys.stderr)
+            _watch(client, order, results, progress)
     return list(results.values())

@@ -19,14 +19,14 @@ from ._jobs import Job, LogUniform, Uniform, grid, sample
 
 _EPILOG = """\
 A KEY is a path in the scene, with objects by name: wind, objects.dress.material.bend.
-VALUES are words or JSON, with commas between. With --sample they may be a range,
+VALUES are words or JSON, with commas between. With --draws they may be a range,
 LOW..HIGH or log:LOW..HIGH.
 
 examples:
   tulle-batch shots/*.json -o out
   tulle-batch dress.json -o out --vary objects.dress.material=silk,denim \\
       --vary 'wind=[0,0,0],[3,0,0]'
-  tulle-batch dress.json -o out --sample 1000 --seed 7 \\
+  tulle-batch dress.json -o out --draws 1000 --seed 7 \\
       --vary objects.dress.material.bend=log:1e-6..1e-4 --scheduler tcp://HOST:8786
 
 Run it again to go on: finished scenes are skipped, and the others resume.
@@ -48,8 +48,8 @@ def _parser() -> argparse.ArgumentParser:
     add("scenes", nargs="*", metavar="SCENE.json", help="the scenes to run")
     add("--list", metavar="FILE", help="more of them, one a line, relative to this file")
     add("--vary", action="append", default=[], metavar="KEY=VALUES", help="run each combination")
-    add("--sample", type=int, metavar="N", help="run N random draws instead")
-    add("--seed", type=int, metavar="N", help="of those draws (default 0)")
+    add("--draws", type=int, metavar="N", help="run a random sample of N instead")
+    add("--seed", type=int, metavar="N", help="of that sample (default 0)")
     add = parser.add_argument_group("workers").add_argument
     add("--workers", type=int, metavar="N", help="local ones (default: one a GPU, or one a core)")
     add("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead")
@@ -114,13 +114,13 @@ def _jobs(arguments: argparse.Namespace) -> list[Job]:
     if not paths:
         raise BadInputError("there are no scenes; name some, or give --list FILE")
     variations = _variations(arguments.vary)
-    if arguments.sample is None:
+    if arguments.draws is None:
         if arguments.seed is not None:
-            raise BadInputError("--seed needs --sample N")
+            raise BadInputError("--seed needs --draws N")
         return grid(paths, variations)
     if not variations:
-        raise BadInputError("--sample needs something to --vary")
-    return sample(paths, variations, arguments.sample, arguments.seed or 0)
+        raise BadInputError("--draws needs something to --vary")
+    return sample(paths, variations, arguments.draws, arguments.seed or 0)
 
 
 def _run(arguments: argparse.Namespace) -> int:

@@ -97,7 +97,7 @@ def scenes(paths: Scenes) -> list[Job]:
 
 def _choices(key: str, values: Any) -> list[Any]:
     if isinstance(values, Uniform):
-        raise BadInputError(f"{key}: a grid takes a list of values; a range needs a sample")
+        raise BadInputError(f"{key}: a grid takes a list of values; a range needs random draws")
     is_list = isinstance(values, Iterable) and not isinstance(values, str | Mapping | set)
     if not (choices := list(values) if is_list else []):
         raise BadInputError(f"{key} needs a list of values, not {values!r:.200}")

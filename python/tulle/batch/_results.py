@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 import xxhash
 
-from .._errors import Error
+from .._errors import BadInputError, Error
 from ._jobs import Job
 from ._variation import varied_text
 
@@ -66,6 +66,17 @@ def record(folder: Path, options: dict[str, Any], report: dict[str, Any], result
     del outcome["job"], outcome["skipped"]
     stored = _request(result.job, options) | {"inputs": report["inputs"], "result": outcome}
     write_whole(folder / RECORD_NAME, json.dumps(stored, indent=2) + "\n")
+
+
+def check_owner(job: Job, folder: Path) -> None:
+    """A scene's new result takes the place of its old one, but not of a namesake's."""
+    try:
+        owner = json.loads((folder / RECORD_NAME).read_bytes())["scene"]
+        is_other = not Path(owner).samefile(job.scene)
+    except (OSError, ValueError, LookupError, TypeError):
+        return
+    if is_other:
+        raise BadInputError(f"{folder} holds the result of {owner}; move it, or use another folder")
 
 
 def result_of(job: Job, report: dict[str, Any], binding: bool) -> Result:

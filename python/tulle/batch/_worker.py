@@ -1,6 +1,5 @@
 """Runs one scene, in a worker's process."""
 
-import contextlib
 import fcntl
 import itertools
 import json
@@ -10,9 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+import distributed
+
 from .._devices import DeviceChoice, devices
-from .._errors import BadInputError, Error
+from .._errors import BadInputError, DeviceError, Error
 from .._scenes import Scene
+from .._worlds import World
 from . import _results
 from ._jobs import Job
 from ._results import Result
@@ -39,6 +41,14 @@ class Order:
             return (self.top / SCRATCH_NAME / TOKEN_NAME).read_text() == self.token
         except FileNotFoundError:
             return False
+
+
+@dataclass(frozen=True)
+class Unfit:
+    """In place of a result: the fault is the worker's, and another may run the scene."""
+
+    address: str
+    reason: str
 
 
 class _Withdrawn(Exception):
@@ -73,6 +83,17 @@ def usual_devices() -> list[DeviceChoice]:
     return [*gpus] or ["auto"]
 
 
+def _own_device(order: Order) -> DeviceChoice:
+    choices = order.devices or usual_devices()
+    return choices[_seat(order) % len(choices)]
+
+
+def _try_device(order: Order) -> None:
+    with World(_own_device(order)) as world:
+        world.add_cloth([(0, 0, 0), (0, 0, 1), (1, 0, 0)], [(0, 1, 2)])
+        world.step()
+
+
 def _count_deaths(starts: IO[str], order: Order, folder: Path) -> int:
     """Notes this start, and returns how many earlier ones of the batch got no further.
 
@@ -91,11 +112,11 @@ def _simulate(job: Job, order: Order, resume: bool) -> Result:
         if not order.is_standing():
             raise _Withdrawn("the batch was stopped")
 
-    folder, choices = order.top / job.name, order.devices or usual_devices()
+    folder = order.top / job.name
     with Scene(
         job.scene,
         text=varied_text(job.scene, job.values) if job.values else None,
-        device=choices[_seat(order) % len(choices)],
+        device=_own_device(order),
         allow_plugins=order.allow_plugins,
     ) as scene:
         (folder / _results.RECORD_NAME).unlink(missing_ok=True)
@@ -112,20 +133,29 @@ def _simulate(job: Job, order: Order, resume: bool) -> Result:
     return _simulate(job, order, resume=False)
 
 
-def run_job(job: Job, order: Order) -> Result:
-    if not order.is_standing():
-        host = socket.gethostname()
-        return Result(job, "error", f"{host} does not see the batch's folder, {order.top}")
-    try:
-        with contextlib.ExitStack() as held:
-            held.enter_context(_one_scene_at_a_time)
-            starts = held.enter_context(open(order.top / SCRATCH_NAME / f"{job.name}.starts", "a+"))
-            # A worker that was given up for dead may still be at it.
-            fcntl.flock(starts, fcntl.LOCK_EX)
-            if _count_deaths(starts, order, order.top / job.name) >= MOST_DEATHS:
-                return Result(job, "crashed", f"its worker died {MOST_DEATHS} times in a row")
+def _attempt(job: Job, order: Order) -> Result:
+    with open(order.top / SCRATCH_NAME / f"{job.name}.starts", "a+") as starts:
+        # A worker that was given up for dead may still be at it.
+        fcntl.flock(starts, fcntl.LOCK_EX)
+        if _count_deaths(starts, order, order.top / job.name) >= MOST_DEATHS:
+            return Result(job, "crashed", f"its worker died {MOST_DEATHS} times in a row")
+        try:
+            _results.check_owner(job, order.top / job.name)
             return _simulate(job, order, resume=True)
-    except _Withdrawn:
-        return Result(job, "unfinished")
+        except _Withdrawn:
+            return Result(job, "unfinished")
+        except (Error, OSError) as failure:
+            starts.truncate(0)
+            if isinstance(failure, DeviceError):
+                _try_device(order)  # raises, unless the scene was at fault
+            return Result(job, "error", str(failure))
+
+
+def run_job(job: Job, order: Order) -> Result | Unfit:
+    try:
+        if not order.is_standing():
+            raise FileNotFoundError(f"it does not see the batch's folder, {order.top}")
+        with _one_scene_at_a_time:
+            return _attempt(job, order)
     except (Error, OSError) as failure:
-        return Result(job, "error", str(failure))
+        return Unfit(distributed.get_worker().address, f"{socket.gethostname()}: {failure}")
