@@ -10,6 +10,7 @@ import struct
 import subprocess
 import sys
 import termios
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -187,9 +188,11 @@ def test_the_command_starts_a_cluster_and_goes_on_after_an_interrupt(
     first = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
     gate.wait_for_arrival()
     os.killpg(first.pid, signal.SIGINT)
+    while (tmp_path / "out/.batch/token").exists():
+        time.sleep(0.01)
     gate.open()
     complaint = first.communicate()[1]
-    assert first.returncode == 130 and "interrupted" in complaint
+    assert first.returncode == 130 and "interrupted" in complaint and "Traceback" not in complaint
     assert [row["verdict"] for row in read_table(tmp_path / "out")] == ["passed", "unfinished"]
 
     screen, terminal = pty.openpty()

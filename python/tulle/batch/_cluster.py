@@ -21,7 +21,7 @@ from .. import _output
 from .._devices import DeviceChoice, c_device
 from .._errors import BadInputError, DeviceError, Error, OutputError
 from .._native import StrPath
-from . import _results
+from . import _results, _worker
 from ._jobs import Job
 from ._results import Result
 from ._worker import SCRATCH_NAME, TOKEN_NAME, Order, Unfit, run_job, usual_devices
@@ -66,6 +66,7 @@ def _local_client(order: Order, workers: int | None, job_count: int) -> Iterator
             host="127.0.0.1",
             dashboard_address=None,
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            preload=[_worker.__name__],
             memory_limit=0,  # Dask could only pause or kill the worker of a large scene
             silence_logs=logging.CRITICAL,
             env={name: os.environ.get(name, share) for name in limits},

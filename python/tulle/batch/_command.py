@@ -3,6 +3,7 @@
 import argparse
 import collections
 import json
+import logging
 import os
 import re
 import signal
@@ -145,6 +146,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def main() -> int:
     arguments = _parser().parse_intermixed_args()
+    logging.disable(logging.ERROR)  # Dask's tracebacks would bury the batch's own message
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _run(arguments)

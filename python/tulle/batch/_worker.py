@@ -3,6 +3,7 @@
 import fcntl
 import itertools
 import json
+import signal
 import socket
 import threading
 from dataclasses import dataclass
@@ -49,6 +50,11 @@ class Unfit:
 
     address: str
     reason: str
+
+
+def dask_setup(_worker: object) -> None:
+    """Ctrl-C reaches local workers too. The batch stops them itself, with a checkpoint."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 class _Withdrawn(Exception):
