@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from . import _errors
 from ._declarations import ffi as ffi  # noqa: PLC0414
@@ -130,3 +130,17 @@ class Guard:
             pointer, self._pointer = self._pointer, None
             if pointer is not None:
                 ffi.release(pointer)
+
+
+class Closable:
+    _guard: Guard
+
+    def close(self) -> None:
+        """Frees the device's memory now. A scene and its world close together."""
+        self._guard.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

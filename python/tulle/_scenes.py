@@ -4,13 +4,26 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 from . import _output
 from ._attributes import Kind
 from ._devices import DeviceChoice, world_def
 from ._errors import BadInputError
-from ._native import Guard, StrPath, c_text, call, create, ffi, lib, record_of, rows, sized, text_of
+from ._native import (
+    Closable,
+    Guard,
+    StrPath,
+    c_text,
+    call,
+    create,
+    ffi,
+    lib,
+    record_of,
+    rows,
+    sized,
+    text_of,
+)
 from ._objects import Object
 from ._worlds import World
 
@@ -39,7 +52,7 @@ class _SceneWorld(World):
         raise BadInputError("a scene's world would miss its events; call the scene's own step()")
 
 
-class Scene:
+class Scene(Closable):
     """`text` stands for the file's own; `path` then only names it and anchors its relative paths.
 
     Plug-ins are code, so a scene that names one is refused without `allow_plugins`.
@@ -66,16 +79,6 @@ class Scene:
         self.fps: float = lib.tulle_scene_fps(scene)
         self.frames: int = lib.tulle_scene_frames(scene)
         self.notices: list[str] = [text_of(row) for row in rows(lib.tulle_scene_notice_at, scene)]
-
-    def close(self) -> None:
-        """Closes its world too."""
-        self._guard.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @property
     def frame(self) -> int:

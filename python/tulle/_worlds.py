@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from ._arrays import floats, integers, pointer, vector
 from ._attributes import Kind, Settings
 from ._devices import Device, DeviceChoice, describe, world_def
 from ._errors import BadInputError
-from ._native import Guard, c_text, call, create, defaults, ffi, lib, record_of
+from ._native import Closable, Guard, c_text, call, create, defaults, ffi, lib, record_of
 from ._objects import Object
 from ._queries import Query
 
@@ -53,7 +53,7 @@ def _triangles(triangles: ArrayLike) -> dict[str, Any]:
     return _counted("triangle_count", "triangles", integers("triangles", triangles, None, 3))
 
 
-class World(Settings):
+class World(Settings, Closable):
     """Calls from several threads take turns, and each frees the GIL."""
 
     def __init__(self, device: DeviceChoice = "auto") -> None:
@@ -86,16 +86,6 @@ class World(Settings):
         with self._guard:
             self._call(function, definition, handle)
             return self._note(handle, kind, name)
-
-    def close(self) -> None:
-        """Frees the device's memory now, and not when the last reference goes."""
-        self._guard.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @property
     def device(self) -> Device:
