@@ -11,12 +11,10 @@ struct box {
 
 #define EMPTY_BOX ((struct box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+/* A NaN in `other` is passed over. */
 static inline struct box box_with(struct box box, struct box other)
 {
-    return (struct box){
-        {fmin(box.low.x, other.low.x), fmin(box.low.y, other.low.y), fmin(box.low.z, other.low.z)},
-        {fmax(box.high.x, other.high.x), fmax(box.high.y, other.high.y),
-         fmax(box.high.z, other.high.z)}};
+    return (struct box){v3_lowest(other.low, box.low), v3_highest(other.high, box.high)};
 }
 
 /* Of at least one point. */

@@ -194,8 +194,8 @@ static double measure_extent(const struct surface *surface)
     v3 low = {INFINITY, INFINITY, INFINITY}, high = v3_scale(low, -1);
     for (int v = 0; v < surface->vertex_count; v++) {
         v3 at = surface->rest[v];
-        low = (v3){fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z)};
-        high = (v3){fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z)};
+        low = v3_lowest(at, low);
+        high = v3_highest(at, high);
     }
     return v3_distance(high, low);
 }

@@ -82,12 +82,9 @@ struct box recent_bounds_after(struct box recent_bounds, const struct frame *fra
     if (frame->has_floor && now.low.y - frame->floor < 3 * slack)
         now.low.y = fmin(now.low.y, frame->floor);
     recent_bounds = box_with(recent_bounds, now);
-    return (struct box){{fmax(recent_bounds.low.x, now.low.x - slack),
-                         fmax(recent_bounds.low.y, now.low.y - slack),
-                         fmax(recent_bounds.low.z, now.low.z - slack)},
-                        {fmin(recent_bounds.high.x, now.high.x + slack),
-                         fmin(recent_bounds.high.y, now.high.y + slack),
-                         fmin(recent_bounds.high.z, now.high.z + slack)}};
+    v3 room = {slack, slack, slack};
+    return (struct box){v3_highest(v3_sub(now.low, room), recent_bounds.low),
+                        v3_lowest(v3_add(now.high, room), recent_bounds.high)};
 }
 
 double ground_under(struct box recent_bounds, const struct frame *frame)
