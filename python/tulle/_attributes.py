@@ -118,7 +118,8 @@ class Settings(ABC):
         guard, world, handle, _ = self._owner()
         instants = floats("times", times, None)
         with guard:
-            keys = [_numbers_of(self._row(name), value).ravel() for value in values]
+            row = self._row(name)
+            keys = [_numbers_of(row, value).ravel() for value in values]
             numbers = floats(f"the keys of {name}", keys, len(instants), None)
             arguments = pointer(instants), len(instants), pointer(numbers), numbers.shape[1]
             call(lib.tulle_set_keys, world, handle, c_text(name), *arguments)

@@ -136,14 +136,13 @@ class AnimatedMesh:
         frame = self._skin.frame if self._skin else self._prim
         return np.array(UsdGeom.Xformable(frame).ComputeLocalToWorldTransform(time))
 
-    def _faces(self) -> list[Any]:
+    def _faces(self, count: int) -> list[Any]:
         attributes = self._mesh.GetFaceVertexCountsAttr(), self._mesh.GetFaceVertexIndicesAttr()
         sizes, corners = (np.array(each.Get(self._start) or [], int) for each in attributes)
         for attribute, first in zip(attributes, (sizes, corners)):
             for time in attribute.GetTimeSamples():
                 if not np.array_equal(attribute.Get(time), first):
                     raise BadInputError(f"{self._label} changes its faces at time code {time:g}")
-        count = len(self.positions())
         if (
             not sizes.size
             or sizes.sum() != corners.size
@@ -155,10 +154,11 @@ class AnimatedMesh:
         return [face for i, face in enumerate(faces) if i not in holes and len(face) >= 3]
 
     def _triangulate(self) -> Indices:
+        start = self.positions()
         # The library's OBJ reader cuts concave polygons too.
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "mesh.obj"
-            _write_obj(path, self.positions(), self._faces())
+            _write_obj(path, start, self._faces(len(start)))
             triangles = read_mesh(path).triangles
         is_left_handed = self._mesh.GetOrientationAttr().Get() == UsdGeom.Tokens.leftHanded
         is_mirrored = np.linalg.det(self._transform(self._start)) < 0

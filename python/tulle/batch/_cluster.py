@@ -48,13 +48,21 @@ def _claimed(order: Order) -> Iterator[None]:
         yield
 
 
+def _usual_workers(devices: Sequence[DeviceChoice], cores: int) -> int:
+    """One a core where no GPU can be meant, and otherwise one a device."""
+    if set(devices) == {"reference"}:
+        return cores
+    if set(devices) - {"auto", "cpu", "reference"}:
+        return len(devices)
+    usual = usual_devices()
+    return cores if usual == ["auto"] else len(devices or usual)
+
+
 @contextlib.contextmanager
 def _local_client(order: Order, workers: int | None, job_count: int) -> Iterator[Any]:
     cores = dask.system.CPU_COUNT
     if workers is None:
-        choices = order.devices or usual_devices()
-        is_on_cpu = set(choices) <= {"auto", "cpu", "reference"} and usual_devices() == ["auto"]
-        workers = cores if is_on_cpu or set(choices) == {"reference"} else len(choices)
+        workers = _usual_workers(order.devices, cores)
     workers = min(workers, job_count)
     # PoCL would take every core in each worker. It has had both of these names.
     share = str(max(cores // workers, 1))
