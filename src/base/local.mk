@@ -8,6 +8,8 @@ core_sources += \
 	src/base/cook.h \
 	src/base/error.c \
 	src/base/error.h \
+	src/base/intake_rules.c \
+	src/base/intake_rules.h \
 	src/base/motion.c \
 	src/base/motion.h \
 	src/base/pool.c \

@@ -1,0 +1,17 @@
+/* The rules by which files are read, meshes welded and surfaces filled. A checkpoint of release 1.0
+ * holds no meshes, only the state of the vertices that 1.0 made from the scene's files. So its
+ * scene is loaded by 1.0's rules, wherever today's would give other vertices or other motion. */
+#ifndef TL_INTAKE_RULES_H
+#define TL_INTAKE_RULES_H
+
+#include <stdbool.h>
+
+/* Checkpoints store these numbers. */
+enum intake_rules { INTAKE_OF_1_0 = 1, INTAKE_CURRENT = 2 };
+
+/* Sets the rules of this thread, and returns those before. It spares each reader a parameter. */
+enum intake_rules tl_set_intake_rules(enum intake_rules rules);
+
+bool tl_reads_as_1_0(void);
+
+#endif
