@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) -D_XOPEN_SOURCE=700 \
-	$(OPENCL_CFLAGS) $(JANSSON_CFLAGS) $(XXHASH_CFLAGS) $(STB_CFLAGS)
+	$(OPENCL_CFLAGS) $(JANSSON_CFLAGS) $(XXHASH_CFLAGS) $(STB_CFLAGS) $(VTK_XML_CFLAGS)
 # Without contraction the host's arithmetic gives the same bits whatever the compiler's target.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden -Wall -Wextra -Wpedantic -Wshadow
 if WERROR
@@ -97,7 +97,7 @@ noinst_LTLIBRARIES = libcore.la libshapes.la
 AM_LIBTOOLFLAGS = --tag=disable-static
 libcore_la_SOURCES = $(core_sources)
 nodist_libcore_la_SOURCES = generated/kernels.c
-libcore_la_LIBADD = $(OPENCL_LIBS) $(JANSSON_LIBS) $(XXHASH_LIBS) $(STB_LIBS) -lm
+libcore_la_LIBADD = $(OPENCL_LIBS) $(JANSSON_LIBS) $(XXHASH_LIBS) $(STB_LIBS) $(VTK_XML_LIBS) -lm
 libshapes_la_SOURCES = $(shape_sources)
 libshapes_la_LIBADD = -lm
 

@@ -20,6 +20,8 @@ TULLE_NEED([OPENCL], [OpenCL])
 TULLE_NEED([JANSSON], [jansson])
 TULLE_NEED([XXHASH], [libxxhash])
 TULLE_NEED([STB], [stb])
+TULLE_NEED([VTK_XML], [expat zlib liblz4 liblzma])
+AC_DEFINE([WITH_VTK_XML], [1], [Only the build of scripts/gpu_report.py goes without.])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes],

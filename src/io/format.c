@@ -16,6 +16,7 @@ static const struct format formats[] = {
     {"usd", .writer = &tl_usd_writer},
     {"gltf", .read_mesh = tl_read_gltf},
     {"glb", .read_mesh = tl_read_gltf, .writer = &tl_glb_writer},
+    {"vrm", .read_mesh = tl_read_gltf},
     {"ply", .read_mesh = tl_read_ply, .read_cache = tl_read_sequence, .writer = &tl_ply_writer},
     {"stl", .read_mesh = tl_read_stl},
     {"msh", .read_volume = tl_read_gmsh},
