@@ -144,6 +144,8 @@ struct scene_plan {
     uint32_t frames;
     struct axes axes; /* of the output, and of the inputs that give none */
     struct notice *notices;
+    /* The first notice of a likely wrong unit, or NULL. It fails the verdict. */
+    const char *unit_doubt;
     uint32_t start_frame; /* of the clips and point caches, at the run's frame 0 */
     double blend, run_up; /* s */
     struct pool *pool;
@@ -188,7 +190,7 @@ double tl_fps_of(const struct node *node);
 tulle_status tl_read_axes(const struct node *node, struct axes *axes);
 /* The node's own, or else the scene's. Call it once the object has its scale. */
 tulle_status tl_read_object_axes(const struct node *node, struct object_plan *object);
-/* Adds a notice where the object's size suggests the wrong unit. */
+/* Adds a notice, and sets `unit_doubt`, where the object's size suggests the wrong unit. */
 tulle_status tl_doubt_units(const struct node *node, struct scene_plan *plan,
                             const struct object_plan *object);
 

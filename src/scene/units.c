@@ -61,14 +61,16 @@ tulle_status tl_doubt_units(const struct node *node, struct scene_plan *plan,
     if (!told && longest > 10 && (is_body(object) || fmin(size.x, fmin(size.y, size.z)) > 10))
         notice = tl_print(pool,
                           "\"%s\" is %.0f m across; if its file is not in metres, give it a key "
-                          "such as \"units\": \"%s\"",
+                          "such as \"units\": \"%s\", and if it is, \"units\": \"m\"",
                           object->shown.name, longest, longest <= 300 ? "cm" : "mm");
     else if (!told && plan->axes.unit > 0 && plan->axes.unit < 1 && longest > 0 && longest < 0.03)
         notice = tl_print(pool,
                           "\"%s\" is %.0f mm across; if its file is in metres, give it "
-                          "\"units\": \"m\"",
+                          "\"units\": \"m\", and if it is that small, \"units\" of its own",
                           object->shown.name, 1000 * longest);
     else
         return TULLE_OK;
+    if (!plan->unit_doubt)
+        plan->unit_doubt = notice;
     return tl_add_notice(plan, pool, notice) ? TULLE_OK : OUT_OF_MEMORY(node->document->error);
 }
