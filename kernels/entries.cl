@@ -1,6 +1,6 @@
 /* The end of each OpenCL program: an entry point for each of its kernels, which hands the body the
  * arrays that it uses. The host writes the program's share of the two lists ahead of its text. */
-#define X(name, type, ...) typedef type name##_item;
+#define X(name, type, words, extent, values, role) typedef type name##_item;
 ARRAYS(X)
 #undef X
 

@@ -4,6 +4,7 @@
 #ifndef TULLE_DIAGNOSTICS_H
 #define TULLE_DIAGNOSTICS_H
 
+#include <tulle/plugin.h>
 #include <tulle/world.h>
 
 typedef struct tulle_step_stats {
@@ -56,6 +57,23 @@ TULLE_API tulle_status tulle_world_repeat_kernel(tulle_world *world, const char 
  * value. Stores the best of a few tries, in bytes read plus bytes written a second. */
 TULLE_API tulle_status tulle_device_time_copy(int device, size_t bytes, double *rate,
                                               tulle_error *error);
+
+/* An OpenCL program, exactly as a device's compiler gets it. */
+typedef struct tulle_program {
+    const char *name; /* such as "contact-search" for kernels/contact/search.cl, or "plugin" */
+    const char *source;
+    const char *options; /* the same for all programs of one def */
+} tulle_program;
+
+/* `program` lasts until it returns. Returning false ends the visit with TULLE_STOPPED. */
+typedef bool tulle_program_visitor(const tulle_program *program, void *context);
+
+/* Calls `visit` with each built-in program that a world of `def` could build, or with the one
+ * program of `plugin` where that is not NULL. `def` may be NULL. It compiles nothing, and needs no
+ * device: where `auto` finds none, it gives the programs of a GPU. */
+TULLE_API tulle_status tulle_visit_programs(const tulle_world_def *def, const tulle_plugin *plugin,
+                                            tulle_program_visitor *visit, void *context,
+                                            tulle_error *error);
 
 typedef struct tulle_stage_error {
     const char *name;

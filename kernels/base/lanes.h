@@ -22,9 +22,9 @@
 #define OUTLINE INLINE
 #endif
 typedef float scalar;
-typedef float4 quad;
+typedef float4 scalar4;
 typedef int4 ids;
-#define QUAD(x, y, z, w) ((quad)(x, y, z, w))
+#define SCALAR4(x, y, z, w) ((scalar4)(x, y, z, w))
 #define IDS(x, y, z, w) ((ids)(x, y, z, w))
 #else
 #include <math.h>
@@ -40,11 +40,11 @@ typedef int4 ids;
 typedef double scalar;
 typedef struct {
     scalar x, y, z, w;
-} quad;
+} scalar4;
 typedef struct {
     int x, y, z, w;
 } ids;
-#define QUAD(x, y, z, w) ((quad){x, y, z, w})
+#define SCALAR4(x, y, z, w) ((scalar4){x, y, z, w})
 #define IDS(x, y, z, w) ((ids){x, y, z, w})
 #endif
 

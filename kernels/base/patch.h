@@ -9,7 +9,7 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared */
 #if defined(SEATS) && SEATS > 0
 struct seats {
-    quad position[SEATS], motion[SEATS];
+    scalar4 position[SEATS], motion[SEATS];
 };
 #define SCRATCH struct seats
 
@@ -17,7 +17,7 @@ struct table {
     struct sitting sitting;
     LOCAL struct seats *seats;
     GLOBAL const int *seat;
-    GLOBAL quad *motion;
+    GLOBAL scalar4 *motion;
 };
 
 #define FOR_SITTINGS(s, patch) for (int s = (patch).z; s < (patch).w; s++)
@@ -27,8 +27,9 @@ struct table {
          e < end_; e += MEMBERS)
 #define END_COLOUR() barrier(CLK_LOCAL_MEM_FENCE)
 
-INLINE struct table load_sitting(const struct arrays *at, ids patch, int s, GLOBAL quad *motion)
+INLINE struct table load_sitting(const struct arrays *at, ids patch, int s, GLOBAL scalar4 *motion)
 {
+    (void)patch;
     struct table table = {at->sitting[s], (LOCAL struct seats *)at->scratch, at->seat, motion};
     FOR_GROUP (i, table.sitting.particles) {
         int particle = at->roster[table.sitting.first_particle + i];
@@ -48,6 +49,7 @@ INLINE void store_sitting(const struct arrays *at, const struct table *table)
 
 INLINE picks end_of(const struct table *table, GLOBAL const int *ends, int e, int k, int arity)
 {
+    (void)ends;
     int row = e + table->sitting.seat_shift[arity == 6];
     int packed = table->seat[BLOCK_INDEX(row, k / SEATS_A_FIELD, SEAT_FIELDS)];
     picks made = {{packed >> k % SEATS_A_FIELD * SEAT_BITS & (MOST_SEATS - 1)}};
@@ -56,25 +58,25 @@ INLINE picks end_of(const struct table *table, GLOBAL const int *ends, int e, in
 
 INLINE vec4 position_of(const struct table *table, const picks *end)
 {
-    quad value = table->seats->position[end->at[0]];
+    scalar4 value = table->seats->position[end->at[0]];
     return into_lanes(&value);
 }
 
 INLINE vec4 motion_of(const struct table *table, const picks *end)
 {
-    quad value = table->seats->motion[end->at[0]];
+    scalar4 value = table->seats->motion[end->at[0]];
     return into_lanes(&value);
 }
 
 INLINE void set_motion(const struct table *table, const picks *end, vec4 value)
 {
-    table->seats->motion[end->at[0]] = QUAD(value.v.x, value.v.y, value.v.z, value.w);
+    table->seats->motion[end->at[0]] = SCALAR4(value.v.x, value.v.y, value.v.z, value.w);
 }
 #else
 struct table {
     struct sitting sitting;
-    GLOBAL const quad *position;
-    GLOBAL quad *motion;
+    GLOBAL const scalar4 *position;
+    GLOBAL scalar4 *motion;
 };
 
 #define FOR_SITTINGS(s, patch) for (int s = 0; s < 1; s++)
@@ -82,7 +84,7 @@ struct table {
     for (int e = (colour).y + MEMBER * LANES; e < (colour).y + (colour).z; e += MEMBERS * LANES)
 #define END_COLOUR() GROUP_BARRIER()
 
-INLINE struct table load_sitting(const struct arrays *at, ids patch, int s, GLOBAL quad *motion)
+INLINE struct table load_sitting(const struct arrays *at, ids patch, int s, GLOBAL scalar4 *motion)
 {
     (void)s;
     struct table table = {{.first_colour = patch.x, .end_colour = patch.y}, at->position, motion};

@@ -64,7 +64,7 @@ enum cluster_field {
     CLUSTER_FIELDS = 12
 };
 
-/* The quads of an analytic collider in one substep. All are rounded boxes, or planes. */
+/* The scalar4s of an analytic collider in one substep. All are rounded boxes, or planes. */
 enum shape_row {
     SHAPE_FRAME = 0,   /* 3 rows: from the world into the shape, at the substep's start */
     SHAPE_MOTION = 3,  /* 3 rows: from a point to its displacement in the substep */
@@ -73,7 +73,7 @@ enum shape_row {
     SHAPE_ROWS = 8
 };
 
-/* The quads of a driver in one substep. */
+/* The scalar4s of a driver in one substep. */
 enum driver_row { DRIVER_TRANSFORM = 0, DRIVER_BLEND = 3, DRIVER_ROWS = 4 };
 
 enum pair_kind { PAIR_VERTEX_TRIANGLE, PAIR_EDGE_EDGE, PAIR_KINDS };

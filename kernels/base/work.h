@@ -28,7 +28,7 @@ union scratch {
  * Only the arrays that kernel_list.h names for the running kernel are set. A feature's own type
  * goes by its struct tag there, since it is defined only after this. */
 struct arrays {
-#define X(name, type, ...) GLOBAL type *name;
+#define X(name, type, words, extent, values, role) GLOBAL type *name;
     ARRAYS(X)
 #undef X
     LOCAL union scratch *scratch;

@@ -41,6 +41,7 @@ INLINE mask same_end(const struct arrays *at, int e, const picks *ends, int one,
     (void)e;
     return ends[one].at[0] == ends[other].at[0];
 #else
+    (void)ends;
     return BLOCK_FIELD(at->bending_ends, e, one, 6) == BLOCK_FIELD(at->bending_ends, e, other, 6);
 #endif
 }

@@ -79,7 +79,7 @@ KERNEL(integrate)
             move = choose(driven, minus(driven_place(at, launch, i), position.v), move);
         store_run(at->move + i, with(move, velocity.w));
         for (int lane = 0; launch->slot == 1 && lane < LANES; lane++) {
-            at->contact_force[i + lane] = QUAD(0.0f, 0.0f, 0.0f, 0.0f);
+            at->contact_force[i + lane] = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
             at->touch[i + lane] = IDS(0, 0, 0, 0);
         }
     }

@@ -26,7 +26,7 @@ INLINE struct cone load_cone(const struct arrays *at, const struct launch *launc
     size_t total = capsule_count(at, CAPSULE_TOTAL);
     vec4 ends[4];
     FOR_UNROLLED (k, 4) {
-        GLOBAL const quad *end = at->capsule_end + (2 * (launch->slot - 1) + k) * total + first;
+        GLOBAL const scalar4 *end = at->capsule_end + (2 * (launch->slot - 1) + k) * total + first;
         ends[k] = run ? load_run(end) : with(spread(end->x, end->y, end->z), (real)end->w);
     }
     return cone_of(ends, ends + 2);
@@ -45,7 +45,7 @@ struct hull {
 
 INLINE struct hull hull_of(const struct arrays *at, int cluster)
 {
-    quad first = at->move[member_picks(at, cluster, CLUSTER_CORNER, 0).at[0]];
+    scalar4 first = at->move[member_picks(at, cluster, CLUSTER_CORNER, 0).at[0]];
     vec3 move = spread(first.x, first.y, first.z);
     real low[3] = {(real)HUGE_LENGTH, (real)HUGE_LENGTH, (real)HUGE_LENGTH};
     real high[3] = {-low[0], -low[0], -low[0]}, margin = (real)0.0f;
@@ -170,14 +170,14 @@ INLINE void ask_shove(const struct arrays *at, const struct launch *launch, cons
 }
 
 /* m: how far a point that starts within its gap is eased off in this substep. */
-INLINE real easing(const struct arrays *at, const struct launch *launch, quad surface, int row,
+INLINE real easing(const struct arrays *at, const struct launch *launch, scalar4 surface, int row,
                    real share)
 {
-    quad speeds = at->object_values[(int)surface.w * OBJECT_ROWS + row];
+    scalar4 speeds = at->object_values[(int)surface.w * OBJECT_ROWS + row];
     return launch->dt * ramp_at(spread(speeds.x, speeds.y, speeds.z), share);
 }
 
-INLINE real offset_easing(const struct arrays *at, const struct launch *launch, quad surface,
+INLINE real offset_easing(const struct arrays *at, const struct launch *launch, scalar4 surface,
                           real distance, real gap)
 {
     return easing(at, launch, surface, OBJECT_OFFSET_SPEED, 1.0f - distance / (gap + TINY));
@@ -195,7 +195,7 @@ INLINE void hold_point(const struct arrays *at, const struct launch *launch, int
     }
     if (!bits_of(least > 0.0f))
         return;
-    quad surface = at->capsule_surface[capsule];
+    scalar4 surface = at->capsule_surface[capsule];
     struct shape_contact contact = cone_contact(cone, mixed(pieces, pieces->point, weight));
     vec3 move = mixed(pieces, pieces->move, weight), skin = mixed(pieces, pieces->skin, weight);
     real gap = skin.x + surface.x;
@@ -280,7 +280,7 @@ INLINE vec3 take_shoves(const struct arrays *at, const struct launch *launch, co
 INLINE mask leave_capsule(const struct arrays *at, const struct launch *launch, int capsule,
                           const struct pieces *points, struct stride *stride)
 {
-    quad surface = at->capsule_surface[capsule];
+    scalar4 surface = at->capsule_surface[capsule];
     struct cone cone = load_cone(at, launch, capsule, false);
     struct shape_contact contact = cone_contact(&cone, points->point[0]);
     real gap = points->skin[0].x + surface.x;

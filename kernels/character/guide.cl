@@ -16,7 +16,7 @@ INLINE size_t driver_row(const struct launch *launch, GLOBAL const struct rig_re
     return (size_t)(slot > 0 ? slot - 1 : launch->substeps) * launch->driver_count + rig->driver;
 }
 
-INLINE vec3 blended(const struct arrays *at, GLOBAL const quad *poses, size_t row)
+INLINE vec3 blended(const struct arrays *at, GLOBAL const scalar4 *poses, size_t row)
 {
     vec3 from = load_run(poses + at->driver_poses[row * 2]).v;
     vec3 to = load_run(poses + at->driver_poses[row * 2 + 1]).v;
@@ -34,7 +34,7 @@ INLINE vec3 target_of(const struct arrays *at, const struct launch *launch, int 
 INLINE vec3 target_normal(const struct arrays *at, const struct launch *launch, int i)
 {
     size_t row = driver_row(launch, rig_of(at, i), launch->slot);
-    GLOBAL const quad *turn = at->driver + row * DRIVER_ROWS + DRIVER_TRANSFORM;
+    GLOBAL const scalar4 *turn = at->driver + row * DRIVER_ROWS + DRIVER_TRANSFORM;
     vec3 own = blended(at, at->pose_normal + i, row);
     return unit(vec(inner(spread(turn[0].x, turn[0].y, turn[0].z), own),
                     inner(spread(turn[1].x, turn[1].y, turn[1].z), own),
@@ -45,7 +45,7 @@ INLINE vec3 target_normal(const struct arrays *at, const struct launch *launch, 
 INLINE vec3 carried(const struct arrays *at, const struct launch *launch, int i, vec3 position,
                     vec3 move)
 {
-    GLOBAL const quad *now =
+    GLOBAL const scalar4 *now =
         at->carriage + (size_t)3 * (rig_of(at, i)->first_carriage + launch->slot);
     vec3 last_move = times(load_run(at->velocity + i).v, (real)launch->dt);
     vec3 before = map_point(now - 3, minus(position, last_move));

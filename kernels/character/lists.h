@@ -8,19 +8,19 @@
 /* clang-format off */
 #define CHARACTER_ARRAYS(X) \
     X(rig, struct rig_record, INT, RIGS, 1, MODEL) \
-    X(bind, quad, SCALAR, BINDS, 1, MODEL)            /* an object's places, then each morph's offsets */ \
+    X(bind, scalar4, SCALAR, BINDS, 1, MODEL)            /* an object's places, then each morph's offsets */ \
     X(joint, int, INT, INFLUENCES, 1, MODEL)          /* in blocks: the first row of a bone */ \
     X(joint_weight, scalar, SCALAR, INFLUENCES, 1, MODEL) \
-    X(bone, quad, SCALAR, BONE_ROWS, 1, MODEL) \
-    X(carriage, quad, SCALAR, CARRIAGES, 3, MODEL)    /* from a point to how far its frame carries it */ \
-    X(guide, quad, SCALAR, GUIDES, 1, MODEL)          /* reach, backstop, its radius, pull */ \
-    X(tether, quad, SCALAR, GUIDES, 1, MODEL)         /* length, stiffness */ \
+    X(bone, scalar4, SCALAR, BONE_ROWS, 1, MODEL) \
+    X(carriage, scalar4, SCALAR, CARRIAGES, 3, MODEL)    /* from a point to how far its frame carries it */ \
+    X(guide, scalar4, SCALAR, GUIDES, 1, MODEL)          /* reach, backstop, its radius, pull */ \
+    X(tether, scalar4, SCALAR, GUIDES, 1, MODEL)         /* length, stiffness */ \
     X(tether_end, int, INT, GUIDES, 1, MODEL) \
-    X(pose_normal, quad, SCALAR, POSE_NORMALS, 1, WORK) \
+    X(pose_normal, scalar4, SCALAR, POSE_NORMALS, 1, WORK) \
     X(capsule_body, ids, INT, CAPSULE_BODIES, 1, MODEL) \
-    X(capsule_bound, quad, SCALAR, CAPSULE_BODIES, 1, MODEL) /* a ball about a body, all the frame */ \
-    X(capsule_surface, quad, SCALAR, CAPSULES, 1, MODEL)     /* half thickness, friction, -, object */ \
-    X(capsule_end, quad, SCALAR, CAPSULE_ENDS, 1, MODEL)     /* by slot, end and capsule; w: radius */ \
+    X(capsule_bound, scalar4, SCALAR, CAPSULE_BODIES, 1, MODEL) /* a ball about a body, all the frame */ \
+    X(capsule_surface, scalar4, SCALAR, CAPSULES, 1, MODEL)     /* half thickness, friction, -, object */ \
+    X(capsule_end, scalar4, SCALAR, CAPSULE_ENDS, 1, MODEL)     /* by slot, end and capsule; w: radius */ \
     X(near_capsule, int, INT, CAPSULE_CLUSTERS, NEAR_FIELDS, WORK) \
     X(shove, int, INT, SHOVES, SHOVE_FIELDS, WORK)
 

@@ -22,7 +22,7 @@ struct rig_record {
     int start_pose, next_pose, sweeps;
     int first_bind, morphs;
     int first_influence, influences;
-    int first_bone, bones; /* each pose has 3 rows a bone, and then a quad a morph's weight */
+    int first_bone, bones; /* each pose has 3 rows a bone, and then a scalar4 a morph's weight */
     int first_carriage;    /* 3 rows for each slot, from 0 */
 };
 

@@ -11,9 +11,9 @@ INLINE int pose_offset(GLOBAL const struct rig_record *rig, int pose)
 }
 
 INLINE vec3 morphed(const struct arrays *at, GLOBAL const struct rig_record *rig, int own,
-                    GLOBAL const quad *weights)
+                    GLOBAL const scalar4 *weights)
 {
-    GLOBAL const quad *bind = at->bind + rig->first_bind + own;
+    GLOBAL const scalar4 *bind = at->bind + rig->first_bind + own;
     vec3 place = load_run(bind).v;
     for (int morph = 0; morph < rig->morphs; morph++) {
         bind += rig->particles;
@@ -24,7 +24,7 @@ INLINE vec3 morphed(const struct arrays *at, GLOBAL const struct rig_record *rig
 }
 
 INLINE vec3 skinned(const struct arrays *at, GLOBAL const struct rig_record *rig, int own,
-                    GLOBAL const quad *bones, vec3 place)
+                    GLOBAL const scalar4 *bones, vec3 place)
 {
     vec3 sum = spread(0, 0, 0);
     for (int k = 0; k < rig->influences; k++) {
@@ -48,7 +48,7 @@ KERNEL(skin_poses)
         GLOBAL const struct rig_record *rig = rig_of(at, i);
         int own = i - rig->first_particle, rows = 3 * rig->bones;
         for (int pose = 0; (rig->flags & RIG_SKINNED) && pose <= rig->sweeps; pose++) {
-            GLOBAL const quad *bones =
+            GLOBAL const scalar4 *bones =
                 at->bone + rig->first_bone + (size_t)pose * (rows + rig->morphs);
             vec3 place = skinned(at, rig, own, bones, morphed(at, rig, own, bones + rows));
             store_run(at->pose + pose_offset(rig, pose) + i, with(place, (real)0.0f));
@@ -66,7 +66,7 @@ KERNEL(find_pose_normals)
         FOR_UNROLLED (k, 4)
             around[k] = picks_from(gather_wholes((GLOBAL const int *)at->compass + k, &run, 4));
         for (int pose = 0; pose <= rig->sweeps; pose++) {
-            GLOBAL const quad *places = at->pose + pose_offset(rig, pose);
+            GLOBAL const scalar4 *places = at->pose + pose_offset(rig, pose);
             vec3 u = minus(gather(places, &around[0]).v, gather(places, &around[1]).v);
             vec3 v = minus(gather(places, &around[2]).v, gather(places, &around[3]).v);
             store_run(at->pose_normal + pose_offset(rig, pose) + i,

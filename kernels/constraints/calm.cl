@@ -39,7 +39,7 @@ KERNEL(note_strikes)
     struct calm calm = *at->calm;
     FOR_EACH (i, launch->body_particles) {
         struct recoil own = at->recoil[i];
-        quad force = at->contact_force[i];
+        scalar4 force = at->contact_force[i];
         scalar felt = force.x * force.x + force.y * force.y + force.z * force.z;
         bool touched = felt != (launch->slot == 1 ? 0.0f : own.felt);
         own.left = can_recoil(at, i) ? counted_down(own.left, launch->dt) : 0.0f;
@@ -67,7 +67,7 @@ KERNEL(damp_recoil)
 {
     FOR_EACH (i, launch->body_particles) {
         struct recoil own = at->recoil_draft[i];
-        quad velocity = at->recoil_velocity[i], damped = velocity;
+        scalar4 velocity = at->recoil_velocity[i], damped = velocity;
         GLOBAL const int *span = at->fan_span + 2 * (size_t)i;
         for (int k = 0; can_recoil(at, i) && k < 2 * span[1]; k++) {
             int neighbour = at->fan[2 * (size_t)span[0] + k];
@@ -78,7 +78,7 @@ KERNEL(damp_recoil)
                 own.rows = other.rows - 1.0f;
             }
             scalar share = recoil_trade(at, launch, i, neighbour) * at->position[i].w;
-            quad beside = at->recoil_velocity[neighbour];
+            scalar4 beside = at->recoil_velocity[neighbour];
             damped.x += share * (beside.x - velocity.x);
             damped.y += share * (beside.y - velocity.y);
             damped.z += share * (beside.z - velocity.z);

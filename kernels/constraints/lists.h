@@ -9,12 +9,12 @@
     X(bond_ends, int, INT, BONDS, BOND_ENDS, MODEL) \
     X(bond, scalar, SCALAR, BONDS, BOND_FIELDS, MODEL) \
     X(bond_run, ids, INT, BOND_RUNS, 1, MODEL) \
-    X(carrier, quad, SCALAR, CARRIERS, 3, MODEL)    /* each one's transform in every slot */ \
+    X(carrier, scalar4, SCALAR, CARRIERS, 3, MODEL)    /* each one's transform in every slot */ \
     X(locked_mass, scalar, SCALAR, BONDS, 1, WORK)  /* the inverse mass that a lock took away */ \
     X(calm, struct calm, SCALAR, ONE, 1, MODEL) \
     X(recoil, struct recoil, SCALAR, RECOILING, 1, STATE) \
     X(recoil_draft, struct recoil, SCALAR, RECOILING, 1, WORK) \
-    X(recoil_velocity, quad, SCALAR, RECOILING, 1, WORK) \
+    X(recoil_velocity, scalar4, SCALAR, RECOILING, 1, WORK) \
     X(strain_cap, scalar, SCALAR, OBJECTS, 1, MODEL) /* times the substeps squared; 0 for none */
 
 #define CONSTRAINT_KERNELS(X) \

@@ -13,7 +13,7 @@ INLINE ids anchor_key(int kind, ids ends)
 
 INLINE void drop_anchor(const struct arrays *at, GLOBAL int *count, int kind, int pair)
 {
-    quad grip = at->pair_grip[pair];
+    scalar4 grip = at->pair_grip[pair];
     if (at->pair_claim[pair] == 0.0f && grip.w >= at->pair_skin[pair].x)
         return;
     int anchor = atomic_add(count, 1);
@@ -42,7 +42,7 @@ INLINE void retire_pairs(const struct arrays *at, const struct launch *launch)
                 continue;
             drop_anchor(at, &at->tally[launch->slot].anchors, kind, pair);
             at->pair_ends[pair] = IDS(0, 0, 0, 0);
-            at->pair_skin[pair] = QUAD(0.0f, 0.0f, 0.0f, 0.0f);
+            at->pair_skin[pair] = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
         }
     }
 }
@@ -54,7 +54,7 @@ INLINE void chain_anchors(const struct arrays *at, const struct launch *launch)
 }
 
 /* Gives a pair that has just been listed the grip that it had, or else `fresh`. */
-INLINE void weigh_anchor(const struct arrays *at, int kind, int pair, quad fresh)
+INLINE void weigh_anchor(const struct arrays *at, int kind, int pair, scalar4 fresh)
 {
     ids key = anchor_key(kind, at->pair_ends[pair]);
     int link = at->anchor_first[key.x];

@@ -4,7 +4,7 @@
 
 #include "kernels/base/work.h"
 
-INLINE quad object_push(const struct arrays *at, int object)
+INLINE scalar4 object_push(const struct arrays *at, int object)
 {
     return at->object_values[object * OBJECT_ROWS + OBJECT_PUSH];
 }

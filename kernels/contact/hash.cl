@@ -22,7 +22,7 @@ struct sweep {
 INLINE void load_cluster_box(const struct arrays *at, int cluster, scalar *box)
 {
     FOR_UNROLLED (k, 4) {
-        quad corner = at->cluster_box[(size_t)cluster * 4 + k];
+        scalar4 corner = at->cluster_box[(size_t)cluster * 4 + k];
         box[3 * k] = corner.x;
         box[3 * k + 1] = corner.y;
         box[3 * k + 2] = corner.z;
@@ -88,7 +88,7 @@ INLINE bool bound_cluster(const struct arrays *at, const struct launch *launch, 
         bound[k] = k % 6 < 3 ? least_lane(box[k]) : -least_lane(-box[k]);
     FOR_UNROLLED (k, 4)
         at->cluster_box[(size_t)cluster * 4 + k] =
-            QUAD(bound[3 * k], bound[3 * k + 1], bound[3 * k + 2], 0.0f);
+            SCALAR4(bound[3 * k], bound[3 * k + 1], bound[3 * k + 2], 0.0f);
     return bits_of(fresh) != 0;
 }
 

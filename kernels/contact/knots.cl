@@ -66,7 +66,7 @@ OUTLINE void list_knots(const struct arrays *at, const struct launch *launch,
     unsigned bits = bits_of(knot->live);
     int place = atomic_add(&at->tally[launch->tally].knots, COUNT_BITS(bits));
     picks causes = picks_from(cause);
-    quad values[KNOT_ROWS][LANES];
+    scalar4 values[KNOT_ROWS][LANES];
     FOR_UNROLLED (row, KNOT_ROWS)
         out_of_lanes(rows[row], values[row]);
     FOR_EACH_BIT (lane, bits) {

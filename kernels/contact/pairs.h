@@ -85,7 +85,7 @@ INLINE void append_lanes(GLOBAL int *list, GLOBAL int *count, const picks *index
 
 /* Pushes are summed as integers, so the order of the pairs leaves no trace in the result.
  * The bound lets 32 of the largest meet on one particle. */
-INLINE void to_fixed_point(const struct launch *launch, vec3 push, real weight, quad *fixed)
+INLINE void to_fixed_point(const struct launch *launch, vec3 push, real weight, scalar4 *fixed)
 {
     const scalar bound = 67108864.0f;
     push = times(push, (real)(1.0f / launch->push_unit));
@@ -95,7 +95,7 @@ INLINE void to_fixed_point(const struct launch *launch, vec3 push, real weight, 
 }
 
 /* Returns the particle's weight before this push, which is 0 only for its first. */
-INLINE int add_push(GLOBAL ids *sum, quad fixed)
+INLINE int add_push(GLOBAL ids *sum, scalar4 fixed)
 {
 #if ITEMS_SHARE_PUSHES
     ids push = convert_int4(fixed);
@@ -125,7 +125,7 @@ INLINE GLOBAL ids *own_pushes(const struct arrays *at, const struct launch *laun
 INLINE void push_particles(const struct launch *launch, GLOBAL ids *sums, const picks *which,
                            vec3 push, real weight, mask chosen)
 {
-    quad fixed[LANES];
+    scalar4 fixed[LANES];
     to_fixed_point(launch, push, weight, fixed);
     FOR_EACH_BIT (lane, bits_of(chosen))
         add_push(sums + which->at[lane], fixed[lane]);
@@ -133,10 +133,10 @@ INLINE void push_particles(const struct launch *launch, GLOBAL ids *sums, const 
 
 INLINE vec4 from_fixed_point(const struct launch *launch, const ids *sums)
 {
-    quad each[LANES];
+    scalar4 each[LANES];
     FOR_EACH_LANE (lane)
-        each[lane] = QUAD((scalar)sums[lane].x, (scalar)sums[lane].y, (scalar)sums[lane].z,
-                          (scalar)sums[lane].w);
+        each[lane] = SCALAR4((scalar)sums[lane].x, (scalar)sums[lane].y, (scalar)sums[lane].z,
+                             (scalar)sums[lane].w);
     vec4 taken = into_lanes(each);
     return with(times(taken.v, (real)launch->push_unit), taken.w * WEIGHT_UNIT);
 }

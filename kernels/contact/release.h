@@ -148,7 +148,7 @@ INLINE void age_traps(const struct arrays *at, const struct launch *launch, int 
         GLOBAL int *trap = at->trap + (size_t)i * TRAP_FIELDS;
         if (!trap[TRAP_OBJECT])
             continue;
-        quad lean = at->lean[i];
+        scalar4 lean = at->lean[i];
         bool leaning = lean.x != 0.0f || lean.y != 0.0f || lean.z != 0.0f;
         int spent = (int)((leaning ? 1e5f : 1e6f) * (launch->dt < 1.0f ? launch->dt : 1.0f)) + 1;
         trap[TRAP_LIFE] = (trap[TRAP_LIFE] ? trap[TRAP_LIFE] : TRAP_MICROSECONDS) - spent;

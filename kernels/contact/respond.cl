@@ -25,7 +25,8 @@ INLINE real force_share(const struct launch *launch)
     return (real)(1.0f / ((scalar)launch->dt * launch->dt * (scalar)launch->substeps));
 }
 
-INLINE GLOBAL const quad *shape_now(const struct arrays *at, const struct launch *launch, int shape)
+INLINE GLOBAL const scalar4 *shape_now(const struct arrays *at, const struct launch *launch,
+                                       int shape)
 {
     return at->shape + ((size_t)(launch->slot - 1) * launch->shape_count + shape) * SHAPE_ROWS;
 }
@@ -49,7 +50,7 @@ INLINE vec3 kept_out_of_shapes(const struct arrays *at, const struct launch *lau
                                const picks *which, vec3 position, vec3 move, bool leant_on)
 {
     for (int s = 0; s < launch->shape_count; s++) {
-        GLOBAL const quad *shape = shape_now(at, launch, s);
+        GLOBAL const scalar4 *shape = shape_now(at, launch, s);
         struct shape_contact contact = shape_contact_of(shape, position);
         real depth = shape_depth(&contact, move, (real)0.0f, (real)0.0f);
         if (leant_on)
@@ -67,14 +68,14 @@ INLINE vec3 kept_out_of_shapes(const struct arrays *at, const struct launch *lau
 
 /* Analytic colliders come last and are met exactly, so their friction needs no anchor. */
 INLINE vec3 move_against_shape(const struct arrays *at, const struct launch *launch,
-                               GLOBAL const quad *shape, const picks *run, vec4 position, vec3 move,
-                               whole *bid)
+                               GLOBAL const scalar4 *shape, const picks *run, vec4 position,
+                               vec3 move, whole *bid)
 {
-    quad surface = shape[SHAPE_SURFACE];
+    scalar4 surface = shape[SHAPE_SURFACE];
     int i = (int)run->at[0], object = (int)surface.w;
     vec3 skin = load_run(at->skin + i).v;
     struct shape_contact contact = shape_contact_of(shape, position.v);
-    quad speeds = at->object_values[object * OBJECT_ROWS + OBJECT_OFFSET_SPEED];
+    scalar4 speeds = at->object_values[object * OBJECT_ROWS + OBJECT_OFFSET_SPEED];
     real gap = skin.x + surface.x;
     real speed =
         ramp_at(spread(speeds.x, speeds.y, speeds.z), 1.0f - contact.distance / (gap + TINY));

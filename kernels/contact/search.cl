@@ -60,7 +60,7 @@ INLINE bool enqueue(struct queue *queue, ids ends, int face, scalar width, scala
 INLINE void list_pairs(const struct arrays *at, const struct launch *launch, int kind,
                        const struct queue *queue, unsigned chosen, vec4 skin, real gap)
 {
-    quad skins[LANES], grips[LANES];
+    scalar4 skins[LANES], grips[LANES];
     out_of_lanes(skin, skins);
     out_of_lanes(with(spread(0, 0, 0), gap), grips);
     int place = atomic_add(&at->control->pairs[kind], COUNT_BITS(chosen));

@@ -10,7 +10,7 @@ KERNEL(cut_locate)
     GLOBAL const struct cut_job *job = at->cut_job;
     FOR_EACH (v, job->vertices) {
         int particle = at->cut_particle[v], place[3];
-        quad position = particle < 0 ? QUAD(0, 0, 0, 0) : at->position[particle];
+        scalar4 position = particle < 0 ? SCALAR4(0, 0, 0, 0) : at->position[particle];
         long x = cut_units(at, position.x) - job->centre[0],
              y = cut_units(at, position.y) - job->centre[1],
              z = cut_units(at, position.z) - job->centre[2];

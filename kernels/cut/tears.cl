@@ -6,7 +6,7 @@
 
 INLINE arrow cut_position(const struct arrays *at, int v)
 {
-    quad position = at->position[at->cut_particle[v]];
+    scalar4 position = at->position[at->cut_particle[v]];
     arrow made = {position.x, position.y, position.z};
     return made;
 }

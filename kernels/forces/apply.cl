@@ -81,7 +81,7 @@ INLINE vec3 rope_drag(const struct arrays *at, const struct launch *launch, int 
  */
 INLINE void note_gas(const struct arrays *at, int i, vec3 place, vec3 move, vec3 area)
 {
-    vec3 centre = spread_quad(at->position[at->forcing_span[2 * (size_t)at->trait[i].x]]);
+    vec3 centre = spread_scalar4(at->position[at->forcing_span[2 * (size_t)at->trait[i].x]]);
     store_run(at->gas_area + i,
               with(area, inner(area, along(move, minus(place, centre), (real)((scalar)1 / 3)))));
 }
@@ -122,11 +122,11 @@ KERNEL(weigh_gas)
         GLOBAL const int *span = at->forcing_span + 2 * (size_t)object;
         scalar volume = 0.0f, mobility = 0.0f;
         for (int i = span[0] + strip % GAS_STRIPS; i < span[0] + span[1]; i += GAS_STRIPS) {
-            quad area = at->gas_area[i];
+            scalar4 area = at->gas_area[i];
             volume += area.w;
             mobility += at->position[i].w * (area.x * area.x + area.y * area.y + area.z * area.z);
         }
-        at->gas_sum[strip] = QUAD(volume, mobility, 0.0f, 0.0f);
+        at->gas_sum[strip] = SCALAR4(volume, mobility, 0.0f, 0.0f);
     }
 }
 

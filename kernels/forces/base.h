@@ -10,7 +10,7 @@ INLINE vec3 spread_three(GLOBAL const scalar *parts)
     return spread(parts[0], parts[1], parts[2]);
 }
 
-INLINE vec3 spread_quad(quad parts)
+INLINE vec3 spread_scalar4(scalar4 parts)
 {
     return spread(parts.x, parts.y, parts.z);
 }

@@ -40,7 +40,7 @@ INLINE vec3 point_pull(const struct arrays *at, const struct launch *launch,
     FOR_FELT_LEAVES (leaf, emitter, &feeler) {
         FOR_ROLLED (k, min((int)BLOCK, emitter->count - leaf * BLOCK)) {
             int point = emitter->first + leaf * BLOCK + k;
-            vec3 toward = minus(spread_quad(foreseen(at, launch, point)), place);
+            vec3 toward = minus(spread_scalar4(foreseen(at, launch, point)), place);
             real distance = norm(toward);
             if (!bits_of(distance < feeler.reach))
                 continue;

@@ -7,16 +7,16 @@
 /* In edges: a flat box has no inside for a ray to be in. */
 #define BOX_SLACK 0.01f
 
-INLINE void widen_box(quad *box, quad point, scalar slack)
+INLINE void widen_box(scalar4 *box, scalar4 point, scalar slack)
 {
-    box[0] = QUAD(fmin(box[0].x, point.x - slack), fmin(box[0].y, point.y - slack),
-                  fmin(box[0].z, point.z - slack), 0.0f);
-    box[1] = QUAD(fmax(box[1].x, point.x + slack), fmax(box[1].y, point.y + slack),
-                  fmax(box[1].z, point.z + slack), 0.0f);
+    box[0] = SCALAR4(fmin(box[0].x, point.x - slack), fmin(box[0].y, point.y - slack),
+                     fmin(box[0].z, point.z - slack), 0.0f);
+    box[1] = SCALAR4(fmax(box[1].x, point.x + slack), fmax(box[1].y, point.y + slack),
+                     fmax(box[1].z, point.z + slack), 0.0f);
 }
 
 INLINE void fit_emitter_leaf(const struct arrays *at, const struct launch *launch,
-                             GLOBAL const struct emitter *emitter, int leaf, quad *box)
+                             GLOBAL const struct emitter *emitter, int leaf, scalar4 *box)
 {
     int count = emitter->is_points ? min((int)BLOCK, emitter->count - leaf * BLOCK) : 3 * BLOCK;
     for (int k = 0; k < count; k++) {
@@ -28,7 +28,7 @@ INLINE void fit_emitter_leaf(const struct arrays *at, const struct launch *launc
 }
 
 INLINE void fit_emitter_node(const struct arrays *at, GLOBAL const struct emitter *emitter,
-                             int level, int node, quad *box)
+                             int level, int node, scalar4 *box)
 {
     int end = min((node + 1) << TREE_SHIFT, nodes_at_level(emitter->leaves, level - 1));
     for (int child = node << TREE_SHIFT; child < end; child++) {
@@ -43,8 +43,8 @@ KERNEL(fit_emitters)
     for (int e = 0; e < at->force_job->emitters; e++) {
         GLOBAL const struct emitter *emitter = at->emitter + e;
         FOR_EACH (node, nodes_at_level(emitter->leaves, level)) {
-            quad box[2] = {QUAD(ENDLESS, ENDLESS, ENDLESS, 0.0f),
-                           QUAD(-ENDLESS, -ENDLESS, -ENDLESS, 0.0f)};
+            scalar4 box[2] = {SCALAR4(ENDLESS, ENDLESS, ENDLESS, 0.0f),
+                              SCALAR4(-ENDLESS, -ENDLESS, -ENDLESS, 0.0f)};
             if (level == 0)
                 fit_emitter_leaf(at, launch, emitter, node, box);
             else

@@ -24,7 +24,7 @@ INLINE vec3 gust_at(const struct arrays *at, const struct launch *launch, vec3 p
 }
 
 /* Newton's method cannot overshoot, because every shape is convex. */
-INLINE real ray_to_shape(GLOBAL const quad *shape, const struct feeler *ray, scalar near_enough)
+INLINE real ray_to_shape(GLOBAL const scalar4 *shape, const struct feeler *ray, scalar near_enough)
 {
     real gone = (real)0.0f, distance = gone;
     FOR_ROLLED (round, SHAPE_RAY_STEPS) {
@@ -41,7 +41,8 @@ INLINE void stop_ray_at(const struct arrays *at, const struct launch *launch, in
 {
     vec3 corner[3];
     FOR_UNROLLED (k, 3)
-        corner[k] = spread_quad(foreseen(at, launch, corner_in_cluster(at, cluster, triangle, k)));
+        corner[k] =
+            spread_scalar4(foreseen(at, launch, corner_in_cluster(at, cluster, triangle, k)));
     vec3 one = minus(corner[1], corner[0]), other = minus(corner[2], corner[0]);
     vec3 offset = minus(ray->from, corner[0]), normal = outer(one, other);
     vec3 turn = outer(offset, ray->way);

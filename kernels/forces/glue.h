@@ -66,22 +66,22 @@ INLINE void hold_to_triangles(const struct arrays *at, const struct launch *laun
 }
 
 INLINE void hold_to_shape(const struct arrays *at, const struct launch *launch,
-                          GLOBAL const quad *shape, int i, struct demands *demands)
+                          GLOBAL const scalar4 *shape, int i, struct demands *demands)
 {
     int object = (int)shape[SHAPE_SURFACE].w;
     picks run = picks_from(i + LANE_NUMBERS);
     GLOBAL const int *ends = (GLOBAL const int *)at->glue_ends;
-    mask glued = (gather_wholes(ends, &run, 4) == (whole)GLUE_SHAPE) &
-                 (gather_wholes(ends + 1, &run, 4) == (whole)at->object[object].w);
+    mask glued = gather_wholes(ends, &run, 4) == (whole)GLUE_SHAPE;
+    glued &= gather_wholes(ends + 1, &run, 4) == (whole)at->object[object].w;
     if (!bits_of(glued))
         return;
     glued = glued & shape_is_met(at, launch, &run, at->trait[i].x, object) &
             stays_stuck(load_run(at->coating + i).v.y, (real)at->forcing[object].stickiness);
-    GLOBAL const quad *frame = shape + SHAPE_FRAME;
+    GLOBAL const scalar4 *frame = shape + SHAPE_FRAME;
     vec3 place = load_run(at->glue_place + i).v;
-    vec3 target = times(spread_quad(frame[0]), place.x - frame[0].w);
-    target = along(target, spread_quad(frame[1]), place.y - frame[1].w);
-    target = along(target, spread_quad(frame[2]), place.z - frame[2].w);
+    vec3 target = times(spread_scalar4(frame[0]), place.x - frame[0].w);
+    target = along(target, spread_scalar4(frame[1]), place.y - frame[1].w);
+    target = along(target, spread_scalar4(frame[2]), place.z - frame[2].w);
     struct shape_contact contact = shape_contact_of(shape, target);
     vec3 move = minus(load_run(at->move + i).v, contact.surface_move);
     take_glue(launch, glued, minus(minus(target, load_run(at->position + i).v), move), move,
@@ -92,12 +92,12 @@ INLINE void hold_to_shape(const struct arrays *at, const struct launch *launch,
 INLINE void renew_glue(const struct arrays *at, int i, mask held, const struct graze *graze)
 {
     mask on_shape = graze->shape != 0;
-    mask sound = on_shape | ((magnitude(graze->place.x) + magnitude(graze->place.y) < GLUE_SPREAD) &
-                             (inner(graze->place, graze->place) > 0.0f));
+    mask is_near = magnitude(graze->place.x) + magnitude(graze->place.y) < GLUE_SPREAD;
+    mask sound = on_shape | (is_near & (inner(graze->place, graze->place) > 0.0f));
     unsigned made = bits_of(graze->found & sound &
                             stays_stuck(load_run(at->coating + i).v.y, graze->stickiness));
     picks shapes = picks_from(graze->shape);
-    quad places[LANES];
+    scalar4 places[LANES];
     out_of_lanes(with(graze->place, (real)0.0f), places);
     FOR_EACH_BIT (lane, bits_of(held == 0)) {
         ids ends = IDS(GLUE_TRIANGLE, (int)graze->corners[0].at[lane],
@@ -105,7 +105,7 @@ INLINE void renew_glue(const struct arrays *at, int i, mask held, const struct g
         ends = shapes.at[lane] ? IDS(GLUE_SHAPE, (int)shapes.at[lane], 0, 0) : ends;
         bool is_made = made >> lane & 1;
         at->glue_ends[i + lane] = is_made ? ends : IDS(GLUE_NONE, 0, 0, 0);
-        at->glue_place[i + lane] = is_made ? places[lane] : QUAD(0.0f, 0.0f, 0.0f, 0.0f);
+        at->glue_place[i + lane] = is_made ? places[lane] : SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
     }
 }
 

@@ -49,7 +49,7 @@ INLINE void set_corners(picks *corners, int lane, bool has, ids ends, int partic
     corners[2].at[lane] = (unsigned)(has ? ends.w : particle);
 }
 
-INLINE vec3 blend_of(GLOBAL const quad *array, const picks *corners, vec3 weights)
+INLINE vec3 blend_of(GLOBAL const scalar4 *array, const picks *corners, vec3 weights)
 {
     vec3 sum = times(gather(array, corners).v, weights.x);
     sum = along(sum, gather(array, corners + 1).v, weights.y);
@@ -57,7 +57,7 @@ INLINE vec3 blend_of(GLOBAL const quad *array, const picks *corners, vec3 weight
 }
 
 /* A run's values, less the triangles' at the weights. */
-INLINE vec3 relative_to(GLOBAL const quad *array, int i, const picks *corners, vec3 weights)
+INLINE vec3 relative_to(GLOBAL const scalar4 *array, int i, const picks *corners, vec3 weights)
 {
     return minus(load_run(array + i).v, blend_of(array, corners, weights));
 }
@@ -74,10 +74,10 @@ INLINE vec3 in_triangle_frame(vec3 offset, vec3 one, vec3 other)
 INLINE struct graze graze_on_meshes(const struct arrays *at, int i)
 {
     struct graze graze;
-    quad skins[LANES];
+    scalar4 skins[LANES];
     FOR_ROLLED (lane, LANES) {
         int pair = closest_pair(at, i + lane);
-        skins[lane] = pair < 0 ? QUAD(0.0f, 0.0f, 0.0f, 0.0f) : at->pair_skin[pair];
+        skins[lane] = pair < 0 ? SCALAR4(0.0f, 0.0f, 0.0f, 0.0f) : at->pair_skin[pair];
         set_corners(graze.corners, lane, pair >= 0,
                     pair < 0 ? IDS(0, 0, 0, 0) : at->pair_ends[pair], i + lane);
     }
@@ -105,9 +105,9 @@ INLINE struct graze graze_on_meshes(const struct arrays *at, int i)
 
 /* Takes the place of the graze in the lanes where the collider is closer. */
 INLINE void graze_on_shape(const struct arrays *at, const struct launch *launch,
-                           GLOBAL const quad *shape, int i, struct graze *graze)
+                           GLOBAL const scalar4 *shape, int i, struct graze *graze)
 {
-    quad surface = shape[SHAPE_SURFACE];
+    scalar4 surface = shape[SHAPE_SURFACE];
     int object = (int)surface.w;
     vec4 position = load_run(at->position + i);
     vec3 skin = load_run(at->skin + i).v;

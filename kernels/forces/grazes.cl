@@ -94,7 +94,7 @@ INLINE void post_demands(const struct arrays *at, int i, const struct demands *d
         at->graze_ends[i + lane] = ends;
         if (!ends.x)
             continue;
-        quad weights = at->graze_weights[i + lane];
+        scalar4 weights = at->graze_weights[i + lane];
         join_crowd(at, i + lane, 1.0f);
         join_crowd(at, ends.y, weights.x);
         join_crowd(at, ends.z, weights.y);
@@ -135,7 +135,7 @@ KERNEL(share_grazes)
         ids ends = at->graze_ends[i];
         if (!ends.x)
             continue;
-        quad blend = at->graze_weights[i], demand = at->graze_demand[i];
+        scalar4 blend = at->graze_weights[i], demand = at->graze_demand[i];
         int particles[4] = {i, ends.y, ends.z, ends.w};
         scalar shares[4] = {1.0f, -blend.x, -blend.y, -blend.z}, mobility = TINY;
         for (int k = 0; k < 4; k++) {

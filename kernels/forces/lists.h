@@ -8,25 +8,25 @@
 /* clang-format off */
 #define FORCE_ARRAYS(X) \
     X(glue_ends, ids, INT, GLUED, 1, STATE)         /* what a particle is stuck to */ \
-    X(glue_place, quad, SCALAR, GLUED, 1, STATE)    /* and where, in that thing's own frame */ \
+    X(glue_place, scalar4, SCALAR, GLUED, 1, STATE)    /* and where, in that thing's own frame */ \
     X(force_job, struct force_job, INT, ONE, 1, MODEL) \
     X(gale_blows, int, INT, ONE, 1, MODEL)          /* not 0 where `gale` is in use */ \
     X(gust, struct gust_wave, SCALAR, ONE, GUST_WAVES, MODEL) \
     X(forcing, struct forcing, SCALAR, FORCINGS, 1, MODEL) \
     X(forcing_span, int, INT, FORCINGS, 2, MODEL)         /* first particle, count */ \
     X(emitter, struct emitter, INT, FORCINGS, 2, MODEL) \
-    X(coating, quad, SCALAR, FORCED, 1, MODEL)      /* bounce, stickiness, field magnitude, strength */ \
-    X(force_weight, quad, SCALAR, FORCED, 1, MODEL)         /* damp; mass for each neighbour; mass over the mean; a rope's drag */ \
+    X(coating, scalar4, SCALAR, FORCED, 1, MODEL)      /* bounce, stickiness, field magnitude, strength */ \
+    X(force_weight, scalar4, SCALAR, FORCED, 1, MODEL)         /* damp; mass for each neighbour; mass over the mean; a rope's drag */ \
     X(fan_span, int, INT, FORCED, 2, MODEL)         /* first, count */ \
     X(fan, int, INT, FANS, 2, MODEL)                /* the corners beside a particle in each of its elements */ \
-    X(emitter_box, quad, SCALAR, EMITTER_BOXES, 2, WORK) \
-    X(gale, quad, SCALAR, FORCED, 1, WORK)          /* m/s: added to the world's wind */ \
-    X(field_pull, quad, SCALAR, FORCED, 1, WORK)    /* m/s² */ \
-    X(gas_area, quad, SCALAR, FORCED, 1, WORK)      /* the volume's gradient; w: its share of it */ \
-    X(gas_sum, quad, SCALAR, FORCINGS, GAS_STRIPS, WORK) /* volume, mobility */ \
+    X(emitter_box, scalar4, SCALAR, EMITTER_BOXES, 2, WORK) \
+    X(gale, scalar4, SCALAR, FORCED, 1, WORK)          /* m/s: added to the world's wind */ \
+    X(field_pull, scalar4, SCALAR, FORCED, 1, WORK)    /* m/s² */ \
+    X(gas_area, scalar4, SCALAR, FORCED, 1, WORK)      /* the volume's gradient; w: its share of it */ \
+    X(gas_sum, scalar4, SCALAR, FORCINGS, GAS_STRIPS, WORK) /* volume, mobility */ \
     X(graze_ends, ids, INT, FORCED, 1, WORK)        /* x: not 0 for a demand; a triangle's corners */ \
-    X(graze_weights, quad, SCALAR, FORCED, 1, WORK) /* of those; all 0 for an analytic collider */ \
-    X(graze_demand, quad, SCALAR, FORCED, 1, WORK) \
+    X(graze_weights, scalar4, SCALAR, FORCED, 1, WORK) /* of those; all 0 for an analytic collider */ \
+    X(graze_demand, scalar4, SCALAR, FORCED, 1, WORK) \
     X(graze_sum, ids, INT, FORCED, 1, WORK)         /* pushes in fixed point; w: the crowd */ \
     X(graze_first, int, INT, FORCED, 1, LIST)       /* chains a particle's touching pairs, from 1 */ \
     X(graze_next, int, INT, GRAZES, 1, LIST) \

@@ -18,10 +18,10 @@ struct footing {
     real magnitude; /* of the field, as painted there */
 };
 
-INLINE GLOBAL const quad *shape_of_object(const struct arrays *at, const struct launch *launch,
-                                          int object)
+INLINE GLOBAL const scalar4 *shape_of_object(const struct arrays *at, const struct launch *launch,
+                                             int object)
 {
-    GLOBAL const quad *shape =
+    GLOBAL const scalar4 *shape =
         at->shape + (size_t)(launch->slot - 1) * launch->shape_count * SHAPE_ROWS;
     while ((int)shape[SHAPE_SURFACE].w != object)
         shape += SHAPE_ROWS;
@@ -31,7 +31,7 @@ INLINE GLOBAL const quad *shape_of_object(const struct arrays *at, const struct 
 INLINE struct footing footing_on_shape(const struct arrays *at, const struct launch *launch,
                                        int object, vec3 place, real reach)
 {
-    GLOBAL const quad *shape = shape_of_object(at, launch, object);
+    GLOBAL const scalar4 *shape = shape_of_object(at, launch, object);
     struct footing foot;
     real height = shape_distance(shape, place, &foot.front);
     foot.distance = magnitude(height);
@@ -49,8 +49,8 @@ INLINE real sampled_bound(const struct arrays *at, const struct launch *launch,
 {
     real bound = (real)ENDLESS;
     for (int leaf = 0; leaf < emitter->leaves; leaf += 1 + emitter->leaves / BOUND_SAMPLES) {
-        quad sample = foreseen(at, launch, corner_in_cluster(at, emitter->first + leaf, 0, 0));
-        bound = lesser(bound, norm(minus(place, spread_quad(sample))));
+        scalar4 sample = foreseen(at, launch, corner_in_cluster(at, emitter->first + leaf, 0, 0));
+        bound = lesser(bound, norm(minus(place, spread_scalar4(sample))));
     }
     return 1.01f * bound + 0.01f * launch->edge;
 }
@@ -63,7 +63,7 @@ INLINE void try_footing(const struct arrays *at, const struct launch *launch, in
     point[0] = feeler->from;
     FOR_UNROLLED (k, 3) {
         corners[k] = corner_in_cluster(at, cluster, triangle, k);
-        point[k + 1] = spread_quad(foreseen(at, launch, corners[k]));
+        point[k + 1] = spread_scalar4(foreseen(at, launch, corners[k]));
     }
     struct proximity near = proximity_of(PAIR_VERTEX_TRIANGLE, point);
     if (!bits_of(near.distance < feeler->reach))
@@ -74,7 +74,7 @@ INLINE void try_footing(const struct arrays *at, const struct launch *launch, in
     vec3 velocity = spread(0, 0, 0);
     real painted = (real)0.0f;
     FOR_UNROLLED (k, 3) {
-        velocity = along(velocity, spread_quad(at->velocity[corners[k]]), -near.weight[k + 1]);
+        velocity = along(velocity, spread_scalar4(at->velocity[corners[k]]), -near.weight[k + 1]);
         painted -= at->coating[corners[k]].z * near.weight[k + 1];
     }
     *best = wins ? score : *best;

@@ -11,11 +11,12 @@ INLINE scalar foresight(const struct launch *launch)
     return 0.5f * (scalar)(FIELDS_EVERY - 1) * launch->dt;
 }
 
-INLINE quad foreseen(const struct arrays *at, const struct launch *launch, int particle)
+INLINE scalar4 foreseen(const struct arrays *at, const struct launch *launch, int particle)
 {
-    quad place = at->position[particle], speed = at->velocity[particle];
+    scalar4 place = at->position[particle], speed = at->velocity[particle];
     scalar lead = foresight(launch);
-    return QUAD(place.x + lead * speed.x, place.y + lead * speed.y, place.z + lead * speed.z, 0.0f);
+    return SCALAR4(place.x + lead * speed.x, place.y + lead * speed.y, place.z + lead * speed.z,
+                   0.0f);
 }
 
 INLINE vec3 foreseen_run(const struct arrays *at, const struct launch *launch, int i)
@@ -30,8 +31,8 @@ INLINE int corner_in_cluster(const struct arrays *at, int cluster, int triangle,
                             triangle];
 }
 
-INLINE GLOBAL quad *box_of_node(const struct arrays *at, GLOBAL const struct emitter *emitter,
-                                int level, int node)
+INLINE GLOBAL scalar4 *box_of_node(const struct arrays *at, GLOBAL const struct emitter *emitter,
+                                   int level, int node)
 {
     return at->emitter_box + 2 * ((size_t)emitter->first_box[level] + node);
 }
@@ -50,10 +51,10 @@ INLINE void clip_to_slab(real low, real high, real way, real *enter, real *leave
     *leave = lesser(*leave, greater(low * rate, high * rate));
 }
 
-INLINE bool feels_box(const struct feeler *feeler, GLOBAL const quad *box)
+INLINE bool feels_box(const struct feeler *feeler, GLOBAL const scalar4 *box)
 {
-    vec3 low = minus(spread_quad(box[0]), feeler->from);
-    vec3 high = minus(spread_quad(box[1]), feeler->from);
+    vec3 low = minus(spread_scalar4(box[0]), feeler->from);
+    vec3 high = minus(spread_scalar4(box[1]), feeler->from);
     real zero = (real)0.0f;
     if (feeler->is_ray) {
         real enter = zero, leave = feeler->reach;

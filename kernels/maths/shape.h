@@ -11,7 +11,7 @@ INLINE real with_sign_of(real size, real sign)
 }
 
 /* The signed distance from a box about the origin, and the way out. */
-INLINE real box_distance(vec3 point, quad half_size, vec3 *normal)
+INLINE real box_distance(vec3 point, scalar4 half_size, vec3 *normal)
 {
     vec3 past = vec(magnitude(point.x) - half_size.x, magnitude(point.y) - half_size.y,
                     magnitude(point.z) - half_size.z);
@@ -25,15 +25,15 @@ INLINE real box_distance(vec3 point, quad half_size, vec3 *normal)
     return deepest > 0.0f ? norm(outside) : deepest;
 }
 
-INLINE vec3 map_point(GLOBAL const quad *rows, vec3 point)
+INLINE vec3 map_point(GLOBAL const scalar4 *rows, vec3 point)
 {
     return vec(row_times(rows[0], point), row_times(rows[1], point), row_times(rows[2], point));
 }
 
 /* The signed distance at the substep's start, and the way out. */
-INLINE real shape_distance(GLOBAL const quad *shape, vec3 point, vec3 *normal)
+INLINE real shape_distance(GLOBAL const scalar4 *shape, vec3 point, vec3 *normal)
 {
-    GLOBAL const quad *frame = shape + SHAPE_FRAME;
+    GLOBAL const scalar4 *frame = shape + SHAPE_FRAME;
     vec3 own = map_point(frame, point), way = spread(0, 1, 0);
     real distance = own.y;
     if (shape[SHAPE_SURFACE].z == 0.0f)
@@ -50,7 +50,7 @@ struct shape_contact {
     vec3 surface_move;
 };
 
-INLINE struct shape_contact shape_contact_of(GLOBAL const quad *shape, vec3 point)
+INLINE struct shape_contact shape_contact_of(GLOBAL const scalar4 *shape, vec3 point)
 {
     struct shape_contact contact;
     contact.distance = shape_distance(shape, point, &contact.normal);

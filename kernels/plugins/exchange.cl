@@ -7,9 +7,9 @@
 #include "kernels/plugins/records.h"
 
 /* a + b * by */
-INLINE quad quad_along(quad a, quad b, scalar by)
+INLINE scalar4 scalar4_along(scalar4 a, scalar4 b, scalar by)
 {
-    return QUAD(a.x + b.x * by, a.y + b.y * by, a.z + b.z * by, a.w);
+    return SCALAR4(a.x + b.x * by, a.y + b.y * by, a.z + b.z * by, a.w);
 }
 
 KERNEL(show_to_plugin)
@@ -17,10 +17,10 @@ KERNEL(show_to_plugin)
     struct plugin_job job = at->plugin_job[launch->first];
     GLOBAL const scalar *origin =
         at->plugin_value + (size_t)launch->first * PLUGIN_VALUES + PLUGIN_ORIGIN;
-    quad none = QUAD(0.0f, 0.0f, 0.0f, 0.0f);
+    scalar4 none = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
     scalar rate = 1.0f / (scalar)launch->dt;
     FOR_EACH (vertex, job.count) {
-        GLOBAL quad *view = at->plugin_view + (size_t)vertex * PLUGIN_ROWS;
+        GLOBAL scalar4 *view = at->plugin_view + (size_t)vertex * PLUGIN_ROWS;
         int entry = at->plugin_particle[job.first_particle + vertex];
         if (entry == PLUGIN_NO_PARTICLE) {
             FOR_UNROLLED (row, PLUGIN_ROWS)
@@ -28,15 +28,15 @@ KERNEL(show_to_plugin)
             continue;
         }
         int i = entry < 0 ? PLUGIN_WELDED(entry) : entry;
-        quad position = at->position[i], before = at->velocity[i];
-        quad after = quad_along(none, quad_along(at->move[i], at->carry[i], -1.0f), rate);
+        scalar4 position = at->position[i], before = at->velocity[i];
+        scalar4 after = scalar4_along(none, scalar4_along(at->move[i], at->carry[i], -1.0f), rate);
         scalar mass = entry >= 0 && position.w > 0.0f ? 1.0f / position.w : 0.0f;
-        position = quad_along(position, job.constrains ? at->move[i] : at->carry[i], 1.0f);
+        position = scalar4_along(position, job.constrains ? at->move[i] : at->carry[i], 1.0f);
         view[PLUGIN_POSITION] =
-            QUAD(position.x + origin[0], position.y + origin[1], position.z + origin[2], mass);
+            SCALAR4(position.x + origin[0], position.y + origin[1], position.z + origin[2], mass);
         view[PLUGIN_NORMAL] = at->normal[i];
         view[PLUGIN_VELOCITY] = job.constrains ? after : before;
-        view[PLUGIN_FORCE] = quad_along(none, quad_along(after, before, -1.0f), mass * rate);
+        view[PLUGIN_FORCE] = scalar4_along(none, scalar4_along(after, before, -1.0f), mass * rate);
     }
 }
 
@@ -48,8 +48,8 @@ KERNEL(obey_plugin)
         scalar inverse_mass = i < 0 ? 0.0f : at->position[i].w;
         if (inverse_mass > 0.0f)
             at->move[i] =
-                quad_along(at->move[i], at->plugin_answer[vertex],
-                           job.constrains ? 1.0f : inverse_mass * launch->dt * launch->dt);
+                scalar4_along(at->move[i], at->plugin_answer[vertex],
+                              job.constrains ? 1.0f : inverse_mass * launch->dt * launch->dt);
     }
 }
 

@@ -9,8 +9,8 @@
     X(plugin_job, struct plugin_job, INT, PLUGINS, 1, MODEL) \
     X(plugin_value, scalar, SCALAR, PLUGINS, PLUGIN_VALUES, MODEL) \
     X(plugin_particle, int, INT, PLUGIN_VERTICES, 1, MODEL) \
-    X(plugin_view, quad, SCALAR, PLUGIN_VERTICES, PLUGIN_ROWS, WORK) /* of the running job */ \
-    X(plugin_answer, quad, SCALAR, PLUGIN_VERTICES, 1, WORK)         /* a force, or a shift */
+    X(plugin_view, scalar4, SCALAR, PLUGIN_VERTICES, PLUGIN_ROWS, WORK) /* of the running job */ \
+    X(plugin_answer, scalar4, SCALAR, PLUGIN_VERTICES, 1, WORK)         /* a force, or a shift */
 
 #define PLUGIN_KERNELS(X) \
     X(show_to_plugin, ITEMS) \

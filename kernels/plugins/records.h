@@ -15,7 +15,7 @@ enum plugin_value {
     PLUGIN_VALUES = PLUGIN_PARAMETERS + 96
 };
 
-/* The quads that show one vertex. The position's w is the mass. */
+/* The scalar4s that show one vertex. The position's w is the mass. */
 enum plugin_row { PLUGIN_POSITION, PLUGIN_NORMAL, PLUGIN_VELOCITY, PLUGIN_FORCE, PLUGIN_ROWS };
 
 /* A vertex's entry in `plugin_particle`, where it is not simply its particle. */

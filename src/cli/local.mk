@@ -12,6 +12,7 @@ command_sources += \
 	src/cli/inspect.c \
 	src/cli/installed.c \
 	src/cli/installed.h \
+	src/cli/kernels.c \
 	src/cli/main.c \
 	src/cli/man_page.c \
 	src/cli/options.c \
@@ -20,6 +21,8 @@ command_sources += \
 	src/cli/outcome.h \
 	src/cli/overlays.c \
 	src/cli/overlays.h \
+	src/cli/owned_files.c \
+	src/cli/owned_files.h \
 	src/cli/progress.c \
 	src/cli/progress.h \
 	src/cli/rig.c \

@@ -38,14 +38,14 @@ static void write_particle(struct solver *solver, enum quantity quantity, int pa
 {
     struct mirror *mirrors = solver->mirrors;
     if (quantity == QUANTITY_VELOCITY) {
-        quad *velocity = (quad *)mirrors[ARRAY_velocity].items + particle;
-        *velocity = QUAD(value.x, value.y, value.z, velocity->w);
+        scalar4 *velocity = (scalar4 *)mirrors[ARRAY_velocity].items + particle;
+        *velocity = SCALAR4(value.x, value.y, value.z, velocity->w);
         tl_mirror_edited(solver, ARRAY_velocity, particle, 1);
         return;
     }
     tl_mirror_place(solver->backend, v3_sub(value, solver->layout.origin),
-                    (quad *)mirrors[ARRAY_position].items + particle,
-                    (quad *)mirrors[ARRAY_carry].items + particle);
+                    (scalar4 *)mirrors[ARRAY_position].items + particle,
+                    (scalar4 *)mirrors[ARRAY_carry].items + particle);
     tl_mirror_edited(solver, ARRAY_position, particle, 1);
     tl_mirror_edited(solver, ARRAY_carry, particle, 1);
     solver->pace.known_clear = false;
@@ -75,7 +75,7 @@ tulle_status tl_solver_contacts(struct solver *solver, const struct model *model
     for (size_t i = 0; i < count; i++) {
         int particle = particle_of(&solver->layout.placements[object], first + i);
         double inverse_mass =
-            particle < 0 ? 0 : ((const quad *)solver->mirrors[ARRAY_position].items)[particle].w;
+            particle < 0 ? 0 : ((const scalar4 *)solver->mirrors[ARRAY_position].items)[particle].w;
         ids touch = particle < 0 ? IDS(0, 0, 0, 0)
                                  : ((const ids *)solver->mirrors[ARRAY_touch].items)[particle];
         if (forces)

@@ -104,6 +104,10 @@ tulle_status tl_note_launch(struct backend *backend, int kernel, uint64_t start,
 /* opencl/sizes.c */
 tulle_status tl_store_sizes(const struct backend *backend, tulle_error *error);
 
+/* opencl/listing.c: as tulle_visit_programs. `plugin` is a plug-in's source, or NULL. */
+tulle_status tl_opencl_visit(const struct backend_def *def, const char *plugin,
+                             tulle_program_visitor *visit, void *context, tulle_error *error);
+
 tulle_status tl_opencl_create(const struct backend_def *def, struct backend **backend,
                               tulle_error *error);
 tulle_status tl_reference_create(const struct backend_def *def, struct backend **backend,

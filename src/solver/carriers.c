@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static void fill_carrier(const struct solver *solver, const struct model *model,
-                         const struct model_constraint *constraint, double time, quad *rows)
+                         const struct model_constraint *constraint, double time, scalar4 *rows)
 {
     const struct layout *layout = &solver->layout;
     ptrdiff_t index = tl_layout_find(layout, constraint->objects[1]) - layout->placements;
@@ -28,10 +28,10 @@ tulle_status tl_carry_anchors(struct solver *solver, const struct model *model, 
     solver->extents[EXTENT_CARRIERS] = 0;
     if (count == slots)
         return TULLE_OK;
-    quad *rows = count <= INT_MAX / 3 ? calloc(count, 3 * sizeof *rows) : NULL;
+    scalar4 *rows = count <= INT_MAX / 3 ? calloc(count, 3 * sizeof *rows) : NULL;
     if (!rows)
         return OUT_OF_MEMORY(error);
-    quad *next = rows + 3 * slots;
+    scalar4 *next = rows + 3 * slots;
     for (int i = 0; i < constraints->count; i++)
         for (int slot = 0; constraints->list[i].anchored && slot <= substeps; slot++, next += 3)
             fill_carrier(solver, model, &constraints->list[i],

@@ -13,7 +13,7 @@ static void note(struct errors *errors, double error)
     errors->samples++;
 }
 
-static double distance(quad a, quad b)
+static double distance(scalar4 a, scalar4 b)
 {
     return v3_length((v3){a.x - b.x, a.y - b.y, a.z - b.z});
 }
@@ -22,8 +22,8 @@ static double distance(quad a, quad b)
  * next to nothing is judged against `least` instead. */
 static void compare_vectors(const struct outcome *outcome, double least, struct errors *errors)
 {
-    const quad *before = outcome->before, *device = outcome->device,
-               *reference = outcome->reference;
+    const scalar4 *before = outcome->before, *device = outcome->device,
+                  *reference = outcome->reference;
     double effect = least;
     for (size_t i = 0; i < outcome->count; i++)
         effect = fmax(effect, distance(reference[i], before[i]));
@@ -43,10 +43,10 @@ static void compare_speeds(const struct outcome *outcome, struct errors *errors)
 
 static void compare_places(const struct outcome *outcome, struct errors *errors)
 {
-    const quad *reference = outcome->reference;
+    const scalar4 *reference = outcome->reference;
     double extent = FLT_MIN;
     for (size_t i = 0; i < outcome->count; i++)
-        extent = fmax(extent, distance(reference[i], QUAD(0, 0, 0, 0)));
+        extent = fmax(extent, distance(reference[i], SCALAR4(0, 0, 0, 0)));
     compare_vectors(outcome, extent, errors);
 }
 
@@ -57,7 +57,7 @@ static void compare_directions(const struct outcome *outcome, struct errors *err
 
 static void compare_inverse_masses(const struct outcome *outcome, struct errors *errors)
 {
-    const quad *device = outcome->device, *reference = outcome->reference;
+    const scalar4 *device = outcome->device, *reference = outcome->reference;
     for (size_t i = 0; i < outcome->count; i++)
         note(errors, fabs(device[i].w - reference[i].w) / fmax(reference[i].w, FLT_MIN));
 }
@@ -66,11 +66,11 @@ static void compare_inverse_masses(const struct outcome *outcome, struct errors 
  * Pins and padding feel no force, and padding lies all in one place, which may be on a tie. */
 static void compare_sizes(const struct outcome *outcome, struct errors *errors)
 {
-    const quad *device = outcome->device, *reference = outcome->reference;
+    const scalar4 *device = outcome->device, *reference = outcome->reference;
     double largest = 1;
     for (size_t i = 0; i < outcome->count; i++) {
         if (outcome->position[i].w > 0)
-            largest = fmax(largest, distance(reference[i], QUAD(0, 0, 0, 0)));
+            largest = fmax(largest, distance(reference[i], SCALAR4(0, 0, 0, 0)));
     }
     for (size_t i = 0; i < outcome->count; i++) {
         if (outcome->position[i].w > 0)

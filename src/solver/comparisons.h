@@ -8,7 +8,7 @@
 struct outcome {
     const struct launch *launch;
     const void *before;
-    const quad *position; /* at the stage's start, if it uses them */
+    const scalar4 *position; /* at the stage's start, if it uses them */
     void *device, *reference;
     size_t count;
     double noise; /* what float32's rounding alone may do to a length in this scene, in m */

@@ -105,13 +105,13 @@ void tl_mirrors_drop(struct mirror *mirrors);
 /* From a mirror that has been fetched. */
 static inline v3 mirrored(const struct solver *solver, enum array_id array, int particle)
 {
-    quad value = ((const quad *)solver->mirrors[array].items)[particle];
+    scalar4 value = ((const scalar4 *)solver->mirrors[array].items)[particle];
     return (v3){value.x, value.y, value.z};
 }
 /* Takes over whole new copies of the STATE arrays, which `solver->extents` already describe. */
 void tl_mirrors_adopt(struct solver *solver, struct mirror *mirrors);
 /* Splits a position into what the back end's scalar holds and the rest. */
-void tl_mirror_place(const struct backend *backend, v3 place, quad *position, quad *carry);
+void tl_mirror_place(const struct backend *backend, v3 place, scalar4 *position, scalar4 *carry);
 
 /* repack.c: lays the model out anew, and carries the motion of what remains over. */
 tulle_status tl_repack(struct solver *solver, const struct model *model, tulle_error *error);

@@ -5,11 +5,11 @@
 
 #include <limits.h>
 
-void tl_order_pose(const struct plan *plan, const double *pose, v3 origin, quad *ordered)
+void tl_order_pose(const struct plan *plan, const double *pose, v3 origin, scalar4 *ordered)
 {
     for (int v = 0; v < plan->surface.vertex_count; v++) {
         v3 place = v3_sub(v3_at(pose, leading_vertex(plan, v)), origin);
-        ordered[v] = QUAD(place.x, place.y, place.z, 0);
+        ordered[v] = SCALAR4(place.x, place.y, place.z, 0);
     }
 }
 
@@ -23,16 +23,16 @@ int tl_pose_offset(const struct drive *drive, int index, int pose)
            placement->first[EXTENT_POSES];
 }
 
-static quad quad_row(v3 row, double shift)
+static scalar4 scalar4_row(v3 row, double shift)
 {
-    return QUAD(row.x, row.y, row.z, shift);
+    return SCALAR4(row.x, row.y, row.z, shift);
 }
 
-void tl_put_rows(const struct affine *map, quad *rows)
+void tl_put_rows(const struct affine *map, scalar4 *rows)
 {
-    rows[0] = quad_row(affine_row(map, 0), map->shift.x);
-    rows[1] = quad_row(affine_row(map, 1), map->shift.y);
-    rows[2] = quad_row(affine_row(map, 2), map->shift.z);
+    rows[0] = scalar4_row(affine_row(map, 0), map->shift.x);
+    rows[1] = scalar4_row(affine_row(map, 1), map->shift.y);
+    rows[2] = scalar4_row(affine_row(map, 2), map->shift.z);
 }
 
 static tulle_status send_sweeps(struct drive *drive, tulle_error *error)
@@ -49,7 +49,7 @@ static tulle_status send_sweeps(struct drive *drive, tulle_error *error)
         if (room > (size_t)(INT_MAX - *used))
             return FAIL(error, TULLE_NO_MEMORY, "\"%s\" has too many poses for one step",
                         object->name);
-        quad *poses = TAKE(&drive->pool, quad, count);
+        scalar4 *poses = TAKE(&drive->pool, scalar4, count);
         if (!poses)
             return OUT_OF_MEMORY(error);
         for (int pose = 0; pose < object->sweep_count; pose++)
@@ -64,7 +64,7 @@ static tulle_status send_sweeps(struct drive *drive, tulle_error *error)
 }
 
 /* The object's drivers at the end of substep number `slot`. */
-static void fill_drivers(const struct drive *drive, int index, int slot, quad *rows, int *poses)
+static void fill_drivers(const struct drive *drive, int index, int slot, scalar4 *rows, int *poses)
 {
     const struct model_object *object = &drive->model->objects[index];
     const struct placement *placement = &drive->solver->layout.placements[index];
@@ -88,13 +88,13 @@ static tulle_status send_drivers(struct drive *drive, tulle_error *error)
     if (count > INT_MAX / DRIVER_ROWS)
         return FAIL(error, TULLE_NO_MEMORY, "too many keyed motions for %d substeps",
                     drive->substeps);
-    quad *rows = TAKE(&drive->pool, quad, count * DRIVER_ROWS);
+    scalar4 *rows = TAKE(&drive->pool, scalar4, count * DRIVER_ROWS);
     int *poses = TAKE(&drive->pool, int, count * 2);
     if (!rows || !poses)
         return OUT_OF_MEMORY(error);
     /* The frame's start comes last. */
     for (int substep = 0; substep <= drive->substeps; substep++) {
-        quad *own_rows = rows + substep * each * DRIVER_ROWS;
+        scalar4 *own_rows = rows + substep * each * DRIVER_ROWS;
         tl_put_rows(&AFFINE_IDENTITY, own_rows + DRIVER_TRANSFORM);
         for (int i = 0; i < solver->layout.count; i++)
             fill_drivers(drive, i, (substep + 1) % (drive->substeps + 1), own_rows,
@@ -106,7 +106,7 @@ static tulle_status send_drivers(struct drive *drive, tulle_error *error)
 }
 
 /* A shape's own axes and centre before it is moved, and its size as a rounded box. */
-static quad shape_frame(const struct model_object *object, v3 *axes, v3 *centre)
+static scalar4 shape_frame(const struct model_object *object, v3 *axes, v3 *centre)
 {
     v3 span = v3_sub(object->end, object->point);
     bool capsule = object->shape == TULLE_SHAPE_CAPSULE && v3_length(span) > 0;
@@ -118,19 +118,19 @@ static quad shape_frame(const struct model_object *object, v3 *axes, v3 *centre)
     axes[2] = v3_cross(axes[0], up);
     *centre = capsule ? v3_add(object->point, v3_scale(span, 0.5)) : object->point;
     if (object->shape == TULLE_SHAPE_BOX)
-        return quad_row(object->half_size, 0);
-    return QUAD(0, capsule ? v3_length(span) / 2 : 0, 0, object->radius);
+        return scalar4_row(object->half_size, 0);
+    return SCALAR4(0, capsule ? v3_length(span) / 2 : 0, 0, object->radius);
 }
 
-quad tl_collider_surface(const struct model_object *object, int index)
+scalar4 tl_collider_surface(const struct model_object *object, int index)
 {
-    return QUAD(object_number(object, ATTRIBUTE_COLLIDER_THICKNESS) / 2 +
-                    object_number(object, ATTRIBUTE_OFFSET),
-                object_number(object, ATTRIBUTE_FRICTION), object->shape == TULLE_SHAPE_PLANE,
-                index);
+    return SCALAR4(object_number(object, ATTRIBUTE_COLLIDER_THICKNESS) / 2 +
+                       object_number(object, ATTRIBUTE_OFFSET),
+                   object_number(object, ATTRIBUTE_FRICTION), object->shape == TULLE_SHAPE_PLANE,
+                   index);
 }
 
-void tl_place_shape(const struct model_object *object, double time, v3 origin, quad *rows)
+void tl_place_shape(const struct model_object *object, double time, v3 origin, scalar4 *rows)
 {
     v3 axes[3], centre;
     struct affine placed = tl_keyed_transform(object, -1, time);
@@ -138,11 +138,11 @@ void tl_place_shape(const struct model_object *object, double time, v3 origin, q
     centre = v3_sub(affine_point(&placed, centre), origin);
     for (int k = 0; k < 3; k++) {
         v3 axis = affine_direction(&placed, axes[k]);
-        rows[SHAPE_FRAME + k] = quad_row(axis, -v3_dot(axis, centre));
+        rows[SHAPE_FRAME + k] = scalar4_row(axis, -v3_dot(axis, centre));
     }
 }
 
-static void fill_shape(const struct drive *drive, int index, int substep, quad *rows)
+static void fill_shape(const struct drive *drive, int index, int substep, scalar4 *rows)
 {
     const struct model_object *object = &drive->model->objects[index];
     v3 origin = drive->solver->layout.origin;
@@ -165,8 +165,8 @@ static tulle_status send_shapes(struct drive *drive, tulle_error *error)
 {
     struct solver *solver = drive->solver;
     size_t count = (size_t)solver->layout.shape_count * drive->substeps;
-    quad *rows = count <= INT_MAX ? TAKE(&drive->pool, quad, count * SHAPE_ROWS) : NULL,
-         *next = rows;
+    scalar4 *rows = count <= INT_MAX ? TAKE(&drive->pool, scalar4, count * SHAPE_ROWS) : NULL,
+            *next = rows;
     if (!rows)
         return OUT_OF_MEMORY(error);
     for (int substep = 0; count > 0 && substep < drive->substeps; substep++) {

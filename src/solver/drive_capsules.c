@@ -7,7 +7,7 @@
 
 struct tables {
     ids *bodies;
-    quad *bounds, *surfaces, *ends;
+    scalar4 *bounds, *surfaces, *ends;
     size_t total; /* capsules */
 };
 
@@ -19,17 +19,17 @@ int tl_model_capsules(const struct model *model)
     return count < INT_MAX ? (int)count : INT_MAX;
 }
 
-void tl_put_capsule(const v3 *points, const double *radii, quad *first, quad *second)
+void tl_put_capsule(const v3 *points, const double *radii, scalar4 *first, scalar4 *second)
 {
     bool nested = v3_distance(points[1], points[0]) <= fabs(radii[1] - radii[0]);
     int larger = radii[1] > radii[0], one = nested ? larger : 0, other = nested ? larger : 1;
-    *first = QUAD(points[one].x, points[one].y, points[one].z, radii[one]);
-    *second = QUAD(points[other].x, points[other].y, points[other].z, radii[other]);
+    *first = SCALAR4(points[one].x, points[one].y, points[one].z, radii[one]);
+    *second = SCALAR4(points[other].x, points[other].y, points[other].z, radii[other]);
 }
 
 /* `posed` holds the body's ends in each of its poses. */
 static void place_capsules(const struct drive *drive, const struct model_object *object,
-                           const v3 *posed, int slot, quad *ends, size_t total)
+                           const v3 *posed, int slot, scalar4 *ends, size_t total)
 {
     struct instant instant = instant_of(drive, slot);
     struct blend blend = tl_blend_at(object->rig.pending, instant);
@@ -46,13 +46,13 @@ static void place_capsules(const struct drive *drive, const struct model_object 
     }
 }
 
-static v3 point_of(quad end)
+static v3 point_of(scalar4 end)
 {
     return (v3){end.x, end.y, end.z};
 }
 
 /* A ball about `runs` runs of `count` ends. */
-static quad bound_of(const quad *ends, int count, size_t runs, size_t total)
+static scalar4 bound_of(const scalar4 *ends, int count, size_t runs, size_t total)
 {
     v3 centre = {0, 0, 0};
     for (size_t run = 0; run < runs; run++) {
@@ -63,12 +63,12 @@ static quad bound_of(const quad *ends, int count, size_t runs, size_t total)
     double radius = 0;
     for (size_t run = 0; run < runs; run++) {
         for (int c = 0; c < count; c++) {
-            quad end = ends[run * total + c];
+            scalar4 end = ends[run * total + c];
             double reach = v3_distance(point_of(end), centre) + end.w;
             radius = reach > radius ? reach : radius;
         }
     }
-    return QUAD(centre.x, centre.y, centre.z, radius);
+    return SCALAR4(centre.x, centre.y, centre.z, radius);
 }
 
 static tulle_status fill_body(struct drive *drive, const struct tables *tables, int body,
@@ -82,7 +82,7 @@ static tulle_status fill_body(struct drive *drive, const struct tables *tables, 
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < places; i++)
         posed[i] = tl_skinned_place(object, i % count, (int)(i / count));
-    quad *ends = tables->ends + record.x, surface = tl_collider_surface(object, record.z);
+    scalar4 *ends = tables->ends + record.x, surface = tl_collider_surface(object, record.z);
     for (int slot = 0; slot <= drive->substeps; slot++)
         place_capsules(drive, object, posed, slot, ends + 2 * tables->total * slot, tables->total);
     for (int c = 0; c < record.y; c++)
@@ -120,8 +120,9 @@ tulle_status tl_drive_capsules(struct drive *drive, tulle_error *error)
     size_t ends = 2 * total * (drive->substeps + 1) + BLOCK;
     if (ends > INT_MAX)
         return FAIL(error, TULLE_NO_MEMORY, "too many capsules for %d substeps", drive->substeps);
-    struct tables tables = {TAKE(&drive->pool, ids, bodies), TAKE(&drive->pool, quad, bodies),
-                            TAKE(&drive->pool, quad, total), TAKE(&drive->pool, quad, ends), total};
+    struct tables tables = {TAKE(&drive->pool, ids, bodies), TAKE(&drive->pool, scalar4, bodies),
+                            TAKE(&drive->pool, scalar4, total), TAKE(&drive->pool, scalar4, ends),
+                            total};
     if (!tables.bodies || !tables.bounds || !tables.surfaces || !tables.ends)
         return OUT_OF_MEMORY(error);
     TRY(fill_tables(drive, &tables, error));

@@ -12,14 +12,14 @@ static size_t bone_rows(const struct model_rig *rig)
     return (size_t)(rig->pending + 1) * (3 * rig->bone_count + rig->morph_count);
 }
 
-static void fill_bones(const struct model_rig *rig, v3 origin, quad *rows)
+static void fill_bones(const struct model_rig *rig, v3 origin, scalar4 *rows)
 {
     const double shift[3] = {origin.x, origin.y, origin.z}, *number = rig_pose(rig, 0);
     for (int pose = 0; pose <= rig->pending; pose++) {
         for (int row = 0; row < 3 * rig->bone_count; row++, number += 4)
-            *rows++ = QUAD(number[0], number[1], number[2], number[3] - shift[row % 3]);
+            *rows++ = SCALAR4(number[0], number[1], number[2], number[3] - shift[row % 3]);
         for (int morph = 0; morph < rig->morph_count; morph++)
-            *rows++ = QUAD(*number++, 0, 0, 0);
+            *rows++ = SCALAR4(*number++, 0, 0, 0);
     }
 }
 
@@ -33,7 +33,7 @@ static v3 swing(v3 turn, v3 point)
 
 /* The part of a substep's motion about `centre` that the cloth is spared. */
 static void fill_carriage(const struct model_object *object, struct frame_velocity velocity,
-                          v3 centre, double dt, quad *rows)
+                          v3 centre, double dt, scalar4 *rows)
 {
     double linear = 1 - object_number(object, ATTRIBUTE_LINEAR_INERTIA);
     double angular = 1 - object_number(object, ATTRIBUTE_ANGULAR_INERTIA);
@@ -41,13 +41,14 @@ static void fill_carriage(const struct model_object *object, struct frame_veloci
     v3 shift = v3_sub(v3_scale(velocity.linear, linear * dt), swing(turn, centre));
     v3 x = swing(turn, (v3){1, 0, 0}), y = swing(turn, (v3){0, 1, 0}),
        z = swing(turn, (v3){0, 0, 1});
-    rows[0] = QUAD(x.x, y.x, z.x, shift.x);
-    rows[1] = QUAD(x.y, y.y, z.y, shift.y);
-    rows[2] = QUAD(x.z, y.z, z.z, shift.z);
+    rows[0] = SCALAR4(x.x, y.x, z.x, shift.x);
+    rows[1] = SCALAR4(x.y, y.y, z.y, shift.y);
+    rows[2] = SCALAR4(x.z, y.z, z.z, shift.z);
 }
 
 /* Slot 0 is the substep before the frame. */
-static void fill_carriages(const struct drive *drive, const struct model_object *object, quad *rows)
+static void fill_carriages(const struct drive *drive, const struct model_object *object,
+                           scalar4 *rows)
 {
     double dt = drive->seconds / drive->substeps;
     v3 origin = drive->solver->layout.origin;
@@ -87,8 +88,8 @@ static tulle_status send_tables(struct drive *drive, const struct rig_record *re
 {
     struct solver *solver = drive->solver;
     const int *extents = solver->extents;
-    quad *bones = TAKE(&drive->pool, quad, extents[EXTENT_BONE_ROWS]);
-    quad *carriages = TAKE(&drive->pool, quad, (size_t)3 * extents[EXTENT_CARRIAGES]);
+    scalar4 *bones = TAKE(&drive->pool, scalar4, extents[EXTENT_BONE_ROWS]);
+    scalar4 *carriages = TAKE(&drive->pool, scalar4, (size_t)3 * extents[EXTENT_CARRIAGES]);
     if (!bones || !carriages)
         return OUT_OF_MEMORY(error);
     for (int i = 0; i < extents[EXTENT_RIGS]; i++) {

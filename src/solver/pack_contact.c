@@ -144,9 +144,10 @@ static int flags_of(const struct model_object *object)
     return flags | (value_of(object, ATTRIBUTE_TRAPPED_CHECK, 0) != 0 ? OBJECT_RELEASES : 0);
 }
 
-static quad ramp_of(const struct model_object *object, enum attribute_id id, double fourth)
+static scalar4 ramp_of(const struct model_object *object, enum attribute_id id, double fourth)
 {
-    return QUAD(value_of(object, id, 0), value_of(object, id, 1), value_of(object, id, 2), fourth);
+    return SCALAR4(value_of(object, id, 0), value_of(object, id, 1), value_of(object, id, 2),
+                   fourth);
 }
 
 tulle_status tl_pack_object(const struct packing *packing, tulle_error *error)
@@ -155,11 +156,11 @@ tulle_status tl_pack_object(const struct packing *packing, tulle_error *error)
     ids record =
         IDS(flags_of(object), (int)(uint32_t)value_of(object, ATTRIBUTE_COLLISION_GROUP, 0),
             (int)(uint32_t)value_of(object, ATTRIBUTE_COLLISION_MASK, 0), (int)object->id);
-    quad rows[OBJECT_ROWS] = {
-        [OBJECT_PUSH] = QUAD(value_of(object, ATTRIBUTE_LAYER, 0),
-                             value_of(object, ATTRIBUTE_CROSSOVER_PUSH, 0),
-                             value_of(object, ATTRIBUTE_PUSH_OUT, 0),
-                             value_of(object, ATTRIBUTE_PUSH_OUT_RADIUS, 0)),
+    scalar4 rows[OBJECT_ROWS] = {
+        [OBJECT_PUSH] = SCALAR4(value_of(object, ATTRIBUTE_LAYER, 0),
+                                value_of(object, ATTRIBUTE_CROSSOVER_PUSH, 0),
+                                value_of(object, ATTRIBUTE_PUSH_OUT, 0),
+                                value_of(object, ATTRIBUTE_PUSH_OUT_RADIUS, 0)),
         [OBJECT_OFFSET_SPEED] = ramp_of(object, ATTRIBUTE_OFFSET_SPEED,
                                         value_of(object, ATTRIBUTE_COLLIDE_STRENGTH, 0)),
         [OBJECT_DEPTH_SPEED] = ramp_of(object, ATTRIBUTE_DEPTH_SPEED, tl_probe_reach(object)),

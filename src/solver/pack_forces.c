@@ -12,14 +12,14 @@ static tulle_status send_particles(const struct packing *packing, enum array_id 
 
 static tulle_status pack_coating(const struct packing *packing, tulle_error *error)
 {
-    quad *coating = TAKE(packing->pool, quad, packing->placement->count[EXTENT_PARTICLES]);
+    scalar4 *coating = TAKE(packing->pool, scalar4, packing->placement->count[EXTENT_PARTICLES]);
     if (!coating)
         return OUT_OF_MEMORY(error);
     for (int v = 0; v < packing->placement->plan->surface.vertex_count; v++)
-        coating[v] = QUAD(vertex_field(packing, ATTRIBUTE_BOUNCE, v),
-                          vertex_field(packing, ATTRIBUTE_STICKINESS, v),
-                          vertex_field(packing, ATTRIBUTE_FIELD_MAGNITUDE, v),
-                          vertex_field(packing, ATTRIBUTE_COLLIDE_STRENGTH, v));
+        coating[v] = SCALAR4(vertex_field(packing, ATTRIBUTE_BOUNCE, v),
+                             vertex_field(packing, ATTRIBUTE_STICKINESS, v),
+                             vertex_field(packing, ATTRIBUTE_FIELD_MAGNITUDE, v),
+                             vertex_field(packing, ATTRIBUTE_COLLIDE_STRENGTH, v));
     return send_particles(packing, ARRAY_coating, coating, error);
 }
 
@@ -39,7 +39,7 @@ static struct corners corners_of(const struct packing *packing)
 }
 
 /* 1/m: times the air's speed squared, it is an acceleration. */
-static void add_rope_drag(const struct packing *packing, quad *force_weight)
+static void add_rope_drag(const struct packing *packing, scalar4 *force_weight)
 {
     const struct surface *surface = &packing->placement->plan->surface;
     double density = object_number(packing->object, ATTRIBUTE_LINE_DENSITY);
@@ -57,7 +57,8 @@ static tulle_status pack_force_weights(const struct packing *packing, tulle_erro
     const struct surface *surface = &packing->placement->plan->surface;
     if (!packing->placement->is_body)
         return TULLE_OK;
-    quad *force_weight = TAKE(packing->pool, quad, packing->placement->count[EXTENT_PARTICLES]);
+    scalar4 *force_weight =
+        TAKE(packing->pool, scalar4, packing->placement->count[EXTENT_PARTICLES]);
     int *neighbours = TAKE(packing->pool, int, surface->vertex_count);
     double *masses = tl_vertex_masses(packing), mean = 0;
     if (!force_weight || !neighbours || !masses)
@@ -68,8 +69,8 @@ static tulle_status pack_force_weights(const struct packing *packing, tulle_erro
     for (int v = 0; v < surface->vertex_count; v++)
         mean += masses[v] / surface->vertex_count;
     for (int v = 0; v < surface->vertex_count; v++)
-        force_weight[v] = QUAD(vertex_field(packing, ATTRIBUTE_RELATIVE_DAMPING, v),
-                               masses[v] / fmax(neighbours[v], 1), masses[v] / mean, 0);
+        force_weight[v] = SCALAR4(vertex_field(packing, ATTRIBUTE_RELATIVE_DAMPING, v),
+                                  masses[v] / fmax(neighbours[v], 1), masses[v] / mean, 0);
     add_rope_drag(packing, force_weight);
     return send_particles(packing, ARRAY_force_weight, force_weight, error);
 }

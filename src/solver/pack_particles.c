@@ -57,7 +57,7 @@ static tulle_status pack_air(const struct packing *packing, const double *masses
                              tulle_error *error)
 {
     const struct plan *plan = packing->placement->plan;
-    quad *air = tl_packing_take(packing, ARRAY_air);
+    scalar4 *air = tl_packing_take(packing, ARRAY_air);
     if (!air)
         return OUT_OF_MEMORY(error);
     bool drags = packing->object->is_cloth && !(tl_losses(packing->object) & MEETS_AIR);
@@ -65,9 +65,9 @@ static tulle_status pack_air(const struct packing *packing, const double *masses
         double area = drags ? plan->surface.vertex_area[v] : 0;
         double drag =
             AIR_DENSITY / 2 * vertex_field(packing, ATTRIBUTE_AIR_DRAG, v) * area / masses[v];
-        air[v] = QUAD(vertex_field(packing, ATTRIBUTE_DAMPING, v), drag,
-                      vertex_field(packing, ATTRIBUTE_GRAVITY_SCALE, v),
-                      vertex_field(packing, ATTRIBUTE_WIND_SCALE, v));
+        air[v] = SCALAR4(vertex_field(packing, ATTRIBUTE_DAMPING, v), drag,
+                         vertex_field(packing, ATTRIBUTE_GRAVITY_SCALE, v),
+                         vertex_field(packing, ATTRIBUTE_WIND_SCALE, v));
     }
     return tl_packing_send(packing, ARRAY_air, air, error);
 }
@@ -83,7 +83,7 @@ tulle_status tl_pack_masses(const struct packing *packing, tulle_error *error)
         return OUT_OF_MEMORY(error);
     TRY(tl_mirror_fetch(solver, ARRAY_position, error));
     int first = packing->placement->first[EXTENT_PARTICLES];
-    quad *position = (quad *)solver->mirrors[ARRAY_position].items + first;
+    scalar4 *position = (scalar4 *)solver->mirrors[ARRAY_position].items + first;
     for (int v = 0; v < plan->surface.vertex_count; v++)
         position[v].w = plan->pinned_by[v] >= 0 ? 0 : 1 / masses[v];
     tl_mirror_edited(solver, ARRAY_position, first, plan->surface.vertex_count);
@@ -101,11 +101,11 @@ static int driver_of(const struct packing *packing, int v)
 
 /* Each vertex carries the largest offset of its triangles, so that the search reaches far enough.
  */
-static void add_offsets(const struct packing *packing, quad *skin)
+static void add_offsets(const struct packing *packing, scalar4 *skin)
 {
     const struct surface *surface = &packing->placement->plan->surface;
     for (int corner = 0; corner < 3 * surface->triangle_count; corner++) {
-        quad *own = &skin[surface->triangles[corner / 3][corner % 3]];
+        scalar4 *own = &skin[surface->triangles[corner / 3][corner % 3]];
         own->z = fmax(own->z, tl_face_offset(packing, corner / 3));
     }
     for (int v = 0; v < surface->vertex_count; v++)
@@ -116,7 +116,8 @@ tulle_status tl_pack_particles(const struct packing *packing, tulle_error *error
 {
     const struct placement *placement = packing->placement;
     const struct surface *surface = &placement->plan->surface;
-    quad *rest = tl_packing_take(packing, ARRAY_rest), *skin = tl_packing_take(packing, ARRAY_skin);
+    scalar4 *rest = tl_packing_take(packing, ARRAY_rest),
+            *skin = tl_packing_take(packing, ARRAY_skin);
     ids *trait = tl_packing_take(packing, ARRAY_trait);
     if (!rest || !skin || !trait)
         return OUT_OF_MEMORY(error);
@@ -124,9 +125,9 @@ tulle_status tl_pack_particles(const struct packing *packing, tulle_error *error
     enum attribute_id thickness = thickness_attribute(packing->object);
     for (int v = 0; v < surface->vertex_count; v++) {
         v3 place = v3_sub(surface->rest[v], surface->rest[0]);
-        rest[v] = QUAD(place.x, place.y, place.z, placement->moves ? TUBE_EDGES * edge : 0);
-        skin[v] = QUAD(vertex_field(packing, thickness, v) / 2,
-                       vertex_field(packing, ATTRIBUTE_FRICTION, v), 0, packing->index);
+        rest[v] = SCALAR4(place.x, place.y, place.z, placement->moves ? TUBE_EDGES * edge : 0);
+        skin[v] = SCALAR4(vertex_field(packing, thickness, v) / 2,
+                          vertex_field(packing, ATTRIBUTE_FRICTION, v), 0, packing->index);
         int weakness =
             (int)lround(FULL_WEAKNESS * (1 - vertex_field(packing, ATTRIBUTE_COLLIDE_STRENGTH, v)));
         trait[v] =
@@ -155,7 +156,7 @@ tulle_status tl_pack_compass(const struct packing *packing, tulle_error *error)
 
 tulle_status tl_pack_poses(const struct packing *packing, tulle_error *error)
 {
-    quad *poses = tl_packing_take(packing, ARRAY_pose);
+    scalar4 *poses = tl_packing_take(packing, ARRAY_pose);
     if (!poses)
         return OUT_OF_MEMORY(error);
     tl_order_pose(packing->placement->plan, packing->object->base, packing->solver->layout.origin,

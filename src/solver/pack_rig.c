@@ -4,9 +4,9 @@
 #include "solver/core.h"
 #include "solver/rig.h"
 
-static quad quad_of(v3 vector)
+static scalar4 scalar4_of(v3 vector)
 {
-    return QUAD(vector.x, vector.y, vector.z, 0);
+    return SCALAR4(vector.x, vector.y, vector.z, 0);
 }
 
 tulle_status tl_pack_skin(const struct packing *packing, tulle_error *error)
@@ -15,7 +15,7 @@ tulle_status tl_pack_skin(const struct packing *packing, tulle_error *error)
     const struct model_rig *rig = &object->rig;
     if (!is_rigged(object))
         return TULLE_OK;
-    quad *binds = tl_packing_take(packing, ARRAY_bind);
+    scalar4 *binds = tl_packing_take(packing, ARRAY_bind);
     int *joints = tl_packing_take(packing, ARRAY_joint);
     double *weights = tl_packing_take(packing, ARRAY_joint_weight);
     if (!binds || !joints || !weights)
@@ -24,10 +24,10 @@ tulle_status tl_pack_skin(const struct packing *packing, tulle_error *error)
     size_t particles = packing->placement->count[EXTENT_PARTICLES];
     for (int v = 0; v < plan->surface.vertex_count; v++) {
         size_t vertex = leading_vertex(plan, v), source = tl_rig_source(object, vertex);
-        binds[v] = quad_of(tl_bind_place(object, vertex));
+        binds[v] = scalar4_of(tl_bind_place(object, vertex));
         for (size_t morph = 0; morph < (size_t)rig->morph_count; morph++)
             binds[(morph + 1) * particles + v] =
-                quad_of(v3_at(rig->morphs, morph * rig->vertex_count + source));
+                scalar4_of(v3_at(rig->morphs, morph * rig->vertex_count + source));
         for (int k = 0; k < rig->influences; k++) {
             size_t place = BLOCK_INDEX(v, k, rig->influences), given = source * rig->influences + k;
             joints[place] = 3 * (int)rig->joints[given];
@@ -68,7 +68,7 @@ static tulle_status lay_tethers(const struct packing *packing, tulle_error *erro
 static tulle_status pack_tethers(const struct packing *packing, tulle_error *error)
 {
     const struct placement *placement = packing->placement;
-    quad *records = TAKE(packing->pool, quad, placement->count[EXTENT_PARTICLES]);
+    scalar4 *records = TAKE(packing->pool, scalar4, placement->count[EXTENT_PARTICLES]);
     int *ends = TAKE(packing->pool, int, placement->count[EXTENT_PARTICLES]);
     if (!records || !ends)
         return OUT_OF_MEMORY(error);
@@ -80,8 +80,8 @@ static tulle_status pack_tethers(const struct packing *packing, tulle_error *err
         bool held = v < placement->plan->surface.vertex_count && tether->anchor >= 0;
         ends[v] = placement->first[EXTENT_PARTICLES] + (held ? tether->anchor : v);
         if (held)
-            records[v] = QUAD(tether->length * fmax(scales[0], scales[1]),
-                              vertex_field(packing, ATTRIBUTE_ANCHOR_STIFFNESS, v), 0, 0);
+            records[v] = SCALAR4(tether->length * fmax(scales[0], scales[1]),
+                                 vertex_field(packing, ATTRIBUTE_ANCHOR_STIFFNESS, v), 0, 0);
     }
     TRY(send_by_particle(packing, ARRAY_tether, records, error));
     return send_by_particle(packing, ARRAY_tether_end, ends, error);
@@ -96,13 +96,13 @@ tulle_status tl_pack_guides(const struct packing *packing, tulle_error *error)
     if (!(flags & (RIG_LIMITS | RIG_PULL)))
         return TULLE_OK;
     const struct surface *surface = &packing->placement->plan->surface;
-    quad *guides = TAKE(packing->pool, quad, packing->placement->count[EXTENT_PARTICLES]);
+    scalar4 *guides = TAKE(packing->pool, scalar4, packing->placement->count[EXTENT_PARTICLES]);
     if (!guides)
         return OUT_OF_MEMORY(error);
     for (int v = 0; v < surface->vertex_count; v++)
-        guides[v] = QUAD(INFINITY, vertex_field(packing, ATTRIBUTE_BACKSTOP, v),
-                         vertex_field(packing, ATTRIBUTE_BACKSTOP_RADIUS, v),
-                         vertex_field(packing, ATTRIBUTE_TARGET_PULL, v));
+        guides[v] = SCALAR4(INFINITY, vertex_field(packing, ATTRIBUTE_BACKSTOP, v),
+                            vertex_field(packing, ATTRIBUTE_BACKSTOP_RADIUS, v),
+                            vertex_field(packing, ATTRIBUTE_TARGET_PULL, v));
     /* Welded vertices keep to the shortest of their reaches. */
     for (int vertex = 0; vertex < object->mesh.vertex_count; vertex++) {
         int v = surface->vertex_of[vertex];

@@ -81,8 +81,8 @@ tulle_status tl_pack_plugins(struct solver *solver, const struct model *model, t
         if (!stays_on_device(solver, &model->plugins.list[i]) && count > most)
             most = count;
     }
-    plugins->view = TAKE(&plugins->pool, quad, most * PLUGIN_ROWS);
-    plugins->answers = TAKE(&plugins->pool, quad, most);
+    plugins->view = TAKE(&plugins->pool, scalar4, most * PLUGIN_ROWS);
+    plugins->answers = TAKE(&plugins->pool, scalar4, most);
     plugins->numbers = TAKE(&plugins->pool, double, most *NUMBERS_A_VERTEX);
     return plugins->view && plugins->answers && plugins->numbers ? TULLE_OK : OUT_OF_MEMORY(error);
 }
@@ -96,7 +96,7 @@ static tulle_status call_function(struct plugin_jobs *plugins, const struct laun
     for (size_t row = 0; row < PLUGIN_ROWS; row++) {
         rows[row] = plugins->numbers + 3 * count * row;
         for (size_t i = 0; i < count; i++) {
-            quad shown = plugins->view[i * PLUGIN_ROWS + row];
+            scalar4 shown = plugins->view[i * PLUGIN_ROWS + row];
             v3_put(rows[row], i, (v3){shown.x, shown.y, shown.z});
         }
     }
@@ -115,9 +115,9 @@ static tulle_status call_function(struct plugin_jobs *plugins, const struct laun
         return FAIL(error, TULLE_STOPPED, "its function returned false");
     size_t changed = plugin->constrains ? PLUGIN_POSITION : PLUGIN_FORCE;
     for (size_t i = 0; i < count; i++) {
-        quad shown = plugins->view[i * PLUGIN_ROWS + changed];
+        scalar4 shown = plugins->view[i * PLUGIN_ROWS + changed];
         v3 left = v3_at(rows[changed], i);
-        plugins->answers[i] = QUAD(left.x - shown.x, left.y - shown.y, left.z - shown.z, 0);
+        plugins->answers[i] = SCALAR4(left.x - shown.x, left.y - shown.y, left.z - shown.z, 0);
     }
     return TULLE_OK;
 }

@@ -11,9 +11,9 @@ struct plugin_jobs {
     struct model_plugins shown; /* of the frame being run */
     double time;
     struct plugin_job *jobs;
-    quad *view, *answers;   /* the host's copies, with room for any job */
-    double *numbers;        /* what a C function is handed */
-    struct backend *opencl; /* runs source on the reference's behalf; NULL until then */
+    scalar4 *view, *answers; /* the host's copies, with room for any job */
+    double *numbers;         /* what a C function is handed */
+    struct backend *opencl;  /* runs source on the reference's behalf; NULL until then */
 };
 
 /* Uploads a frame's jobs. */

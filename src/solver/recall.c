@@ -12,7 +12,7 @@ static tulle_status add_backup(struct solver *solver, enum array_id array,
 {
     size_t end = (size_t)placement->first[EXTENT_PARTICLES] + placement->count[EXTENT_PARTICLES];
     struct pool pool = {0};
-    quad *items = TAKE(&pool, quad, end);
+    scalar4 *items = TAKE(&pool, scalar4, end);
     tulle_status status = items ? tl_array_read_backup(solver->backend, array, end, items, error)
                                 : OUT_OF_MEMORY(error);
     for (size_t i = 0; status == TULLE_OK && i < count; i++) {

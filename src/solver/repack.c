@@ -22,10 +22,11 @@ struct motion {
 
 static void start_particle(struct move *move, int particle, struct motion motion)
 {
-    quad *position = move->mirrors[ARRAY_position].items, *carry = move->mirrors[ARRAY_carry].items;
-    quad *velocity = move->mirrors[ARRAY_velocity].items;
+    scalar4 *position = move->mirrors[ARRAY_position].items,
+            *carry = move->mirrors[ARRAY_carry].items;
+    scalar4 *velocity = move->mirrors[ARRAY_velocity].items;
     tl_mirror_place(move->solver->backend, motion.place, position + particle, carry + particle);
-    velocity[particle] = QUAD(motion.velocity.x, motion.velocity.y, motion.velocity.z, 1);
+    velocity[particle] = SCALAR4(motion.velocity.x, motion.velocity.y, motion.velocity.z, 1);
 }
 
 static void copy_item(struct move *move, enum extent extent, int from, int to)

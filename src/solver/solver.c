@@ -23,6 +23,14 @@ tulle_status tl_solver_create(const tulle_world_def *def, struct solver **solver
     return status;
 }
 
+tulle_status tl_solver_visit_programs(const tulle_world_def *def, const char *plugin,
+                                      tulle_program_visitor *visit, void *context,
+                                      tulle_error *error)
+{
+    struct backend_def backend = {def, tl_kernels, KERNEL_COUNT, BACKEND_ARRAYS, tl_array_names};
+    return tl_opencl_visit(&backend, plugin, visit, context, error);
+}
+
 void tl_solver_destroy(struct solver *solver)
 {
     if (!solver)

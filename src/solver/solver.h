@@ -16,6 +16,10 @@ enum quantity { QUANTITY_POSITION, QUANTITY_VELOCITY };
 
 tulle_status tl_solver_create(const tulle_world_def *def, struct solver **solver,
                               tulle_error *error);
+/* As tulle_visit_programs. `plugin` is a plug-in's source, or NULL. */
+tulle_status tl_solver_visit_programs(const tulle_world_def *def, const char *plugin,
+                                      tulle_program_visitor *visit, void *context,
+                                      tulle_error *error);
 void tl_solver_destroy(struct solver *solver);
 const tulle_device_info *tl_solver_device(const struct solver *solver);
 const tulle_work_sizes *tl_solver_sizes(const struct solver *solver);

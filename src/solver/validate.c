@@ -51,7 +51,7 @@ tulle_status tl_validate_launch(struct solver *solver, enum kernel_id kernel, in
 
 static double rounding_noise(const struct solver *solver)
 {
-    const quad *position = solver->validator->before[ARRAY_position];
+    const scalar4 *position = solver->validator->before[ARRAY_position];
     double reach = solver->layout.edge;
     for (int i = 0; position && i < solver->layout.moving_particles; i++)
         reach = fmax(reach, v3_length((v3){position[i].x, position[i].y, position[i].z}));

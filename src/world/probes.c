@@ -39,7 +39,7 @@ static double ray_to_shape(const struct subject *shape, v3 from, v3 way)
         return ray_entry(shape, from, way);
     if (shape->shape[SHAPE_SURFACE].z != 0)
         return v3_dot(normal, way) > 0 ? -height / v3_dot(normal, way) : INFINITY;
-    quad size = shape->shape[SHAPE_SIZE];
+    scalar4 size = shape->shape[SHAPE_SIZE];
     const vec4 *ends = shape->cone.end;
     double beyond = 2 * (shape->is_cone ? norm(minus(ends[1].v, ends[0].v)) + ends[0].w + ends[1].w
                                         : size.x + size.y + size.z + size.w);

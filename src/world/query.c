@@ -24,7 +24,7 @@ static void add_cones(const struct object *body, double time, tulle_query *query
         v3 points[2];
         for (size_t k = 0; k < 2; k++)
             points[k] = affine_point(&keys, tl_skinned_place(&body->model, 2 * c + k, 0));
-        quad ends[2];
+        scalar4 ends[2];
         tl_put_capsule(points, body->model.rig.radii + 2 * c, ends, ends + 1);
         const vec4 balls[2] = {into_lanes(ends), into_lanes(ends + 1)};
         query->subjects[query->count++] = (struct subject){

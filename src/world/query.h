@@ -13,7 +13,7 @@ struct subject {
     struct raw_mesh mesh;
     struct nearest_tree tree;
     double *radii, widest; /* of a rope */
-    quad shape[SHAPE_ROWS];
+    scalar4 shape[SHAPE_ROWS];
     struct cone cone;
 };
 

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "world/checkpoint.h"
+#include "world/plugin.h"
 #include "world/shared.h"
 #include "world/skin.h"
 
@@ -37,14 +38,34 @@ static tulle_status check_def(const tulle_world_def *def, tulle_error *error)
     return TULLE_OK;
 }
 
+static tulle_status take_def(const tulle_world_def *def, tulle_world_def *full, tulle_error *error)
+{
+    *full = tulle_default_world_def();
+    if (def)
+        TRY(tl_take_def("world_def", def, full, sizeof *full, error));
+    return check_def(full, error);
+}
+
+tulle_status tulle_visit_programs(const tulle_world_def *def, const tulle_plugin *plugin,
+                                  tulle_program_visitor *visit, void *context, tulle_error *error)
+{
+    REQUIRE(visit, error);
+    tulle_world_def full;
+    TRY(take_def(def, &full, error));
+    if (full.device == TULLE_DEVICE_REFERENCE)
+        return REFUSE(error, "the reference runs no OpenCL programs");
+    if (plugin && !plugin->def.source)
+        return REFUSE(error, "the plug-in has no OpenCL source");
+    return tl_solver_visit_programs(&full, plugin ? plugin->def.source : NULL, visit, context,
+                                    error);
+}
+
 tulle_status tulle_world_create(const tulle_world_def *def, tulle_world **world, tulle_error *error)
 {
     REQUIRE(world, error);
     *world = NULL;
-    tulle_world_def full = tulle_default_world_def();
-    if (def)
-        TRY(tl_take_def("world_def", def, &full, sizeof full, error));
-    TRY(check_def(&full, error));
+    tulle_world_def full;
+    TRY(take_def(def, &full, error));
 
     tulle_world *made = calloc(1, sizeof *made);
     if (!made)

@@ -24,7 +24,7 @@ struct features {
 struct census {
     struct pool pool;
     const struct solver *solver;
-    quad *position, *rest;
+    scalar4 *position, *rest;
     ids *listed[PAIR_KINDS]; /* as keys, sorted */
     size_t listed_count[PAIR_KINDS];
     struct features features[3]; /* by their particles, less 1 */
@@ -114,7 +114,7 @@ static void list_features(struct census *census)
     }
 }
 
-static double distance_in(const quad *places, int kind, const int *particles)
+static double distance_in(const scalar4 *places, int kind, const int *particles)
 {
     vec3 point[4];
     for (int k = 0; k < 4; k++)

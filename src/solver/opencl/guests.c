@@ -1,29 +1,15 @@
 /* Kernels made from a plug-in's source. Each is built once, and found again by its text. */
 #include "solver/opencl/opencl.h"
-#include "solver/opencl/source.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static tulle_status build_guest(struct opencl *cl, struct guest *guest, tulle_error *error)
 {
-    char *head = NULL, *tail = NULL, *text = NULL;
-    tulle_status status =
-        tl_kernel_source(cl->kernel_folder, "kernels/plugins/interface.cl", &head, error);
+    char *text;
+    tulle_status status = tl_cl_plugin_text(cl, guest->source, &text, error);
     if (status == TULLE_OK)
-        status = tl_kernel_source(cl->kernel_folder, "kernels/plugins/entry.cl", &tail, error);
-    if (status == TULLE_OK) {
-        size_t size = strlen(head) + strlen(guest->source) + strlen(tail) + 2;
-        text = malloc(size);
-        if (text)
-            snprintf(text, size, "%s%s\n%s", head, guest->source, tail);
-        status = text
-                     ? tl_cl_build_text(cl, (struct kernel_run){&guest->kernel, 1, ""}, text, error)
-                     : OUT_OF_MEMORY(error);
-    }
-    free(head);
-    free(tail);
+        status = tl_cl_build_text(cl, (struct kernel_run){&guest->kernel, 1, ""}, text, error);
     free(text);
     return status;
 }

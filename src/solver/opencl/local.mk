@@ -10,7 +10,9 @@ core_sources += \
 	src/solver/opencl/files.c \
 	src/solver/opencl/files.h \
 	src/solver/opencl/guests.c \
+	src/solver/opencl/kernel_folder.c \
 	src/solver/opencl/launches.c \
+	src/solver/opencl/listing.c \
 	src/solver/opencl/opencl.c \
 	src/solver/opencl/opencl.h \
 	src/solver/opencl/program.c \

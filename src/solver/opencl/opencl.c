@@ -55,20 +55,18 @@ static int suitable_lanes(const struct device *device)
     return device->float_width >= 8 ? 8 : 4;
 }
 
-static tulle_status choose_device(struct opencl *cl, const tulle_world_def *world,
-                                  tulle_error *error)
+static tulle_status choose_form(struct opencl *cl, const tulle_world_def *world, tulle_error *error)
 {
     int lanes = world->lanes;
     if (lanes != 0 && lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16)
         return FAIL(error, TULLE_BAD_INPUT, "lanes is %d, but must be 0, 1, 4, 8 or 16", lanes);
-    TRY(tl_find_device(world->device, &cl->device, error));
     cl->lanes = lanes ? lanes : suitable_lanes(&cl->device);
     cl->base.device = cl->device.info;
     uint32_t units = cl->device.info.compute_units;
     cl->base.workers = 1;
     if (cl->lanes > 1 && units > 1)
         cl->base.workers = units < MOST_WORKERS ? (int)units : MOST_WORKERS;
-    return TULLE_OK;
+    return tl_cl_choose_sizes(cl, world, error);
 }
 
 static tulle_status open_queue(struct opencl *cl, tulle_error *error)
@@ -101,7 +99,10 @@ static tulle_status list_kernels(struct opencl *cl, const struct backend_def *de
         return OUT_OF_MEMORY(error);
     const char *folder = def->world->kernel_folder;
     cl->kernel_folder = folder ? strdup(folder) : NULL;
-    return folder && !cl->kernel_folder ? OUT_OF_MEMORY(error) : tl_cl_find_bodies(cl, error);
+    if (folder && !cl->kernel_folder)
+        return OUT_OF_MEMORY(error);
+    TRY(tl_cl_find_bodies(cl, error));
+    return folder ? tl_cl_check_kernel_folder(cl, error) : TULLE_OK;
 }
 
 /* Each starts with a small buffer, so that no driver ever meets a null argument. */
@@ -116,29 +117,50 @@ static tulle_status create_arrays(struct opencl *cl, int count, tulle_error *err
     return TULLE_OK;
 }
 
-static tulle_status start(struct opencl *cl, const struct backend_def *def, tulle_error *error)
+static tulle_status create_unopened(const struct backend_def *def, const struct device *device,
+                                    struct backend **backend, tulle_error *error)
 {
-    TRY(choose_device(cl, def->world, error));
-    TRY(tl_cl_choose_sizes(cl, def->world, error));
-    TRY(open_queue(cl, error));
-    TRY(list_kernels(cl, def, error));
-    return create_arrays(cl, def->array_count, error);
+    struct opencl *cl = calloc(1, sizeof *cl);
+    if (!cl)
+        return OUT_OF_MEMORY(error);
+    cl->device = *device;
+    cl->base.calls = &calls;
+    cl->base.scalar_size = sizeof(cl_float);
+    cl->array_names = def->array_names;
+    cl->base.profile = def->world->profile;
+    tulle_status status = choose_form(cl, def->world, error);
+    if (status == TULLE_OK)
+        status = list_kernels(cl, def, error);
+    if (status == TULLE_OK)
+        *backend = &cl->base;
+    else
+        destroy(&cl->base);
+    return status;
+}
+
+tulle_status tl_cl_create_unopened(const struct backend_def *def, struct backend **backend,
+                                   tulle_error *error)
+{
+    /* OpenCL promises 32 KB of local memory, and no program uses more. */
+    struct device device = {.info.kind = TULLE_DEVICE_KIND_GPU, .local_bytes = 32 << 10};
+    if (def->world->device != TULLE_DEVICE_AUTO || tulle_device_count() > 0)
+        TRY(tl_find_device(def->world->device, &device, error));
+    return create_unopened(def, &device, backend, error);
 }
 
 tulle_status tl_opencl_create(const struct backend_def *def, struct backend **backend,
                               tulle_error *error)
 {
-    struct opencl *cl = calloc(1, sizeof *cl);
-    if (!cl)
-        return OUT_OF_MEMORY(error);
-    cl->base.calls = &calls;
-    cl->base.scalar_size = sizeof(cl_float);
-    cl->array_names = def->array_names;
-    cl->base.profile = def->world->profile;
-    tulle_status status = start(cl, def, error);
+    struct device device;
+    struct backend *made = NULL;
+    TRY(tl_find_device(def->world->device, &device, error));
+    TRY(create_unopened(def, &device, &made, error));
+    tulle_status status = open_queue(opencl_of(made), error);
     if (status == TULLE_OK)
-        *backend = &cl->base;
+        status = create_arrays(opencl_of(made), def->array_count, error);
+    if (status == TULLE_OK)
+        *backend = made;
     else
-        destroy(&cl->base);
+        destroy(made);
     return status;
 }

@@ -68,13 +68,28 @@ static inline struct opencl *opencl_of(struct backend *backend)
     TRY(cl_status(code, call, subject, cl->device.info.name, error))
 #define TRY_CL(subject, call, ...) TRY_CODE(call(__VA_ARGS__), #call, subject)
 
+/* opencl.c: enough of a back end to give its programs' texts, and no more. Where `auto` finds no
+ * device it stands for a GPU. */
+tulle_status tl_cl_create_unopened(const struct backend_def *def, struct backend **backend,
+                                   tulle_error *error);
+
 /* program_text.c */
+#define STAGES_FILE "kernels/stages.h"
+#define ENTRIES_FILE "kernels/entries.cl"
+#define PLUGIN_HEAD_FILE "kernels/plugins/interface.cl"
+#define PLUGIN_TAIL_FILE "kernels/plugins/entry.cl"
 tulle_status tl_cl_find_bodies(struct opencl *cl, tulle_error *error);
 /* The caller frees `*text`, after a failure too. */
 tulle_status tl_cl_program_text(const struct opencl *cl, const char *file, char **text,
                                 tulle_error *error);
+/* The same for a plug-in's source. */
+tulle_status tl_cl_plugin_text(const struct opencl *cl, const char *source, char **text,
+                               tulle_error *error);
 
-/* program.c: readies every kernel of one file, or none. */
+/* program.c */
+enum { MOST_OPTIONS = 4096 };
+tulle_status tl_cl_options(const struct opencl *cl, char options[MOST_OPTIONS], tulle_error *error);
+/* Readies every kernel of one file, or none. */
 tulle_status tl_cl_build(struct opencl *cl, const char *file, tulle_error *error);
 
 /* Those of some kernels whose bodies are in one file. */
@@ -86,6 +101,9 @@ struct kernel_run {
 
 tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, const char *text,
                               tulle_error *error);
+
+/* kernel_folder.c: refuses a file in the user's folder that would change no program. */
+tulle_status tl_cl_check_kernel_folder(const struct opencl *cl, tulle_error *error);
 
 /* sizes.c */
 int tl_cl_seats(cl_ulong local_bytes);

@@ -5,13 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 4096 };
-
-/* No fast maths: the kernels must see infinities and NaNs, and keep the order of their sums.
- * No warnings, since some compilers print their count to the host program's standard error. */
+/* No fast maths: the kernels must see infinities and NaNs, and keep the order of their sums. */
 #define OPTIONS                                                                                    \
     "-cl-std=CL1.2 -DLANES=%d -DSEATS=%d -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros " \
-    "-cl-single-precision-constant -w%s%s"
+    "-cl-single-precision-constant%s%s"
+
+tulle_status tl_cl_options(const struct opencl *cl, char options[MOST_OPTIONS], tulle_error *error)
+{
+    const char *own = cl->kernel_options;
+    if (snprintf(options, MOST_OPTIONS, OPTIONS, cl->lanes, cl->base.seats, *own ? " " : "", own) >=
+        MOST_OPTIONS)
+        return FAIL(error, TULLE_BAD_INPUT, "kernel_options is too long, at %zu bytes",
+                    strlen(own));
+    return TULLE_OK;
+}
 
 static cl_program build_cached(const struct opencl *cl, struct cache_key key, const char *options)
 {
@@ -105,11 +112,7 @@ tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, cons
                               tulle_error *error)
 {
     char options[MOST_OPTIONS];
-    const char *own = cl->kernel_options;
-    if (snprintf(options, sizeof options, OPTIONS, cl->lanes, cl->base.seats, *own ? " " : "",
-                 own) >= MOST_OPTIONS)
-        return FAIL(error, TULLE_BAD_INPUT, "kernel_options is too long, at %zu bytes",
-                    strlen(own));
+    TRY(tl_cl_options(cl, options, error));
     struct cache_key key = tl_cache_key(&cl->device.info, options, text);
     cl_program program = build_cached(cl, key, options);
     bool cached = program != NULL;

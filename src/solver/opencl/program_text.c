@@ -27,7 +27,7 @@ static void note_body(struct opencl *cl, const char *name, const char *file)
 tulle_status tl_cl_find_bodies(struct opencl *cl, tulle_error *error)
 {
     char *source;
-    TRY(tl_kernel_source(cl->kernel_folder, "kernels/stages.h", &source, error));
+    TRY(tl_kernel_source(cl->kernel_folder, STAGES_FILE, &source, error));
     const char *file = "";
     for (const char *line = source; *line; line += strcspn(line, "\n") + 1) {
         if (starts_with_word(line, "#line"))
@@ -66,14 +66,16 @@ static bool takes_array(const struct opencl *cl, const char *file, int array)
     return false;
 }
 
-/* The rows of array_list.h and kernel_list.h that one file's kernels need. */
+/* The rows of array_list.h and kernel_list.h that one file's kernels need. The columns that only
+ * the host reads are 0, since OpenCL C 1.2 has no variadic macros. */
 static void write_lists(FILE *out, const struct opencl *cl, const char *file, const char *bodies)
 {
     const struct device_kernel *end = cl->kernels + cl->kernel_count;
     fputs("#define ARRAYS(X)", out);
     for (int i = 0; cl->array_names[i].name; i++) {
         if (takes_array(cl, file, i) || names_array(bodies, cl->array_names[i].name))
-            fprintf(out, " X(%s, %s)", cl->array_names[i].name, cl->array_names[i].type);
+            fprintf(out, " X(%s, %s, 0, 0, 0, 0)", cl->array_names[i].name,
+                    cl->array_names[i].type);
     }
     fputs("\n#define KERNELS(X)", out);
     for (const struct device_kernel *kernel = cl->kernels; kernel < end; kernel++) {
@@ -111,10 +113,31 @@ tulle_status tl_cl_program_text(const struct opencl *cl, const char *file, char 
     *text = NULL;
     tulle_status status = tl_kernel_source(cl->kernel_folder, file, &bodies, error);
     if (status == TULLE_OK)
-        status = tl_kernel_source(cl->kernel_folder, "kernels/entries.cl", &entries, error);
+        status = tl_kernel_source(cl->kernel_folder, ENTRIES_FILE, &entries, error);
     if (status == TULLE_OK)
         status = join(cl, file, bodies, entries, text, error);
     free(bodies);
     free(entries);
+    return status;
+}
+
+tulle_status tl_cl_plugin_text(const struct opencl *cl, const char *source, char **text,
+                               tulle_error *error)
+{
+    char *head = NULL, *tail = NULL;
+    *text = NULL;
+    tulle_status status = tl_kernel_source(cl->kernel_folder, PLUGIN_HEAD_FILE, &head, error);
+    if (status == TULLE_OK)
+        status = tl_kernel_source(cl->kernel_folder, PLUGIN_TAIL_FILE, &tail, error);
+    if (status == TULLE_OK) {
+        size_t size = strlen(head) + strlen(source) + strlen(tail) + 2;
+        *text = malloc(size);
+        if (*text)
+            snprintf(*text, size, "%s%s\n%s", head, source, tail);
+        else
+            status = OUT_OF_MEMORY(error);
+    }
+    free(head);
+    free(tail);
     return status;
 }
