@@ -5,8 +5,10 @@
 #include "io/number.h"
 #include "io/words.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
+#include <strings.h>
 
 enum { MOST_NUMBERS = 7 }; /* x, y, z and a colour with alpha */
 
@@ -41,6 +43,7 @@ static tulle_status refuse_word(const struct obj_reader *reader, const char *cau
                 length, words->start, cause);
 }
 
+/* The count of groups is an upper bound. */
 static void count_statements(const char *text, struct polygons *mesh)
 {
     struct words words = words_of(text);
@@ -53,21 +56,24 @@ static void count_statements(const char *text, struct polygons *mesh)
             while (tl_next_word(&words))
                 mesh->corner_count++;
         } else if (tl_word_is(&words, "g")) {
-            while (tl_next_word(&words))
+            for (mesh->group_count++; tl_next_word(&words);)
                 mesh->group_count++;
         } else if (tl_word_is(&words, "o") || tl_word_is(&words, "usemtl")) {
-            mesh->group_count += tl_next_word(&words);
+            mesh->group_count += 2;
         }
     } while (tl_next_statement(&words));
 }
 
-/* Keeps the first `kept` numbers. The rest, weights and colours, are only counted. */
+/* Keeps the first `kept` numbers. The rest, weights and colours, are only counted, and may be NaN.
+ */
 static tulle_status read_numbers(struct obj_reader *reader, double *numbers, size_t kept,
                                  size_t *count)
 {
     struct words *words = &reader->words;
     for (*count = 0; tl_next_word(words); ++*count) {
         double number = 0;
+        if (*count >= kept && strncasecmp(words->start + (*words->start == '-'), "nan", 3) == 0)
+            continue;
         if (!tl_parse_number(words->start, words->end, &number))
             return refuse_word(reader, "is not a finite decimal number such as -1.5");
         if (fabs(number) > FLT_MAX)
@@ -135,7 +141,8 @@ static tulle_status read_corner(struct obj_reader *reader)
     TRY(resolve(reader, vertex, reader->vertices, mesh->vertex_count, "vertex",
                 &mesh->corner_vertices[corner]));
     mesh->corner_uvs[corner] = NO_UV;
-    if (uv_start == uv_end)
+    /* Programs that strip a file's UVs often leave their indices. */
+    if (uv_start == uv_end || mesh->uv_count == 0)
         return TULLE_OK;
     return resolve(reader, uv, reader->uvs, mesh->uv_count, "texture vertex",
                    &mesh->corner_uvs[corner]);
@@ -156,6 +163,29 @@ static tulle_status read_face(struct obj_reader *reader)
     return TULLE_OK;
 }
 
+static tulle_status add_group(struct obj_reader *reader, const char *start, const char *end)
+{
+    char *name = TAKE(reader->pool, char, (size_t)(end - start) + 1);
+    if (!name)
+        return OUT_OF_MEMORY(reader->error);
+    memcpy(name, start, (size_t)(end - start));
+    reader->mesh->groups[reader->groups++] =
+        (struct face_group){name, reader->faces, reader->mesh->face_count};
+    return TULLE_OK;
+}
+
+/* In "Material #25", as 3ds Max names them, the '#' may start no comment. So where a digit or a
+ * letter follows it, the whole of the line from `start` is a name too. */
+static tulle_status add_whole_name(struct obj_reader *reader, const char *start)
+{
+    const char *mark = reader->words.end, *end = start + strcspn(start, "\r\n");
+    if (*mark != '#' || mark >= end || !isalnum((unsigned char)mark[1]))
+        return TULLE_OK;
+    while (end[-1] == ' ' || end[-1] == '\t')
+        end--;
+    return add_group(reader, start + strspn(start, " \t"), end);
+}
+
 /* Each word after `g` names a group, but all the words after `o` or `usemtl` are one name. */
 static tulle_status read_groups(struct obj_reader *reader, struct open_groups *open, bool one_name)
 {
@@ -164,18 +194,16 @@ static tulle_status read_groups(struct obj_reader *reader, struct open_groups *o
     for (size_t i = open->first; i < open->end; i++)
         mesh->groups[i].end_face = reader->faces;
     open->first = reader->groups;
+    const char *rest = words->end;
     for (bool more = tl_next_word(words); more;) {
         const char *start = words->start, *end = NULL;
         do {
             end = words->end;
             more = tl_next_word(words);
         } while (more && one_name);
-        char *name = TAKE(reader->pool, char, (size_t)(end - start) + 1);
-        if (!name)
-            return OUT_OF_MEMORY(reader->error);
-        memcpy(name, start, (size_t)(end - start));
-        mesh->groups[reader->groups++] = (struct face_group){name, reader->faces, mesh->face_count};
+        TRY(add_group(reader, start, end));
     }
+    TRY(add_whole_name(reader, rest));
     open->end = reader->groups;
     return TULLE_OK;
 }
@@ -246,6 +274,7 @@ static tulle_status read_text(const char *path, const char *text, struct pool *p
     do
         TRY(read_statement(&reader));
     while (tl_next_statement(&reader.words));
+    mesh->group_count = reader.groups;
     if (mesh->face_count == 0)
         return FAIL(error, TULLE_BAD_INPUT,
                     "%s: the file holds no faces; a scene takes lines and NURBS as \"curves\" or "

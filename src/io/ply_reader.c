@@ -1,5 +1,6 @@
 /* PLY in, as text or in either byte order. A first pass over the elements counts the corners, and
  * so shows that the file backs its header before anything is allocated. */
+#include "base/intake_rules.h"
 #include "io/format.h"
 #include "io/scanner.h"
 
@@ -13,7 +14,7 @@ struct property {
 };
 
 struct element {
-    bool is_vertex, is_face;
+    bool is_vertex, is_face; /* strips count as faces */
     size_t count, first_property, end_property;
 };
 
@@ -24,8 +25,17 @@ struct ply {
     size_t element_count, property_count;
     int roles[NO_ROLE + 1]; /* how many properties have each */
     struct polygons *mesh;  /* without arrays in the first pass */
-    size_t corners;         /* read so far */
+    size_t faces, corners;  /* read so far */
+    char line_end;          /* the last character of the first line */
+    bool has_strips, has_item_a_line;
 };
+
+static void next_line(struct ply *ply)
+{
+    struct scanner *scanner = &ply->scanner;
+    const char *end = memchr(scanner->at, ply->line_end, (size_t)(scanner->end - scanner->at));
+    scanner->at = end ? end + 1 : scanner->end;
+}
 
 static struct encoding read_type(struct scanner *scanner)
 {
@@ -101,16 +111,16 @@ static void read_element(struct ply *ply)
     struct element *element = &ply->elements[ply->element_count++];
     tl_scan_word(scanner);
     element->is_vertex = tl_scan_is(scanner, "vertex");
-    element->is_face = tl_scan_is(scanner, "face");
+    bool is_face = tl_scan_is(scanner, "face"), is_strip = tl_scan_is(scanner, "tristrips");
     element->count = tl_scan_count(scanner, AS_TEXT, 1);
+    element->is_face = element->count > 0 && (is_face || (is_strip && !ply->roles[CORNERS]));
+    ply->has_strips |= is_strip && element->is_face;
     element->first_property = element->end_property = ply->property_count;
     for (const struct element *other = ply->elements; other < element; other++)
         if ((other->is_vertex && element->is_vertex) || (other->is_face && element->is_face))
             tl_scan_fail(scanner, "this element is declared twice");
     if (element->is_vertex)
         ply->mesh->vertex_count = element->count;
-    if (element->is_face)
-        ply->mesh->face_count = element->count;
 }
 
 static void read_header(struct ply *ply)
@@ -118,6 +128,9 @@ static void read_header(struct ply *ply)
     struct scanner *scanner = &ply->scanner;
     bool binary = false;
     tl_scan_require(scanner, "ply");
+    /* Rhino on a Mac ends its lines with CR alone. */
+    const char *ending = scanner->at + strspn(scanner->at, " \t");
+    ply->line_end = *ending == '\r' && ending[strspn(ending, "\r")] != '\n' ? '\r' : '\n';
     while (tl_scan_word(scanner) && !tl_scan_is(scanner, "end_header")) {
         if (tl_scan_is(scanner, "element")) {
             read_element(ply);
@@ -130,33 +143,69 @@ static void read_header(struct ply *ply)
             else
                 tl_scan_require(scanner, "binary_little_endian");
         }
-        tl_scan_next_line(scanner);
+        next_line(ply);
     }
     if (!tl_scan_is(scanner, "end_header"))
         tl_scan_expected(scanner, "end_header");
     if (!ply->roles[X] || !ply->roles[Y] || !ply->roles[Z])
         tl_scan_fail(scanner, "the vertices need the properties x, y and z");
-    if (ply->mesh->face_count == 0 || !ply->roles[CORNERS])
+    if (!ply->roles[CORNERS])
         tl_scan_fail(scanner, "the file holds no faces");
-    tl_scan_next_line(scanner);
+    next_line(ply);
     scanner->binary = binary;
+}
+
+static uint32_t check_vertex(struct ply *ply, int64_t vertex)
+{
+    if (vertex < 0 || vertex >= (int64_t)ply->mesh->vertex_count)
+        tl_scan_fail(&ply->scanner, "there is no vertex %lld; the file has %zu, counted from 0",
+                     (long long)vertex, ply->mesh->vertex_count);
+    return (uint32_t)vertex;
+}
+
+static void add_face(struct ply *ply)
+{
+    ply->faces++;
+    if (ply->mesh->face_starts)
+        ply->mesh->face_starts[ply->faces] = (uint32_t)ply->corners;
+}
+
+static void add_corner(struct ply *ply, uint32_t vertex)
+{
+    struct polygons *mesh = ply->mesh;
+    if (mesh->corner_vertices) {
+        mesh->corner_vertices[ply->corners] = vertex;
+        mesh->corner_uvs[ply->corners] =
+            mesh->uv_count > 0 && !ply->roles[CORNER_UVS] ? vertex : NO_UV;
+    }
+    ply->corners++;
 }
 
 static void read_corners(struct ply *ply, struct encoding encoding, size_t count)
 {
-    struct polygons *mesh = ply->mesh;
     if (count < 3)
         tl_scan_fail(&ply->scanner, "a face needs at least 3 corners");
-    for (size_t i = 0; i < count && scan_ok(&ply->scanner); i++, ply->corners++) {
-        int64_t vertex = tl_scan_integer(&ply->scanner, encoding);
-        if (vertex < 0 || vertex >= (int64_t)mesh->vertex_count)
-            tl_scan_fail(&ply->scanner, "there is no vertex %lld; the file has %zu, counted from 0",
-                         (long long)vertex, mesh->vertex_count);
-        if (!mesh->corner_vertices)
-            continue;
-        mesh->corner_vertices[ply->corners] = (uint32_t)vertex;
-        mesh->corner_uvs[ply->corners] =
-            mesh->uv_count > 0 && !ply->roles[CORNER_UVS] ? (uint32_t)vertex : NO_UV;
+    for (size_t i = 0; i < count && scan_ok(&ply->scanner); i++)
+        add_corner(ply, check_vertex(ply, tl_scan_integer(&ply->scanner, encoding)));
+    add_face(ply);
+}
+
+/* An index of -1 starts another strip. Triangles that repeat a vertex only join strips. */
+static void read_strips(struct ply *ply, struct encoding encoding, size_t count)
+{
+    uint32_t a = 0, b = 0;
+    for (size_t i = 0, length = 0; i < count && scan_ok(&ply->scanner); i++) {
+        int64_t index = tl_scan_integer(&ply->scanner, encoding);
+        length = index == -1 ? 0 : length + 1;
+        uint32_t c = length > 0 ? check_vertex(ply, index) : 0;
+        if (length >= 3 && a != b && b != c && c != a) {
+            add_corner(ply, length % 2 ? a : b);
+            add_corner(ply, length % 2 ? b : a);
+            add_corner(ply, c);
+            add_face(ply);
+        }
+        a = b;
+        b = c;
     }
 }
 
@@ -168,7 +217,7 @@ static void read_value(struct ply *ply, const struct property *property, size_t 
     struct polygons *mesh = ply->mesh;
     size_t count = property->length.size > 0 ? tl_scan_count(scanner, property->length, 1) : 1;
     if (property->role == CORNERS) {
-        read_corners(ply, property->value, count);
+        (ply->has_strips ? read_strips : read_corners)(ply, property->value, count);
     } else if (property->role == CORNER_UVS && mesh->uvs) {
         for (*uv_numbers = 0; *uv_numbers < count; ++*uv_numbers)
             mesh->uvs[2 * first_corner + *uv_numbers] = tl_scan_finite(scanner, property->value);
@@ -184,23 +233,41 @@ static void read_value(struct ply *ply, const struct property *property, size_t 
 
 static void read_item(struct ply *ply, const struct element *element, size_t item)
 {
+    struct scanner *scanner = &ply->scanner;
     struct polygons *mesh = ply->mesh;
+    const char *start = scanner->at + (scanner->binary ? 0 : strspn(scanner->at, " \t\r\n"));
     size_t first_corner = ply->corners, uv_numbers = 0;
     for (size_t i = element->first_property; i < element->end_property; i++)
         read_value(ply, &ply->properties[i], item, first_corner, &uv_numbers);
     if (uv_numbers > 0 && uv_numbers != 2 * (ply->corners - first_corner))
-        tl_scan_fail(&ply->scanner, "a face needs UVs at all of its corners or at none");
-    if (!element->is_face || !mesh->face_starts)
-        return;
-    mesh->face_starts[item + 1] = (uint32_t)ply->corners;
-    for (size_t i = first_corner; uv_numbers > 0 && i < ply->corners; i++)
+        tl_scan_fail(scanner, "a face needs UVs at all of its corners or at none");
+    for (size_t i = first_corner; mesh->corner_uvs && uv_numbers > 0 && i < ply->corners; i++)
         mesh->corner_uvs[i] = (uint32_t)i;
+    if (ply->has_item_a_line && scanner->at > start &&
+        memchr(start, ply->line_end, (size_t)(scanner->at - start)))
+        tl_scan_fail(scanner, "the line before has fewer numbers than the header declares");
+    if (ply->has_item_a_line)
+        next_line(ply);
+}
+
+/* Where it has, what a line holds beyond its properties can be passed over. MeshLab writes the
+ * colours of corners so. */
+static bool has_item_a_line(struct ply *ply)
+{
+    const char *start = ply->scanner.at;
+    size_t items = 0, lines = 0;
+    for (size_t i = 0; i < ply->element_count; i++)
+        items += ply->elements[i].count;
+    for (; tl_scan_word(&ply->scanner); lines++)
+        next_line(ply);
+    ply->scanner.at = start;
+    return lines == items;
 }
 
 static void read_body(struct ply *ply, const char *start)
 {
     ply->scanner.at = start;
-    ply->corners = 0;
+    ply->faces = ply->corners = 0;
     for (size_t i = 0; i < ply->element_count; i++)
         for (size_t item = 0; item < ply->elements[i].count && scan_ok(&ply->scanner); item++)
             read_item(ply, &ply->elements[i], item);
@@ -215,9 +282,13 @@ tulle_status tl_read_ply(const char *path, struct pool *pool, struct polygons *m
     tl_scan_open(scanner, path, error);
     read_header(&ply);
     const char *body = scanner->at;
+    ply.has_item_a_line = !scanner->binary && !tl_reads_as_1_0() && has_item_a_line(&ply);
     read_body(&ply, body);
+    if (ply.faces == 0)
+        tl_scan_fail(scanner, "the file holds no faces");
     if (ply.corners >= NO_UV)
         tl_scan_fail(scanner, "too many corners for 32-bit indices");
+    mesh->face_count = ply.faces;
     mesh->corner_count = ply.corners;
     if (ply.roles[CORNER_UVS] || (ply.roles[U] && ply.roles[V]))
         mesh->uv_count = ply.roles[CORNER_UVS] ? mesh->corner_count : mesh->vertex_count;

@@ -1,5 +1,6 @@
 /* STL in, as text or binary. It stores loose triangles, so corners at the very same place become
  * one vertex, numbered as they first appear. */
+#include "base/intake_rules.h"
 #include "io/format.h"
 #include "io/scanner.h"
 
@@ -58,12 +59,27 @@ static bool next_loop(struct scanner *scanner)
     return false;
 }
 
+/* A program that streams its triangles may leave their count at 0. */
+static size_t count_binary(struct scanner *scanner)
+{
+    scanner->at = scanner->first + TITLE_SIZE;
+    size_t count = tl_scan_count(scanner, AS_INT32, TRIANGLE_SIZE);
+    size_t size = (size_t)(scanner->end - scanner->at), held = size / TRIANGLE_SIZE;
+    const char *rest = scanner->at + count * TRIANGLE_SIZE;
+    while (rest < scanner->end && *rest == '\0')
+        rest++;
+    if (rest == scanner->end || size % TRIANGLE_SIZE != 0 || tl_reads_as_1_0())
+        return count;
+    if (count > 0)
+        tl_scan_fail(scanner, "the header counts %zu triangles, but the file holds %zu", count,
+                     held);
+    return held;
+}
+
 static size_t count_triangles(struct scanner *scanner)
 {
-    if (scanner->binary) {
-        scanner->at = scanner->first + TITLE_SIZE;
-        return tl_scan_count(scanner, AS_INT32, TRIANGLE_SIZE);
-    }
+    if (scanner->binary)
+        return count_binary(scanner);
     const char *start = scanner->at;
     size_t count = 0;
     for (; next_loop(scanner); count++)

@@ -48,6 +48,32 @@ START_TEST(every_form_of_ply_gives_the_same_triangle)
 }
 END_TEST
 
+START_TEST(ply_lines_may_end_with_cr_or_hold_more_than_is_declared)
+{
+    ASSERT_OK(READ("a.ply", "ply\rformat binary_big_endian 1.0\relement note 1\rproperty char a\r"
+                            "element vertex 3\rproperty char x\rproperty char y\rproperty char z\r"
+                            "element face 1\rproperty list char char vertex_index\rend_header\r"
+                            "\n\0\0\0\1\0\0\0\xFE\0\3\0\1\2"));
+    assert_triangle();
+    ASSERT_OK(
+        READ("a.ply", TEXT_PLY FACE "end_header\n0 0 0 3\n1 0 0 3\n\n0 -2 0 3\n3 0 1 2 9 9\n"));
+    assert_triangle();
+    ASSERT_OK(READ("a.ply", TEXT_PLY FACE "end_header\n0 0 0 1 0 0 0 -2 0\n3 0 1 2\n"));
+    assert_triangle();
+}
+END_TEST
+
+START_TEST(ply_strips_become_triangles_of_one_winding)
+{
+    ASSERT_OK(READ("a.ply",
+                   "ply\nformat ascii 1.0\nelement vertex 4\n" XYZ(
+                       "float") "element tristrips 1\nproperty list int int vertex_indices\n" POINTS
+                                "1 -2 0\n10 0 1 2 3 3 -1 3 2 1 -1\n"));
+    ck_assert(mesh.face_count == 3 && mesh.face_starts[3] == 9);
+    ck_assert(memcmp(mesh.corner_vertices, (uint32_t[]){0, 1, 2, 2, 1, 3, 3, 2, 1}, 36) == 0);
+}
+END_TEST
+
 START_TEST(ply_uvs_come_from_vertices_or_faces)
 {
     ASSERT_OK(READ("a.ply", TEXT_PLY "property float s\nproperty float t\n" FACE
@@ -67,6 +93,8 @@ START_TEST(a_bad_ply_is_refused_at_its_line)
         {TEXT_PLY FACE POINTS "2 0 1", ":13: a face needs at least 3"},
         {TEXT_PLY FACE POINTS "3 0 1 ", "ends too soon"},
         {TEXT_PLY FACE "end_header\n0 0 0\n1,5 0 0\n0 1 0\n3 0 1 2", ":11: expected a finite"},
+        {TEXT_PLY FACE "end_header\n0 0\n1 0 0 0\n0 1 0\n3 0 1 2",
+         ":11: the line before has fewer"},
         {TEXT_PLY POINTS, "holds no faces"},
         {"ply\nformat ascii 1.0\nelement vertex 2000000000\n", "too short for a count"},
         {TEXT_PLY FACE "property list uchar float texcoord\n" POINTS "3 0 1 2 8 0 0 0 0 0 0 0 0",
@@ -92,11 +120,18 @@ END_TEST
 
 START_TEST(a_binary_stl_may_begin_with_solid_but_not_lie_about_its_count)
 {
-    unsigned char bytes[134] = "solid";
+    unsigned char bytes[184] = "solid";
     bytes[80] = 1;
     put_float(bytes + 84 + 24, 1, LOW_BYTE_FIRST);
     put_float(bytes + 84 + 40, -2, LOW_BYTE_FIRST);
-    ASSERT_OK(read_bytes("a.STL", bytes, sizeof bytes));
+    ASSERT_OK(read_bytes("a.STL", bytes, 134));
+    assert_triangle();
+    ASSERT_OK(read_bytes("padded.stl", bytes, sizeof bytes));
+    assert_triangle();
+    put_float(bytes + 134 + 24, 1, LOW_BYTE_FIRST);
+    ASSERT_FAILS(read_bytes("a.stl", bytes, sizeof bytes), TULLE_BAD_INPUT, "the file holds 2");
+    bytes[80] = 0;
+    ASSERT_OK(read_bytes("streamed.stl", bytes, 134));
     assert_triangle();
     bytes[83] = 0x7F;
     ASSERT_FAILS(read_bytes("a.stl", bytes, sizeof bytes), TULLE_BAD_INPUT,
@@ -134,6 +169,8 @@ Suite *mesh_files_suite(void)
     Suite *suite = suite_create("mesh_files");
     TCase *tests = add_case(suite, "io", NULL);
     tcase_add_test(tests, every_form_of_ply_gives_the_same_triangle);
+    tcase_add_test(tests, ply_lines_may_end_with_cr_or_hold_more_than_is_declared);
+    tcase_add_test(tests, ply_strips_become_triangles_of_one_winding);
     tcase_add_test(tests, ply_uvs_come_from_vertices_or_faces);
     tcase_add_test(tests, a_bad_ply_is_refused_at_its_line);
     tcase_add_test(tests, stl_corners_at_one_place_are_one_vertex);

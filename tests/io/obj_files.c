@@ -48,6 +48,8 @@ START_TEST(every_spelling_gives_the_same_triangle)
         CORNERS "f -3 -2 -1\n",
         "# A\nFile from a tool\n# Vertices:\n3\n" CORNERS "# End\nof file\nf 1 2 3\n",
         "f 1 2 3\n" CORNERS,
+        CORNERS "f 1/1/1 2/2/2 3/3/3\n",
+        "v 0 0 0 nan -nan NaN\nv 1 0 0 1 1 1\nv 0 1 0 1 1 1\nf 1 2 3\n",
         CORNERS "vn 0 0 1\nf 1//1 2//1 3//1\n",
         "v 0 0 0 1\nv 1 0 0 1 0 0\nv 0 1 0 0 0 1 0.5\nf 1 2 3\n",
         CORNERS "l 1 2\np 3\nvp 0.5\ncurv2 1 1\nbmat u 1 \\\n 2 3\nend\nf 1 2 3\n",
@@ -71,6 +73,24 @@ START_TEST(negative_indices_count_back_from_their_own_line)
 }
 END_TEST
 
+START_TEST(a_name_may_hold_a_number_sign)
+{
+    static const char *const names[] = {"Material", "Material #25", "Silk_", "Silk_#2", "hem"};
+    tulle_error error;
+    struct pool pool = {0};
+    struct polygons mesh;
+    ASSERT_OK(read_from(
+        CORNERS "usemtl Material #25 \r\nf 1 2 3\nusemtl Silk_#2\ng hem # a note\nf 3 2 1\n", &pool,
+        &mesh, &error));
+    ck_assert_uint_eq(mesh.group_count, COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        ck_assert_str_eq(mesh.groups[i].name, names[i]);
+        ck_assert_uint_eq(mesh.groups[i].end_face, i < 2 ? 1 : 2);
+    }
+    tl_pool_free(&pool);
+}
+END_TEST
+
 START_TEST(a_refusal_names_the_line_and_the_cause)
 {
     static const char *const cases[][2] = {
@@ -78,7 +98,7 @@ START_TEST(a_refusal_names_the_line_and_the_cause)
         {CORNERS "f 0 1 2\n", ":4: there is no vertex 0"},
         {CORNERS "f -4 1 2\n", ":4: there is no vertex -4"},
         {CORNERS "f 1 2 4294967299\n", ":4: there is no vertex 4294967299"},
-        {CORNERS "f 1 \\\r\n2 3/1\n", ":5: there is no texture vertex 1"},
+        {CORNERS "f 1/1 \\\r\n2/1 3/2\nvt 0\n", ":5: there is no texture vertex 2"},
         {CORNERS "vt 0 0\nf 1/1 2 3\n", ":5: a face needs UVs at all"},
         {CORNERS "f 1 2\n", ":4: a face needs at least 3"},
         {CORNERS "f 1 2 3.5\n", ":4: \"3.5\" is not a face's corner"},
@@ -133,6 +153,7 @@ Suite *obj_files_suite(void)
     tcase_add_test(tests, every_spelling_gives_the_same_triangle);
     tcase_add_test(tests, polygons_loose_vertices_and_partial_uvs_are_kept);
     tcase_add_test(tests, negative_indices_count_back_from_their_own_line);
+    tcase_add_test(tests, a_name_may_hold_a_number_sign);
     tcase_add_test(tests, a_refusal_names_the_line_and_the_cause);
     tcase_add_test(tests, one_closing_zero_byte_passes_but_a_zeroed_tail_does_not);
     return suite;
