@@ -1,10 +1,13 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) -D_XOPEN_SOURCE=700 \
-	$(OPENCL_CFLAGS) $(JANSSON_CFLAGS) $(XXHASH_CFLAGS) $(STB_CFLAGS) $(VTK_XML_CFLAGS)
+	$(OPENCL_CFLAGS) $(JANSSON_CFLAGS) $(XXHASH_CFLAGS) $(STB_CFLAGS) $(VTK_XML_CFLAGS) \
+	$(DRACO_CFLAGS)
 # Without contraction the host's arithmetic gives the same bits whatever the compiler's target.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden -Wall -Wextra -Wpedantic -Wshadow
+AM_CXXFLAGS = -std=c++17 -fvisibility=hidden -Wall -Wextra -Wpedantic -Wshadow
 if WERROR
 AM_CFLAGS += -Werror
+AM_CXXFLAGS += -Werror
 endif
 
 # Each folder's local.mk appends to these.
@@ -97,7 +100,8 @@ noinst_LTLIBRARIES = libcore.la libshapes.la
 AM_LIBTOOLFLAGS = --tag=disable-static
 libcore_la_SOURCES = $(core_sources)
 nodist_libcore_la_SOURCES = generated/kernels.c
-libcore_la_LIBADD = $(OPENCL_LIBS) $(JANSSON_LIBS) $(XXHASH_LIBS) $(STB_LIBS) $(VTK_XML_LIBS) -lm
+libcore_la_LIBADD = $(OPENCL_LIBS) $(JANSSON_LIBS) $(XXHASH_LIBS) $(STB_LIBS) $(VTK_XML_LIBS) \
+	$(DRACO_LIBS) -lm
 libshapes_la_SOURCES = $(shape_sources)
 libshapes_la_LIBADD = -lm
 
@@ -105,7 +109,8 @@ lib_LTLIBRARIES = libtulle.la
 libtulle_la_SOURCES =
 libtulle_la_LIBADD = libcore.la
 libtulle_la_LIBTOOLFLAGS =
-libtulle_la_LDFLAGS = -version-info 1:0:0 -no-undefined
+# Instances of the C++ library's templates are visible in spite of -fvisibility=hidden.
+libtulle_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^tulle_'
 
 bin_PROGRAMS = tulle
 tulle_SOURCES = $(command_sources)

@@ -22,6 +22,16 @@ TULLE_NEED([XXHASH], [libxxhash])
 TULLE_NEED([STB], [stb])
 TULLE_NEED([VTK_XML], [expat zlib liblz4 liblzma])
 AC_DEFINE([WITH_VTK_XML], [1], [Only the build of scripts/gpu_report.py goes without.])
+TULLE_NEED([DRACO], [draco])
+AC_DEFINE([WITH_DRACO], [1], [Only the build of scripts/gpu_report.py goes without.])
+dnl The C compiler links the programs, and Draco and meshoptimizer are C++.
+LIBS="-lstdc++ $LIBS"
+dnl meshoptimizer has no pkg-config file.
+AC_CHECK_HEADER([meshoptimizer.h], [],
+  [AC_MSG_ERROR([meshoptimizer.h was not found; scripts/setup installs it])])
+AC_SEARCH_LIBS([meshopt_decodeIndexSequence], [meshoptimizer], [],
+  [AC_MSG_ERROR([meshoptimizer was not found; scripts/setup installs it])], [-lm])
+AC_DEFINE([WITH_MESHOPT], [1], [Only the build of scripts/gpu_report.py goes without.])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes],

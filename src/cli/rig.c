@@ -105,7 +105,7 @@ const struct subcommand tl_rig_command = {
     .summary = "list a glTF file's submeshes, bones and clips",
     .description =
         "Lists the submeshes, bones and clips of a glTF file, by the names that a scene uses.",
-    .operands = {"FILE.glb", "a glTF file", &tl_file_value, 1, 1},
+    .operands = {"FILE.glb", "a glTF or VRM file", &tl_file_value, 1, 1},
     .options = options,
     .examples = "tulle rig hero.glb\n"
                 "tulle rig hero.glb --part Body --fit-capsules body.json\n"};

@@ -3,51 +3,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define TRIANGLE NUMBERS(0, 0, 0, 1, 0, 0, 0, 2, 0)
-#define MESH(primitive) "'meshes':[{'primitives':[{" primitive "}]}]"
-#define PLAIN_MESH MESH("'attributes':{'POSITION':0}")
-#define ONE_NODE "'nodes':[{'mesh':0}],"
-
-static tulle_rig *load(const struct gltf_draft *draft, enum gltf_form form, const char *rest)
-{
-    tulle_error error;
-    tulle_rig *rig = NULL;
-    ASSERT_OK(
-        tulle_rig_read(save_gltf(draft, form, temp_folder().text, rest).text, NULL, &rig, &error));
-    return rig;
-}
-
-static v3 made_at(const tulle_rig *rig, size_t vertex)
-{
-    return v3_at(tulle_rig_mesh(rig)->positions, vertex);
-}
-
-static v3 posed_at(tulle_rig *rig, double time, size_t vertex)
-{
-    tulle_error error;
-    tulle_pose pose;
-    ASSERT_OK(tulle_rig_pose(rig, 0, time, &pose, &error));
-    const tulle_skin_def *skin = tulle_rig_skin(rig);
-    double sum[3] = {0};
-    for (size_t i = vertex * skin->influences; i < (vertex + 1) * skin->influences; i++) {
-        for (size_t row = 0; row < 3; row++) {
-            const double *numbers = pose.bones + 12 * (size_t)skin->joints[i] + 4 * row;
-            sum[row] +=
-                skin->weights[i] * (v3_dot(v3_at(numbers, 0), made_at(rig, vertex)) + numbers[3]);
-        }
-    }
-    return v3_at(sum, 0);
-}
-
 START_TEST(each_form_gives_the_mesh_where_its_nodes_put_it)
 {
     struct gltf_draft draft = {0};
     add_items(&draft, FLOATS, 3, TRIANGLE);
     add_items(&draft, FLOATS, 2, NUMBERS(0, 0, 1, 0, 0, 0.25));
-    tulle_rig *rig = load(&draft, (enum gltf_form)_i,
-                          "'nodes':[{'mesh':0,'scale':[3,1,1]},{'children':[0],"
-                          "'matrix':[0,1,0,0,-1,0,0,0,0,0,1,0,5,0,0,1]}]," MESH(
-                              "'attributes':{'POSITION':0,'TEXCOORD_0':1}"));
+    tulle_rig *rig = load_rig(&draft, (enum gltf_form)_i,
+                              "'nodes':[{'mesh':0,'scale':[3,1,1]},{'children':[0],"
+                              "'matrix':[0,1,0,0,-1,0,0,0,0,0,1,0,5,0,0,1]}]," MESH(
+                                  "'attributes':{'POSITION':0,'TEXCOORD_0':1}"));
     ASSERT_AT(made_at(rig, 1), 5, 3, 0);
     ASSERT_AT(made_at(rig, 2), 3, 0, 0);
     ck_assert_double_eq(tulle_rig_mesh(rig)->uvs[5], 0.75);
@@ -65,9 +29,9 @@ START_TEST(strided_normalised_and_sparse_accessors_unpack)
     add_items(&draft, SHORTS, 3, NUMBERS(0, 0, 32767));
     add_view(&draft, UBYTES, NUMBERS(0, 0, 0, 51, 0, 0, 0, 255, 0, 0, 0, 0), "",
              "'normalized':true,'count':3,'type':'VEC4'");
-    tulle_rig *rig = load(&draft, FORM_GLB,
-                          "'extensionsRequired':['KHR_mesh_quantization']," ONE_NODE MESH(
-                              "'attributes':{'POSITION':0,'COLOR_0':3}"));
+    tulle_rig *rig = load_rig(&draft, FORM_GLB,
+                              "'extensionsRequired':['KHR_mesh_quantization']," ONE_NODE MESH(
+                                  "'attributes':{'POSITION':0,'COLOR_0':3}"));
     ASSERT_AT(made_at(rig, 1), 1, -1, 0);
     ASSERT_AT(made_at(rig, 2), 0, 0, 1);
     ASSERT_AT(v3_at(tulle_rig_alphas(rig), 0), 0.2, 1, 0);
@@ -79,12 +43,13 @@ START_TEST(strips_fans_and_mirrors_face_the_front_and_lines_are_passed_over)
     struct gltf_draft draft = {0};
     add_items(&draft, FLOATS, 3, NUMBERS(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0));
     add_items(&draft, USHORTS, 1, NUMBERS(0, 1, 3, 2));
-    tulle_rig *rig = load(&draft, FORM_GLB,
-                          "'nodes':[{'mesh':0,'name':'a'},{'mesh':0,'scale':[-1,1,1]},{'mesh':0}],"
-                          "'scenes':[{'nodes':[0,1]}],'meshes':[{'primitives':["
-                          "{'mode':5,'attributes':{'POSITION':0}},"
-                          "{'mode':1,'attributes':{'POSITION':0}},"
-                          "{'mode':6,'indices':1,'attributes':{'POSITION':0}}]}]");
+    tulle_rig *rig =
+        load_rig(&draft, FORM_GLB,
+                 "'nodes':[{'mesh':0,'name':'a'},{'mesh':0,'scale':[-1,1,1]},{'mesh':0}],"
+                 "'scenes':[{'nodes':[0,1]}],'meshes':[{'primitives':["
+                 "{'mode':5,'attributes':{'POSITION':0}},"
+                 "{'mode':1,'attributes':{'POSITION':0}},"
+                 "{'mode':6,'indices':1,'attributes':{'POSITION':0}}]}]");
     const tulle_object_def *mesh = tulle_rig_mesh(rig);
     ck_assert_uint_eq(mesh->triangle_count, 8);
     for (const uint32_t *at = mesh->triangles; at < mesh->triangles + 24; at += 3)
@@ -116,7 +81,7 @@ START_TEST(step_linear_and_cubic_keys_follow_their_formulas)
     else
         add_items(&draft, FLOATS, 3,
                   NUMBERS(7, 7, 7, 0, 0, 0, 1, 0, 0, 13, 0, 0, 10, 0, 0, 7, 7, 7));
-    tulle_rig *rig = load(&draft, FORM_GLB, files[_i]);
+    tulle_rig *rig = load_rig(&draft, FORM_GLB, files[_i]);
     ASSERT_AT(posed_at(rig, 0, 0), 0, 0, 0);
     ASSERT_AT(posed_at(rig, 1.5, 0), wanted[_i], 0, 0);
     ASSERT_AT(posed_at(rig, 9, 0), 10, 0, 0);
@@ -130,7 +95,8 @@ START_TEST(a_rotation_takes_the_shorter_arc_at_an_even_pace)
     add_items(&draft, FLOATS, 3, TRIANGLE);
     add_items(&draft, FLOATS, 1, NUMBERS(0, 1));
     add_items(&draft, FLOATS, 4, NUMBERS(0, 0, 0, 1, 0, 0, -sqrt(0.75), -0.5));
-    tulle_rig *rig = load(&draft, FORM_GLB, ONE_NODE PLAIN_MESH "," MOVED("LINEAR", "rotation"));
+    tulle_rig *rig =
+        load_rig(&draft, FORM_GLB, ONE_NODE PLAIN_MESH "," MOVED("LINEAR", "rotation"));
     ASSERT_AT(posed_at(rig, 0.25, 1), sqrt(0.75), 0.5, 0);
     tulle_rig_destroy(rig);
 }
@@ -146,11 +112,11 @@ START_TEST(a_fifth_joint_counts_and_the_mesh_rests_at_its_skeletons_scale)
     add_items(&draft, UBYTES, 4, NUMBERS(0, 9, 9, 9, 0, 9, 9, 9, 0, 9, 9, 9));
     add_items(&draft, FLOATS, 4, NUMBERS(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
     tulle_rig *rig =
-        load(&draft, FORM_GLB,
-             "'nodes':[{},{'children':[0],'scale':[0.01,0.01,0.01]},"
-             "{'mesh':0,'skin':0,'translation':[9,9,9]}],'skins':[{'joints':[0,1]}]," MESH(
-                 "'attributes':{'POSITION':0,'JOINTS_0':3,'WEIGHTS_0':3,'JOINTS_1':4,"
-                 "'WEIGHTS_1':5}") "," MOVED("LINEAR", "translation"));
+        load_rig(&draft, FORM_GLB,
+                 "'nodes':[{},{'children':[0],'scale':[0.01,0.01,0.01]},"
+                 "{'mesh':0,'skin':0,'translation':[9,9,9]}],'skins':[{'joints':[0,1]}]," MESH(
+                     "'attributes':{'POSITION':0,'JOINTS_0':3,'WEIGHTS_0':3,'JOINTS_1':4,"
+                     "'WEIGHTS_1':5}") "," MOVED("LINEAR", "translation"));
     ASSERT_AT(made_at(rig, 1), 1, 0, 0);
     ASSERT_AT(posed_at(rig, 1, 1), 1, 0, 0.2);
     tulle_rig_destroy(rig);
@@ -182,8 +148,8 @@ START_TEST(parts_are_chosen_by_mesh_or_material_and_all_is_listed)
 static const struct {
     const char *rest, *message;
 } refusals[] = {
-    {"'extensionsRequired':['KHR_draco_mesh_compression']",
-     "extensionsRequired[0]: KHR_draco_mesh_compression is not supported"},
+    {"'extensionsRequired':['WEB3D_quantized_attributes']",
+     "extensionsRequired[0]: WEB3D_quantized_attributes is not supported"},
     {"'asset':{'version':'1.0'}", "asset.version: must be \"2.0\""},
     {WITH_URI("scheme:data.bin"), "nothing is fetched"},
     {WITH_URI("%2Fdata.bin"), "nothing is fetched"},

@@ -96,6 +96,37 @@ struct path save_gltf(const struct gltf_draft *draft, enum gltf_form form, const
     return path;
 }
 
+tulle_rig *load_rig(const struct gltf_draft *draft, enum gltf_form form, const char *rest)
+{
+    tulle_error error;
+    tulle_rig *rig = NULL;
+    ASSERT_OK(
+        tulle_rig_read(save_gltf(draft, form, temp_folder().text, rest).text, NULL, &rig, &error));
+    return rig;
+}
+
+v3 made_at(const tulle_rig *rig, size_t vertex)
+{
+    return v3_at(tulle_rig_mesh(rig)->positions, vertex);
+}
+
+v3 posed_at(tulle_rig *rig, double time, size_t vertex)
+{
+    tulle_error error;
+    tulle_pose pose;
+    ASSERT_OK(tulle_rig_pose(rig, 0, time, &pose, &error));
+    const tulle_skin_def *skin = tulle_rig_skin(rig);
+    double sum[3] = {0};
+    for (size_t i = vertex * skin->influences; i < (vertex + 1) * skin->influences; i++) {
+        for (size_t row = 0; row < 3; row++) {
+            const double *numbers = pose.bones + 12 * (size_t)skin->joints[i] + 4 * row;
+            sum[row] +=
+                skin->weights[i] * (v3_dot(v3_at(numbers, 0), made_at(rig, vertex)) + numbers[3]);
+        }
+    }
+    return v3_at(sum, 0);
+}
+
 #define TWICE(...) __VA_ARGS__, __VA_ARGS__
 #define THRICE(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 #define UNBIND(y) 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, y, 0, 1

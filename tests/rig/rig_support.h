@@ -28,6 +28,17 @@ void add_items(struct gltf_draft *draft, int component, size_t width, const doub
 struct path save_gltf(const struct gltf_draft *draft, enum gltf_form form, const char *folder,
                       const char *rest);
 
+#define TRIANGLE NUMBERS(0, 0, 0, 1, 0, 0, 0, 2, 0)
+#define MESH(primitive) "'meshes':[{'primitives':[{" primitive "}]}]"
+#define PLAIN_MESH MESH("'attributes':{'POSITION':0}")
+#define ONE_NODE "'nodes':[{'mesh':0}],"
+
+/* Saves the file, and asserts that it is read. */
+tulle_rig *load_rig(const struct gltf_draft *draft, enum gltf_form form, const char *rest);
+v3 made_at(const tulle_rig *rig, size_t vertex);
+/* In the first clip. */
+v3 posed_at(tulle_rig *rig, double time, size_t vertex);
+
 /* Writes model.gltf. Bone "Root" is at the origin, and its child "Tip" at y = 1.
  * Mesh "Flag" has vertices 0 to 5 at x = 0, 1 and y = 0, 1, 2, with alphas 0, 0.1 and 0.5 by row.
  * Its last row follows the tip. Mesh "Badge" is a triangle at z = 1 that follows the tip, with

@@ -150,7 +150,7 @@ bool offer_files(const struct app *app, const char *endings, char *name, size_t 
 tulle_rig *rig_named(struct app *app, const char *value)
 {
     char name[PATH_MAX], path[PATH_MAX];
-    if (!text_string(value, "", name, sizeof name) || !has_ending(name, ".gltf .glb"))
+    if (!text_string(value, "", name, sizeof name) || !has_ending(name, ".gltf .glb .vrm"))
         return NULL;
     resolve(app, name, path);
     struct known_rig *known = app->editor.rigs;

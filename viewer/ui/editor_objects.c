@@ -7,7 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char mesh_endings[] = ".obj .gltf .glb .ply .stl .msh .mesh .node .vtk";
+static const char mesh_endings[] =
+    ".obj .gltf .glb .vrm .ply .stl .msh .mesh .meshb .node .vtk .vtu";
 
 static struct key unused_name(const struct status *status, const char *stem)
 {

@@ -1,9 +1,7 @@
 /* From an accessor, strided, normalised or sparse, to plain numbers. */
+#include "base/sorted.h"
 #include "io/gltf/gltf.h"
 #include "io/number.h"
-
-/* A file may unpack to this many numbers, and to this many more for each of its bytes. */
-enum { FREE_NUMBERS = 1 << 20, NUMBERS_A_BYTE = 32 };
 
 static const struct component {
     uint32_t code, size;
@@ -24,28 +22,6 @@ struct span {
     const unsigned char *data;
     size_t stride;
 };
-
-tulle_status tl_gltf_spend(struct gltf *gltf, const struct node *node, size_t count)
-{
-    size_t allowed = FREE_NUMBERS + NUMBERS_A_BYTE * gltf->bytes_read;
-    if (count > allowed - gltf->numbers_taken)
-        return REFUSE_AT(node, "unpacks past %zu numbers, the limit for a file of %zu bytes",
-                         allowed, gltf->bytes_read);
-    gltf->numbers_taken += count;
-    return TULLE_OK;
-}
-
-static tulle_status read_size(const struct node *parent, const char *key, bool required,
-                              size_t *size)
-{
-    struct node node = member_of(parent, key);
-    uint32_t value = 0;
-    if (required && !node.json)
-        return EXPECTED(&node, "a whole number");
-    TRY(tl_node_integer(&node, required, UINT32_MAX, &value));
-    *size = value;
-    return TULLE_OK;
-}
 
 static tulle_status read_component(const struct node *parent, struct component *component)
 {
@@ -68,7 +44,7 @@ static tulle_status read_layout(const struct node *accessor, size_t width, struc
     if (choice < 0 || (width && width != layout->width))
         return EXPECTED(&type, "\"%s\"", types[width == 16 ? 4 : width ? width - 1 : 3]);
     TRY(tl_node_switch(&normalised, &layout->normalised));
-    TRY(read_size(accessor, "count", true, &layout->count));
+    TRY(tl_gltf_size(accessor, "count", true, &layout->count));
     return read_component(accessor, &layout->component);
 }
 
@@ -76,27 +52,19 @@ static tulle_status read_layout(const struct node *accessor, size_t width, struc
 static tulle_status find_span(struct gltf *gltf, const struct node *user,
                               const struct layout *layout, struct span *span)
 {
-    struct node reference = member_of(user, "bufferView");
     struct entry view;
-    TRY(tl_gltf_follow(gltf, &reference, "bufferViews", &view));
-    struct node buffer = member_of(&view.node, "buffer");
-    struct node stride = member_of(&view.node, "byteStride");
     struct bytes bytes;
-    size_t start = 0, length = 0, offset = 0;
+    TRY(tl_gltf_view(gltf, user, &view, &bytes));
+    struct node stride = member_of(&view.node, "byteStride");
+    size_t offset = 0;
     uint32_t size = layout->component.size * (uint32_t)layout->width, step = size;
-    TRY(tl_gltf_buffer(gltf, &buffer, &bytes));
-    TRY(read_size(&view.node, "byteOffset", false, &start));
-    TRY(read_size(&view.node, "byteLength", true, &length));
-    TRY(read_size(user, "byteOffset", false, &offset));
+    TRY(tl_gltf_size(user, "byteOffset", false, &offset));
     if (json_number_value(stride.json) != 0)
         TRY(tl_node_integer(&stride, size, 252, &step));
-    if ((uint64_t)start + length > bytes.size)
-        return REFUSE_AT(&view.node, "takes %zu bytes from byte %zu, but its buffer has %zu",
-                         length, start, bytes.size);
-    if (offset + (uint64_t)(layout->count - 1) * step + size > length)
+    if (offset + (uint64_t)(layout->count - 1) * step + size > bytes.size)
         return REFUSE_AT(user, "its %zu items do not fit the %zu bytes of bufferViews[%zu]",
-                         layout->count, length, view.node.index);
-    *span = (struct span){(const unsigned char *)bytes.data + start + offset, step};
+                         layout->count, bytes.size, view.node.index);
+    *span = (struct span){(const unsigned char *)bytes.data + offset, step};
     return TULLE_OK;
 }
 
@@ -121,15 +89,17 @@ static void decode_item(const struct layout *layout, const struct span *span, si
 }
 
 static tulle_status apply_sparse(struct gltf *gltf, const struct node *sparse,
-                                 const struct layout *whole, double *values)
+                                 const struct layout *whole, const struct subset *subset,
+                                 double *values)
 {
     struct node indices = member_of(sparse, "indices"), changes = member_of(sparse, "values");
     struct layout index_layout = {.width = 1}, change_layout = *whole;
     struct span index_span, change_span;
-    TRY(read_size(sparse, "count", true, &index_layout.count));
+    TRY(tl_gltf_size(sparse, "count", true, &index_layout.count));
     change_layout.count = index_layout.count;
     if (index_layout.count > whole->count)
         return REFUSE_AT(sparse, "changes %zu items of %zu", index_layout.count, whole->count);
+    TRY(tl_gltf_spend(gltf, sparse, subset->items ? index_layout.count : 0));
     TRY(read_component(&indices, &index_layout.component));
     TRY(find_span(gltf, &indices, &index_layout, &index_span));
     TRY(find_span(gltf, &changes, &change_layout, &change_span));
@@ -139,35 +109,71 @@ static tulle_status apply_sparse(struct gltf *gltf, const struct node *sparse,
         if (!(index >= 0 && index < (double)whole->count))
             return REFUSE_AT(&indices, "item %zu is %.0f, but the accessor has %zu items", i, index,
                              whole->count);
-        decode_item(&change_layout, &change_span, i, values + (size_t)index * whole->width);
+        size_t place = (size_t)index;
+        if (subset->items)
+            place = tl_key_before(subset->items, sizeof *subset->items, subset->count, index);
+        if (!subset->items || subset->items[place] == index)
+            decode_item(&change_layout, &change_span, i, values + place * whole->width);
     }
     return TULLE_OK;
 }
 
-tulle_status tl_gltf_numbers(struct gltf *gltf, const struct node *reference, size_t width,
-                             struct pool *pool, struct numbers *numbers)
+tulle_status tl_gltf_form(const struct gltf *gltf, const struct node *reference, size_t width,
+                          struct accessor_form *form)
+{
+    struct entry accessor;
+    struct layout layout = {0};
+    TRY(tl_gltf_follow(gltf, reference, "accessors", &accessor));
+    TRY(read_layout(&accessor.node, width, &layout));
+    *form = (struct accessor_form){layout.count, layout.width,
+                                   layout.normalised ? fmax(layout.component.largest, 1) : 1};
+    return TULLE_OK;
+}
+
+/* `subset` may be NULL. */
+static tulle_status unpack(struct gltf *gltf, const struct node *reference, size_t width,
+                           const struct subset *subset, struct pool *pool, struct numbers *numbers)
 {
     struct entry accessor;
     struct layout layout = {0};
     struct span span = {0};
     TRY(tl_gltf_follow(gltf, reference, "accessors", &accessor));
     TRY(read_layout(&accessor.node, width, &layout));
-    if (json_object_get(accessor.node.json, "bufferView"))
+    if (subset && subset->total != layout.count)
+        return REFUSE_AT(reference, "has %zu items for %zu vertices", layout.count, subset->total);
+    struct subset kept = subset && subset->items ? *subset : (struct subset){.count = layout.count};
+    if (tl_gltf_optional(&accessor.node, "bufferView").json)
         TRY(find_span(gltf, &accessor.node, &layout, &span));
-    size_t total = layout.count * layout.width;
-    TRY(tl_gltf_spend(gltf, &accessor.node, total));
-    double *values = TAKE(pool, double, total);
+    TRY(tl_gltf_spend(gltf, &accessor.node, kept.count * layout.width));
+    double *values = TAKE(pool, double, kept.count *layout.width);
     if (!values)
         return OUT_OF_MEMORY(gltf->document.error);
-    for (size_t item = 0; span.data && item < layout.count; item++)
-        decode_item(&layout, &span, item, values + item * layout.width);
+    for (size_t i = 0; span.data && i < kept.count; i++)
+        decode_item(&layout, &span, kept.items ? (size_t)kept.items[i] : i,
+                    values + i * layout.width);
+    *numbers = (struct numbers){values, kept.count, layout.width, layout.component.largest > 0};
     struct node sparse = member_of(&accessor.node, "sparse");
-    if (sparse.json)
-        TRY(apply_sparse(gltf, &sparse, &layout, values));
-    for (size_t i = 0; i < total; i++)
-        if (!isfinite(values[i]))
-            return REFUSE_AT(&accessor.node, "item %zu is not finite", i / layout.width);
-    *numbers = (struct numbers){values, layout.count, layout.width};
+    return sparse.json ? apply_sparse(gltf, &sparse, &layout, &kept, values) : TULLE_OK;
+}
+
+tulle_status tl_gltf_numbers(struct gltf *gltf, const struct node *reference, size_t width,
+                             struct pool *pool, struct numbers *numbers)
+{
+    TRY(unpack(gltf, reference, width, NULL, pool, numbers));
+    return tl_gltf_check_finite(reference, numbers);
+}
+
+tulle_status tl_gltf_subset(struct gltf *gltf, const struct node *reference, size_t width,
+                            const struct subset *subset, struct numbers *numbers)
+{
+    return unpack(gltf, reference, width, subset, &gltf->scratch, numbers);
+}
+
+tulle_status tl_gltf_check_finite(const struct node *reference, const struct numbers *numbers)
+{
+    for (size_t i = 0; i < numbers->count * numbers->width; i++)
+        if (!isfinite(numbers->values[i]))
+            return REFUSE_AT(reference, "item %zu is not finite", i / numbers->width);
     return TULLE_OK;
 }
 

@@ -1,5 +1,7 @@
 /* The file's animations. */
+#include "base/intake_rules.h"
 #include "io/gltf/gltf.h"
+#include "io/number.h"
 
 static tulle_status read_times(struct gltf *gltf, const struct node *input, struct channel *channel)
 {
@@ -35,22 +37,50 @@ static tulle_status read_sampler(struct gltf *gltf, const struct node *sampler,
     return TULLE_OK;
 }
 
+static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
+
+/* KHR_animation_pointer may name a node's own property, as "/nodes/3/rotation". */
+static bool read_pointer(const struct node *channel_node, size_t node_count,
+                         struct channel *channel)
+{
+    const char *pointer = json_string_value(
+        tl_descendant(channel_node, "target.extensions.KHR_animation_pointer.pointer").json);
+    if (!pointer || strncmp(pointer, "/nodes/", strlen("/nodes/")) != 0 || tl_reads_as_1_0())
+        return false;
+    const char *start = pointer + strlen("/nodes/"), *end = strchr(start, '/');
+    int64_t index = 0;
+    if (!end || !tl_parse_integer(start, end, &index) || index < 0 || index >= (int64_t)node_count)
+        return false;
+    channel->node = (uint32_t)index;
+    for (channel->path = 0; paths[channel->path]; channel->path++)
+        if (strcmp(end + 1, paths[channel->path]) == 0)
+            return true;
+    return false;
+}
+
+static tulle_status read_target(const struct gltf *gltf, const struct node *target,
+                                const struct node *path, struct channel *channel)
+{
+    struct entry moved;
+    TRY(tl_gltf_follow(gltf, target, "nodes", &moved));
+    channel->node = (uint32_t)moved.node.index;
+    if (!path->json)
+        return EXPECTED(path, "what the channel moves");
+    return tl_node_choice(path, paths, &channel->path);
+}
+
 static tulle_status read_channel(struct gltf *gltf, const struct node *node,
                                  const struct node *samplers, struct clip *clip)
 {
     struct node target = tl_descendant(node, "target.node");
     struct node path = tl_descendant(node, "target.path"), reference = member_of(node, "sampler");
-    /* It animates something of an extension's, such as a colour. */
-    if (!target.json)
-        return TULLE_OK;
-    struct channel *channel = &clip->channels[clip->channel_count++];
-    struct entry moved;
+    struct channel *channel = &clip->channels[clip->channel_count];
+    if (target.json)
+        TRY(read_target(gltf, &target, &path, channel));
+    else if (!read_pointer(node, json_array_size(member_of(&gltf->top, "nodes").json), channel))
+        return TULLE_OK; /* it animates something else, such as a colour */
+    clip->channel_count++;
     uint32_t index = UINT32_MAX;
-    TRY(tl_gltf_follow(gltf, &target, "nodes", &moved));
-    channel->node = (uint32_t)moved.node.index;
-    if (!path.json)
-        return EXPECTED(&path, "what the channel moves");
-    TRY(tl_node_choice(&path, KEYS("translation", "rotation", "scale", "weights"), &channel->path));
     TRY(tl_node_integer(&reference, 0, UINT32_MAX, &index));
     struct node sampler = item_of(samplers, index);
     if (!sampler.json)

@@ -1,4 +1,4 @@
-/* The file's JSON and its buffers: a GLB's chunk, data URIs, and files beside it. */
+/* The file's JSON and its buffers with their views: a GLB's chunk, data URIs, files beside it. */
 #include "io/gltf/gltf.h"
 #include "io/number.h"
 
@@ -41,40 +41,18 @@ static tulle_status parse(struct gltf *gltf, struct bytes text)
 {
     if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
         text = (struct bytes){text.data + 3, text.size - 3};
-    /* Some exporters pad the chunk with zeros. */
-    while (text.size > 0 && text.data[text.size - 1] == '\0')
+    /* Some exporters pad the chunk with zeros. strchr finds those too. */
+    while (text.size > 0 && strchr(" \r\n", text.data[text.size - 1]))
         text.size--;
     json_error_t fault;
-    gltf->top.json = json_loadb(text.data, text.size, JSON_DECODE_INT_AS_REAL, &fault);
+    gltf->top.json =
+        json_loadb(text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (gltf->top.json)
         return TULLE_OK;
     if (json_error_code(&fault) == json_error_out_of_memory)
         return OUT_OF_MEMORY(gltf->document.error);
     return FAIL(gltf->document.error, TULLE_BAD_INPUT, "%s:%d: %s", gltf->document.path, fault.line,
                 fault.text);
-}
-
-static tulle_status check_needs(const struct node *top)
-{
-    /* All but the first change only how the mesh is drawn. */
-    const char *const *known = KEYS(
-        "KHR_mesh_quantization", "KHR_materials_unlit", "KHR_materials_pbrSpecularGlossiness",
-        "KHR_texture_transform", "KHR_texture_basisu", "EXT_texture_webp", "KHR_lights_punctual");
-    struct node version = tl_descendant(top, "asset.version");
-    struct node required = member_of(top, "extensionsRequired");
-    if (!json_is_string(version.json) || strncmp(json_string_value(version.json), "2.", 2) != 0)
-        return EXPECTED(&version, "\"2.0\"");
-    size_t count = 0;
-    TRY(tl_node_list(&required, &count));
-    for (size_t i = 0; i < count; i++) {
-        struct node extension = item_of(&required, i);
-        const char *name = json_string_value(extension.json);
-        if (!name)
-            return EXPECTED(&extension, "the name of an extension");
-        if (!tl_is_listed(name, known))
-            return REFUSE_AT(&extension, "%s is not supported; export the file without it", name);
-    }
-    return TULLE_OK;
 }
 
 tulle_status tl_gltf_open(struct gltf *gltf)
@@ -86,12 +64,17 @@ tulle_status tl_gltf_open(struct gltf *gltf)
     if (strncmp(file.data, "glTF", 4) == 0)
         TRY(split_glb(gltf, &file, &text));
     TRY(parse(gltf, text));
-    TRY(check_needs(&gltf->top));
+    struct node version = tl_descendant(&gltf->top, "asset.version");
+    if (!json_is_string(version.json) || strncmp(json_string_value(version.json), "2.", 2) != 0)
+        return EXPECTED(&version, "\"2.0\"");
+    TRY(tl_gltf_check_extensions(gltf));
     struct node buffers = member_of(&gltf->top, "buffers");
+    struct node views = member_of(&gltf->top, "bufferViews");
     if (json_array_size(buffers.json) > MOST_GLTF_BUFFERS)
         return EXPECTED(&buffers, "a list of at most %d", MOST_GLTF_BUFFERS);
     gltf->buffers = TAKE(&gltf->scratch, struct bytes, json_array_size(buffers.json));
-    return gltf->buffers ? TULLE_OK : OUT_OF_MEMORY(gltf->document.error);
+    gltf->views = TAKE(&gltf->scratch, struct bytes, json_array_size(views.json));
+    return gltf->buffers && gltf->views ? TULLE_OK : OUT_OF_MEMORY(gltf->document.error);
 }
 
 static tulle_status decode_data(struct gltf *gltf, const struct node *uri, struct bytes *bytes)
@@ -194,45 +177,47 @@ static tulle_status load_buffer(struct gltf *gltf, const struct node *buffer, st
     return load_beside(gltf, &uri, bytes);
 }
 
-tulle_status tl_gltf_buffer(struct gltf *gltf, const struct node *reference, struct bytes *bytes)
+tulle_status tl_gltf_slice(struct gltf *gltf, const struct node *node, struct bytes *bytes)
 {
+    struct node reference = member_of(node, "buffer");
     struct entry buffer;
-    TRY(tl_gltf_follow(gltf, reference, "buffers", &buffer));
-    struct bytes *loaded = &gltf->buffers[buffer.node.index];
-    if (!loaded->data)
-        TRY(load_buffer(gltf, &buffer.node, loaded));
-    *bytes = *loaded;
+    size_t start = 0, length = 0;
+    TRY(tl_gltf_follow(gltf, &reference, "buffers", &buffer));
+    struct bytes *whole = &gltf->buffers[buffer.node.index];
+    if (!whole->data)
+        TRY(load_buffer(gltf, &buffer.node, whole));
+    TRY(tl_gltf_size(node, "byteOffset", false, &start));
+    TRY(tl_gltf_size(node, "byteLength", true, &length));
+    if ((uint64_t)start + length > whole->size)
+        return REFUSE_AT(node, "takes %zu bytes from byte %zu, but its buffer has %zu", length,
+                         start, whole->size);
+    *bytes = (struct bytes){whole->data + start, length};
     return TULLE_OK;
 }
 
-tulle_status tl_gltf_follow(const struct gltf *gltf, const struct node *reference, const char *list,
-                            struct entry *entry)
+/* A compressed view's own buffer is a fallback, which is used wherever it holds the data. */
+static tulle_status load_view(struct gltf *gltf, const struct node *view, struct bytes *bytes)
 {
-    entry->list = member_of(&gltf->top, list);
-    size_t count = json_array_size(entry->list.json);
-    if (!reference->json || count == 0)
-        return EXPECTED(reference, "the index of one of the file's %zu %s", count, list);
-    uint32_t index = 0;
-    TRY(tl_node_integer(reference, 0, (uint32_t)(count - 1), &index));
-    entry->node = item_of(&entry->list, index);
-    return json_is_object(entry->node.json) ? TULLE_OK : EXPECTED(&entry->node, "an object");
-}
-
-const char *tl_gltf_name(const struct node *node, const char *kind)
-{
-    const char *name = json_string_value(json_object_get(node->json, "name"));
-    struct pool *pool = node->document->pool;
-    return name && *name ? tl_print(pool, "%.255s", name)
-                         : tl_print(pool, "%s%zu", kind, node->index);
-}
-
-tulle_status tl_gltf_list(const struct node *node, size_t count, double *numbers)
-{
-    if (node->json && (!json_is_array(node->json) || json_array_size(node->json) != count))
-        return EXPECTED(node, "a list of %zu numbers", count);
-    for (size_t i = 0; node->json && i < count; i++) {
-        struct node item = item_of(node, i);
-        TRY(tl_node_number(&item, -LARGEST_NUMBER, LARGEST_NUMBER, &numbers[i]));
+    struct node extensions = member_of(view, "extensions");
+    struct node meshopt = member_of(&extensions, "EXT_meshopt_compression");
+    if (!meshopt.json)
+        meshopt = member_of(&extensions, "KHR_meshopt_compression");
+    if (!meshopt.json || !gltf->requires_meshopt) {
+        tulle_status status = tl_gltf_slice(gltf, view, bytes);
+        if (!meshopt.json || status != TULLE_BAD_INPUT)
+            return status;
     }
+    return tl_gltf_decode_meshopt(gltf, &meshopt, bytes);
+}
+
+tulle_status tl_gltf_view(struct gltf *gltf, const struct node *user, struct entry *view,
+                          struct bytes *bytes)
+{
+    struct node reference = member_of(user, "bufferView");
+    TRY(tl_gltf_follow(gltf, &reference, "bufferViews", view));
+    struct bytes *loaded = &gltf->views[view->node.index];
+    if (!loaded->data)
+        TRY(load_view(gltf, &view->node, loaded));
+    *bytes = *loaded;
     return TULLE_OK;
 }

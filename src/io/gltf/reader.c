@@ -8,13 +8,15 @@
 bool tl_is_rig_path(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && (strcasecmp(dot, ".gltf") == 0 || strcasecmp(dot, ".glb") == 0);
+    return dot && (strcasecmp(dot, ".gltf") == 0 || strcasecmp(dot, ".glb") == 0 ||
+                   strcasecmp(dot, ".vrm") == 0);
 }
 
 static tulle_status read_all(struct gltf *gltf, struct rig *rig)
 {
     TRY(tl_gltf_open(gltf));
-    TRY(tl_gltf_read_skeletons(gltf, rig));
+    TRY(tl_gltf_read_nodes(gltf, rig));
+    TRY(tl_gltf_read_skins(gltf, rig));
     TRY(tl_gltf_read_meshes(gltf, rig));
     return tl_gltf_read_clips(gltf, rig);
 }
