@@ -165,6 +165,7 @@ static int bench_main(int argc, char **argv)
     if (!tl_read_arguments(&tl_bench_command, argc, argv, &request, names) ||
         !tl_bench_choose_scenes(&request, names))
         return EXIT_BAD_INPUT;
+    tl_tell_fallback(request.shared.world.device);
     return run(&request);
 }
 

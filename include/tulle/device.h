@@ -30,11 +30,24 @@ typedef struct tulle_device_info {
     uint64_t memory; /* bytes */
 } tulle_device_info;
 
-/* The number of usable OpenCL devices: 0 where no driver is installed. */
+/* The number of usable OpenCL devices: 0 where no driver is installed. They are looked for once in
+ * a process. Any thread may call the functions here, and the texts that they return last for good.
+ */
 TULLE_API int tulle_device_count(void);
 
 /* Describes the device that `choice`, an index or a TULLE_DEVICE_ value, selects. */
 TULLE_API tulle_status tulle_device_describe(int choice, tulle_device_info *info,
                                              tulle_error *error);
+
+/* Where `choice` is TULLE_DEVICE_AUTO and selects the reference, a line that says so and gives the
+ * cause. Otherwise NULL. */
+TULLE_API const char *tulle_device_fallback(int choice);
+
+/* Lines for a person: each place where a driver was looked for and what came of it, the environment
+ * variables that bear on that, and what to install. */
+TULLE_API const char *tulle_device_search(void);
+
+/* The findings of that search which may have cost a device, from 0; NULL past the last. */
+TULLE_API const char *tulle_device_problem_at(size_t index);
 
 #endif

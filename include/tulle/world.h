@@ -39,6 +39,10 @@ TULLE_API void tulle_world_destroy(tulle_world *world);
 TULLE_API tulle_status tulle_world_device(const tulle_world *world, tulle_device_info *info,
                                           tulle_error *error);
 
+/* Where the world was to choose its device and fell back to the reference, a line that says so and
+ * gives the cause. Otherwise NULL. */
+TULLE_API const char *tulle_world_fallback(const tulle_world *world);
+
 /* Packs and uploads whatever changed, and builds the kernels that it needs. The next step would do
  * so itself: call this to keep set-up out of a step's time. */
 TULLE_API tulle_status tulle_world_prepare(tulle_world *world, tulle_error *error);

@@ -13,6 +13,7 @@ static int cook_main(int argc, char **argv)
     const char *path = NULL;
     if (!tl_read_arguments(&tl_cook_command, argc, argv, &world, &path))
         return EXIT_BAD_INPUT;
+    tl_tell_fallback(world.device);
     tulle_error error;
     tulle_status status = tulle_scene_cook(path, &world, &error);
     if (status == TULLE_OK)

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <tulle/device.h>
 
 void tl_complain(const char *format, ...)
 {
@@ -11,6 +12,13 @@ void tl_complain(const char *format, ...)
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
+}
+
+void tl_tell_fallback(int device)
+{
+    const char *fallback = tulle_device_fallback(device);
+    if (fallback)
+        tl_complain("%s", fallback);
 }
 
 int tl_conclude(tulle_status status, const tulle_error *error)

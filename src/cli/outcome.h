@@ -12,4 +12,8 @@ void tl_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Prints the error, unless the status is TULLE_OK, and returns the status's exit code. */
 int tl_conclude(tulle_status status, const tulle_error *error);
 
+/* Says so, with the cause, where this choice of a device falls back to the reference. It is for
+ * commands that print no scene's notices. */
+void tl_tell_fallback(int device);
+
 #endif

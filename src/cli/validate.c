@@ -57,10 +57,6 @@ static int validate(tulle_scene *scene, uint32_t frames)
     tulle_world *world = tulle_scene_world(scene);
     tulle_device_info device = {.size = sizeof device};
     tulle_status status = tulle_world_device(world, &device, &error);
-    if (status == TULLE_OK && device.kind == TULLE_DEVICE_KIND_REFERENCE) {
-        tl_complain("there is no OpenCL device to compare with the reference");
-        return EXIT_FAILED;
-    }
     if (status == TULLE_OK)
         status = tulle_world_set_validation(world, true, &error);
     if (status == TULLE_OK)
@@ -98,6 +94,11 @@ static int validate_main(int argc, char **argv)
         tl_complain("validate compares an OpenCL device with the reference, so --device cannot be "
                     "\"reference\"");
         return EXIT_BAD_INPUT;
+    }
+    if (tulle_device_fallback(request.world.device)) {
+        tl_complain("there is no OpenCL device to compare with the reference");
+        fputs(tulle_device_search(), stderr);
+        return EXIT_FAILED;
     }
     tulle_error error;
     tulle_scene *scene = NULL;

@@ -80,6 +80,7 @@ tulle_status tulle_world_create(const tulle_world_def *def, tulle_world **world,
         free(made);
         return status;
     }
+    made->fallback = tulle_device_fallback(full.device);
     *world = made;
     return TULLE_OK;
 }
@@ -108,6 +109,11 @@ tulle_status tulle_world_device(const tulle_world *world, tulle_device_info *inf
                       info->size, sizeof *info);
     tl_give_def(tl_solver_device(world->solver), sizeof *info, info, info->size);
     return TULLE_OK;
+}
+
+const char *tulle_world_fallback(const tulle_world *world)
+{
+    return world ? world->fallback : NULL;
 }
 
 const tulle_work_sizes *tulle_world_sizes(const tulle_world *world)

@@ -33,6 +33,7 @@ struct contents {
 
 struct tulle_world {
     struct solver *solver;
+    const char *fallback; /* as tulle_world_fallback */
     struct contents contents;
 
     /* Restoring a state does not turn these back, so no handle or stamp is ever given twice. */

@@ -1,5 +1,5 @@
 /* The built command, run as a user runs it. */
-#include "tests/scene/scene_support.h"
+#include "tests/cli/command_support.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -10,72 +10,6 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-#define WORDS(...) ((const char *[]){"tulle", __VA_ARGS__, NULL})
-#define RUN(...) WORDS("run", "scene.json", "-o", "out", __VA_ARGS__)
-#define ON_REFERENCE "--device", "reference"
-
-struct surroundings {
-    bool without_opencl;
-    const char *terminal; /* takes standard error, if not NULL */
-};
-
-static bool redirect(int stream, const char *path)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0600);
-    return file >= 0 && dup2(file, stream) >= 0;
-}
-
-/* Starts the command in the stage's folder, with its streams in files there. */
-static pid_t start(const struct stage *stage, const char **words, struct surroundings around)
-{
-    char *command = realpath(command_path(), NULL);
-    ck_assert_ptr_nonnull(command);
-    pid_t child = fork();
-    if (child == 0) {
-        if (around.without_opencl) {
-            setenv("OCL_ICD_VENDORS", stage->folder.text, 1);
-            unsetenv("OCL_ICD_FILENAMES");
-        }
-        signal(SIGTERM, SIG_DFL);
-        if (chdir(stage->folder.text) == 0 && redirect(STDOUT_FILENO, "stdout") &&
-            redirect(STDERR_FILENO, around.terminal ? around.terminal : "stderr"))
-            execv(command, (char *const *)words);
-        _exit(127);
-    }
-    free(command);
-    ck_assert_int_gt(child, 0);
-    return child;
-}
-
-/* The exit status, or minus the signal that ended it. */
-static int finish(pid_t child)
-{
-    int status = 0;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-}
-
-static void assert_says(const struct stage *stage, const char *stream, const char *part)
-{
-    char *text = read_text(path_in(stage->folder.text, stream).text, NULL);
-    ASSERT_CONTAINS(text, part);
-    free(text);
-}
-
-/* `complaint` is part of standard error, or NULL where that must be empty. */
-static void assert_ends(const struct stage *stage, const char **words, struct surroundings around,
-                        int code, const char *complaint)
-{
-    int got = finish(start(stage, words, around));
-    char *text = read_text(path_in(stage->folder.text, "stderr").text, NULL);
-    ck_assert_msg(got == code && (complaint || !*text), "exit status %d: %.900s", got, text);
-    ASSERT_CONTAINS(text, complaint ? complaint : "");
-    free(text);
-}
-
-static const struct surroundings plain = {0};
-static const struct surroundings without_opencl = {.without_opencl = true};
 
 START_TEST(a_run_is_silent_on_standard_error_and_obeys_its_options)
 {
@@ -183,13 +117,13 @@ START_TEST(a_stopped_run_completes_its_cache_and_can_be_resumed)
 {
     struct stage stage = stage_scene("{'frames': 999999, 'solver': {'substeps': 1000}, 'objects': "
                                      "[" CLOTH(", 'pins': [{'vertices': [0, 3]}]") "]}");
-    pid_t child = start(&stage, RUN(ON_REFERENCE, "--format", "mdd"), plain);
+    pid_t child = start_command(&stage, RUN(ON_REFERENCE, "--format", "mdd"), plain);
     while (access(path_in(stage.out.text, "cape.mdd.part").text, F_OK) != 0) {
         ck_assert_int_eq(waitpid(child, NULL, WNOHANG), 0);
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
     kill(child, SIGTERM);
-    ck_assert_int_eq(finish(child), -SIGTERM);
+    ck_assert_int_eq(finish_command(child), -SIGTERM);
     assert_says(&stage, "stderr", "interrupted after frame");
     json_t *report = read_report(&stage);
     size_t size = 0;
@@ -200,9 +134,9 @@ START_TEST(a_stopped_run_completes_its_cache_and_can_be_resumed)
     char last[16];
     snprintf(last, sizeof last, "%.0f", stopped + 2);
     json_decref(report);
-    child =
-        start(&stage, RUN(ON_REFERENCE, "--format", "mdd", "--resume", "--frames", last), plain);
-    ck_assert_int_eq(finish(child), 0);
+    child = start_command(
+        &stage, RUN(ON_REFERENCE, "--format", "mdd", "--resume", "--frames", last), plain);
+    ck_assert_int_eq(finish_command(child), 0);
     report = read_report(&stage);
     ck_assert_double_eq(number_in(report, "resumed_from"), stopped);
     ck_assert_double_eq(number_in(report, "frames"), stopped + 2);
@@ -256,7 +190,8 @@ START_TEST(a_terminal_shows_progress_and_the_time_left)
     ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     struct stage stage = stage_scene(SCENE(CLOTH("")));
     struct surroundings around = {.terminal = ptsname(terminal)};
-    ck_assert_int_eq(finish(start(&stage, RUN(ON_REFERENCE, "--frames", "2"), around)), 0);
+    ck_assert_int_eq(
+        finish_command(start_command(&stage, RUN(ON_REFERENCE, "--frames", "2"), around)), 0);
     char shown[1024] = "";
     size_t used = 0;
     for (ssize_t got; (got = read(terminal, shown + used, sizeof shown - 1 - used)) > 0;)
@@ -264,17 +199,6 @@ START_TEST(a_terminal_shows_progress_and_the_time_left)
     ASSERT_CONTAINS(shown, "#...............] frame 1/2, ");
     ASSERT_CONTAINS(shown, " left");
     close(terminal);
-}
-END_TEST
-
-START_TEST(without_opencl_auto_says_that_it_takes_the_reference)
-{
-    struct stage stage = stage_scene(SCENE(CLOTH("")));
-    assert_ends(&stage, RUN("--frames", "1"), without_opencl, 0, "runs on the reference");
-    assert_ends(&stage, RUN("--device", "cpu"), without_opencl, 1, "OpenCL");
-    assert_ends(&stage, WORDS("validate", "scene.json"), without_opencl, 1, "no OpenCL device");
-    assert_ends(&stage, WORDS("devices"), without_opencl, 0, "no OpenCL device");
-    assert_says(&stage, "stdout", "thread (auto)");
 }
 END_TEST
 
@@ -383,7 +307,6 @@ Suite *command_line_suite(void)
     tcase_add_test(tests, init_writes_a_scene_that_runs_and_never_replaces_one);
     tcase_add_test(tests, the_schema_describes_every_key);
     tcase_add_test(tests, a_terminal_shows_progress_and_the_time_left);
-    tcase_add_test(tests, without_opencl_auto_says_that_it_takes_the_reference);
     tcase_add_test(tests, validate_passes_the_built_in_kernels);
     tcase_add_test(tests, crossings_that_remain_are_measured_and_noticed);
     tcase_add_test(tests, inspect_names_a_fault_in_text_and_in_json);

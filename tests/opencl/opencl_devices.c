@@ -47,6 +47,34 @@ START_TEST(without_a_driver_auto_is_the_reference_and_a_cpu_device_is_absent)
 }
 END_TEST
 
+START_TEST(a_world_tells_of_a_fallback_and_of_nothing_else)
+{
+    static const struct {
+        bool has_driver, is_told;
+        int device;
+    } cases[] = {{false, true, TULLE_DEVICE_AUTO},
+                 {false, false, TULLE_DEVICE_REFERENCE},
+                 {true, false, TULLE_DEVICE_AUTO}};
+    struct path empty = temp_folder();
+    if (!cases[_i].has_driver) {
+        setenv("OCL_ICD_VENDORS", empty.text, 1);
+        unsetenv("OCL_ICD_FILENAMES");
+    }
+    tulle_error error;
+    tulle_world_def def = tulle_default_world_def();
+    def.device = cases[_i].device;
+    tulle_world *world = NULL;
+    ASSERT_OK(tulle_world_create(&def, &world, &error));
+    const char *told = tulle_world_fallback(world);
+    tulle_world_destroy(world);
+    ck_assert_int_eq(told != NULL, cases[_i].is_told);
+    if (told) {
+        ASSERT_CONTAINS(told, "runs on the reference");
+        ASSERT_CONTAINS(told, empty.text);
+    }
+}
+END_TEST
+
 START_TEST(a_wrong_choice_size_or_lane_count_is_refused)
 {
     tulle_error error;
@@ -67,6 +95,7 @@ Suite *opencl_devices_suite(void)
     tcase_add_test(choice, an_opencl_device_is_present_and_described);
     tcase_add_test(choice, auto_prefers_a_discrete_gpu_then_any_gpu_then_a_cpu);
     tcase_add_test(choice, without_a_driver_auto_is_the_reference_and_a_cpu_device_is_absent);
+    tcase_add_loop_test(choice, a_world_tells_of_a_fallback_and_of_nothing_else, 0, 3);
     tcase_add_test(choice, a_wrong_choice_size_or_lane_count_is_refused);
     return suite;
 }

@@ -85,6 +85,33 @@ START_TEST(a_failed_call_names_itself_the_kernel_and_the_device)
 }
 END_TEST
 
+static bool is_cached(const tulle_program *program, void *context)
+{
+    const tulle_device_info *device = &((struct backend *)context)->device;
+    struct pool pool = {0};
+    size_t size;
+    bool was_built =
+        tl_cache_load(&pool, tl_cache_key(device, program->options, program->source), &size);
+    tl_pool_free(&pool);
+    return was_built;
+}
+
+START_TEST(a_listed_program_has_the_text_and_options_that_the_device_built)
+{
+    setenv("TULLE_CACHE", temp_folder().text, 1);
+    struct path folder = probe_folder();
+    tulle_world_def world = {
+        .device = TULLE_DEVICE_AUTO, .lanes = _i, .kernel_folder = folder.text};
+    struct backend_def def = probe_def(&world);
+    struct backend *backend = probe_open(_i, false);
+    tulle_error error;
+    ASSERT_FAILS(tl_opencl_visit(&def, NULL, is_cached, backend, &error), TULLE_STOPPED, "stages");
+    probe_exercise(backend);
+    ASSERT_OK(tl_opencl_visit(&def, NULL, is_cached, backend, &error));
+    backend->calls->destroy(backend);
+}
+END_TEST
+
 static bool opens_from_cache(int lanes)
 {
     struct backend *backend = probe_open(lanes, false);
@@ -138,11 +165,11 @@ START_TEST(the_key_follows_the_device_the_driver_and_the_source)
 {
     tulle_device_info device = {.name = "a", .driver = "1"};
     tulle_device_info other = {.name = "b", .driver = "1"}, newer = {.name = "a", .driver = "2"};
-    uint64_t key = tl_cache_key(&device, "-w", "source").low;
-    ck_assert(key == tl_cache_key(&device, "-w", "source").low);
-    ck_assert(key != tl_cache_key(&other, "-w", "source").low);
-    ck_assert(key != tl_cache_key(&newer, "-w", "source").low);
-    ck_assert(key != tl_cache_key(&device, "-w", "source;").low);
+    uint64_t key = tl_cache_key(&device, "-DA", "source").low;
+    ck_assert(key == tl_cache_key(&device, "-DA", "source").low);
+    ck_assert(key != tl_cache_key(&other, "-DA", "source").low);
+    ck_assert(key != tl_cache_key(&newer, "-DA", "source").low);
+    ck_assert(key != tl_cache_key(&device, "-DA", "source;").low);
 }
 END_TEST
 
@@ -172,6 +199,8 @@ Suite *opencl_program_suite(void)
     tcase_add_test(source, a_build_failure_carries_the_compilers_log);
     tcase_add_test(source, a_failed_call_names_itself_the_kernel_and_the_device);
     TCase *cache = add_case(suite, "cache", NULL);
+    tcase_add_loop_test(cache, a_listed_program_has_the_text_and_options_that_the_device_built, 0,
+                        2);
     tcase_add_test(cache, a_second_build_comes_from_the_cache_unless_its_options_differ);
     tcase_add_test(cache, a_damaged_entry_is_rebuilt_and_replaced);
     tcase_add_test(cache, a_cache_that_cannot_be_written_is_ignored);

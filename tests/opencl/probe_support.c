@@ -27,10 +27,15 @@ struct path probe_folder(void)
     return folder_with_program(program);
 }
 
+struct backend_def probe_def(const tulle_world_def *world)
+{
+    return (struct backend_def){world, kernels, PROBE_KERNELS, PROBE_ARRAYS, names};
+}
+
 tulle_status probe_create(const tulle_world_def *world, struct backend **backend,
                           tulle_error *error)
 {
-    struct backend_def def = {world, kernels, PROBE_KERNELS, PROBE_ARRAYS, names};
+    struct backend_def def = probe_def(world);
     return tl_opencl_create(&def, backend, error);
 }
 

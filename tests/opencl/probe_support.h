@@ -16,6 +16,7 @@ enum {
 /* A new folder that holds this program, or else the probe's own. */
 struct path folder_with_program(const char *text);
 struct path probe_folder(void);
+struct backend_def probe_def(const tulle_world_def *world);
 tulle_status probe_create(const tulle_world_def *world, struct backend **backend,
                           tulle_error *error);
 struct backend *probe_open(int lanes, bool profile);

@@ -1,10 +1,12 @@
 #include "solver/opencl/devices.h"
 
+#include <pthread.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, LONGEST_TEXT = 1024 };
+enum { LONGEST_TEXT = 1024 };
 
 struct device_list {
+    struct platforms platforms;
     struct device items[MOST_DEVICES];
     int count;
 };
@@ -30,14 +32,18 @@ static void query_text(cl_device_id id, cl_device_info name, char *to, size_t si
     copy_trimmed(to, size, text);
 }
 
-static bool is_usable(cl_device_id id)
+const char *tl_cl_device_fault(cl_device_id id)
 {
     cl_bool available = CL_FALSE, compiles = CL_FALSE;
     QUERY(id, CL_DEVICE_AVAILABLE, available);
     QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, compiles);
     char language[sizeof "OpenCL C 1.2"];
     query_text(id, CL_DEVICE_OPENCL_C_VERSION, language, sizeof language);
-    return available && compiles && strcmp(language, "OpenCL C 1.2") >= 0;
+    if (!available)
+        return "is not available";
+    if (!compiles)
+        return "has no compiler";
+    return strcmp(language, "OpenCL C 1.2") < 0 ? "lacks OpenCL C 1.2" : NULL;
 }
 
 static tulle_device_kind kind_of(cl_device_type type)
@@ -71,29 +77,42 @@ static void inspect(cl_platform_id platform, cl_device_id id, int index, struct 
     copy_trimmed(info->platform, sizeof info->platform, name);
 }
 
-static void add_platform(struct device_list *list, cl_platform_id platform)
+static void add_platform(struct device_list *list, cl_uint index)
 {
+    cl_platform_id platform = list->platforms.ids[index];
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count && i < MOST_DEVICES && list->count < MOST_DEVICES; i++)
-        if (is_usable(ids[i])) {
+        if (!tl_cl_device_fault(ids[i])) {
             inspect(platform, ids[i], list->count, &list->items[list->count]);
-            list->count++;
+            list->items[list->count++].is_registered = index < list->platforms.registered;
         }
 }
 
+static struct device_list found;
+
 /* A missing or broken driver counts as having no devices, so that it cannot hide the others. */
-static void list_devices(struct device_list *list)
+static void find_devices(void)
 {
-    cl_platform_id platforms[MOST_PLATFORMS];
-    cl_uint count = 0;
-    list->count = 0;
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
-        return;
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
-        add_platform(list, platforms[i]);
+    tl_cl_list_platforms(&found.platforms);
+    for (cl_uint i = 0; i < found.platforms.count; i++)
+        add_platform(&found, i);
+}
+
+/* Drivers start up in their first query, and PoCL shows a second thread no devices, or half-made
+ * ones, until that is over. So they are asked once, and other threads wait. */
+static const struct device_list *all_devices(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_devices);
+    return &found;
+}
+
+const struct platforms *tl_cl_platforms(void)
+{
+    return &all_devices()->platforms;
 }
 
 /* Higher is better, and 0 rules the device out. */
@@ -123,12 +142,11 @@ int tl_pick_device(const struct device *devices, int count, int choice)
 static void describe_absence(int choice, int count, tulle_error *error)
 {
     if (count == 0)
-        tl_describe(error, "no OpenCL 1.2 device was found; install your GPU's OpenCL driver, or "
-                           "PoCL to run on the CPU");
+        tl_describe(error, "no OpenCL device was found: %s", tl_cl_cause_of_no_device());
     else if (choice >= 0)
         tl_describe(error, "there is no OpenCL device %d; the last is %d", choice, count - 1);
     else
-        tl_describe(error, "no OpenCL device here is a %s",
+        tl_describe(error, "no OpenCL device here is a %s; `tulle devices --search` says why",
                     choice == TULLE_DEVICE_GPU ? "GPU" : "CPU");
 }
 
@@ -136,22 +154,19 @@ tulle_status tl_find_device(int choice, struct device *device, tulle_error *erro
 {
     if (choice <= TULLE_DEVICE_REFERENCE)
         return FAIL(error, TULLE_BAD_INPUT, "device %d is no choice of an OpenCL device", choice);
-    struct device_list list;
-    list_devices(&list);
-    int index = tl_pick_device(list.items, list.count, choice);
+    const struct device_list *list = all_devices();
+    int index = tl_pick_device(list->items, list->count, choice);
     if (index < 0) {
-        describe_absence(choice, list.count, error);
+        describe_absence(choice, list->count, error);
         return TULLE_NO_DEVICE;
     }
-    *device = list.items[index];
+    *device = list->items[index];
     return TULLE_OK;
 }
 
 int tulle_device_count(void)
 {
-    struct device_list list;
-    list_devices(&list);
-    return list.count;
+    return all_devices()->count;
 }
 
 static const tulle_device_info reference = {.index = TULLE_DEVICE_REFERENCE,

@@ -2,12 +2,15 @@
 #ifndef TL_OPENCL_DEVICES_H
 #define TL_OPENCL_DEVICES_H
 
-#include "solver/opencl/api.h"
+#include "solver/opencl/drivers.h"
 
 #include <tulle/device.h>
 
+enum { MOST_DEVICES = 64 };
+
 struct device {
     cl_platform_id platform;
+    bool is_registered; /* the loader lists its platform */
     cl_device_id id;
     cl_device_type type;
     bool shares_host_memory;
@@ -21,5 +24,14 @@ int tl_pick_device(const struct device *devices, int count, int choice);
 
 /* The OpenCL device that `choice` selects; never the reference. */
 tulle_status tl_find_device(int choice, struct device *device, tulle_error *error);
+
+/* Those in which devices were looked for. */
+const struct platforms *tl_cl_platforms(void);
+
+/* Why a device cannot be used, such as "has no compiler", or NULL. */
+const char *tl_cl_device_fault(cl_device_id id);
+
+/* driver_search.c: the likeliest cause, and what to do. */
+const char *tl_cl_cause_of_no_device(void);
 
 #endif

@@ -6,6 +6,9 @@ core_sources += \
 	src/solver/opencl/cache.h \
 	src/solver/opencl/devices.c \
 	src/solver/opencl/devices.h \
+	src/solver/opencl/driver_search.c \
+	src/solver/opencl/drivers.c \
+	src/solver/opencl/drivers.h \
 	src/solver/opencl/embedded.h \
 	src/solver/opencl/files.c \
 	src/solver/opencl/files.h \

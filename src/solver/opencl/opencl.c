@@ -1,18 +1,27 @@
 /* Opening and closing the OpenCL back end. */
 #include "solver/opencl/opencl.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_WORKERS = 16 };
 
-static void destroy(struct backend *backend)
+static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void tl_cl_lock(void)
 {
-    struct opencl *cl = opencl_of(backend);
-    if (!cl)
-        return;
-    if (cl->queue)
-        clFinish(cl->queue);
+    pthread_mutex_lock(&driver_lock);
+}
+
+void tl_cl_unlock(void)
+{
+    pthread_mutex_unlock(&driver_lock);
+}
+
+static void release_objects(struct opencl *cl)
+{
+    tl_cl_lock();
     for (size_t i = 0; i < cl->timed_count; i++)
         clReleaseEvent(cl->timed[i].event);
     for (int i = 0; i < cl->kernel_count; i++)
@@ -26,8 +35,19 @@ static void destroy(struct backend *backend)
             clReleaseMemObject(cl->arrays[i].buffer);
     if (cl->queue)
         clReleaseCommandQueue(cl->queue);
+    clReleaseContext(cl->context);
+    tl_cl_unlock();
+}
+
+static void destroy(struct backend *backend)
+{
+    struct opencl *cl = opencl_of(backend);
+    if (!cl)
+        return;
+    if (cl->queue)
+        clFinish(cl->queue);
     if (cl->context)
-        clReleaseContext(cl->context);
+        release_objects(cl);
     free(cl->kernel_folder);
     free(cl->kernel_options);
     free(cl->timed);
@@ -74,7 +94,9 @@ static tulle_status open_queue(struct opencl *cl, tulle_error *error)
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)cl->device.platform, 0};
     cl_int code;
-    cl->context = clCreateContext(properties, 1, &cl->device.id, NULL, NULL, &code);
+    /* The loader refuses the name of a platform that it does not list. The device implies it. */
+    cl->context = clCreateContext(cl->device.is_registered ? properties : NULL, 1, &cl->device.id,
+                                  NULL, NULL, &code);
     TRY_CODE(code, "clCreateContext", NULL);
     cl->queue = clCreateCommandQueue(cl->context, cl->device.id,
                                      cl->base.profile ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
@@ -155,7 +177,9 @@ tulle_status tl_opencl_create(const struct backend_def *def, struct backend **ba
     struct backend *made = NULL;
     TRY(tl_find_device(def->world->device, &device, error));
     TRY(create_unopened(def, &device, &made, error));
+    tl_cl_lock();
     tulle_status status = open_queue(opencl_of(made), error);
+    tl_cl_unlock();
     if (status == TULLE_OK)
         status = create_arrays(opencl_of(made), def->array_count, error);
     if (status == TULLE_OK)

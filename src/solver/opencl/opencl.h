@@ -68,7 +68,12 @@ static inline struct opencl *opencl_of(struct backend *backend)
     TRY(cl_status(code, call, subject, cl->device.info.name, error))
 #define TRY_CL(subject, call, ...) TRY_CODE(call(__VA_ARGS__), #call, subject)
 
-/* opencl.c: enough of a back end to give its programs' texts, and no more. Where `auto` finds no
+/* opencl.c */
+/* Held while a context or a program is made or released. Drivers share their compiler and its cache
+ * among contexts, and a thread that waits here then finds the other's binary in the cache. */
+void tl_cl_lock(void);
+void tl_cl_unlock(void);
+/* Enough of a back end to give its programs' texts, and no more. Where `auto` finds no
  * device it stands for a GPU. */
 tulle_status tl_cl_create_unopened(const struct backend_def *def, struct backend **backend,
                                    tulle_error *error);

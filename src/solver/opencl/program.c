@@ -114,6 +114,7 @@ tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, cons
     char options[MOST_OPTIONS];
     TRY(tl_cl_options(cl, options, error));
     struct cache_key key = tl_cache_key(&cl->device.info, options, text);
+    tl_cl_lock();
     cl_program program = build_cached(cl, key, options);
     bool cached = program != NULL;
     cl->compiled += !cached;
@@ -125,6 +126,7 @@ tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, cons
         cache_program(program, key);
     if (program)
         clReleaseProgram(program); /* its kernels keep it alive */
+    tl_cl_unlock();
     return status;
 }
 
