@@ -16,7 +16,7 @@ import shutil
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -33,15 +33,16 @@ LIBRARIES = {
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 CORES = os.cpu_count() or 1
 
-# The most telling come first, since the time may run out.
-BENCHMARKS = [
-    "dress dance swing drape pile cut crowd cloak",
+# Each runs in a process of its own. The most telling come first, since the time may run out.
+SCENES = ["dress", "dance", "swing", "drape", "pile", "cut", "crowd", "cloak"]
+LONG_BENCHMARKS = [
     "pile --size 250 --frames 40 --runs 1",
-    "swing --substeps 4,8,16,32,64",
-    "--size small,large --runs 1",
+    *(f"swing --substeps {count}" for count in (4, 8, 16, 32, 64)),
+    *(f"{scene} --size {size} --runs 1" for size in ("large", "small") for scene in SCENES),
     "swing --size 1000 --frames 20 --runs 1",
 ]
-QUICK_BENCHMARKS = ["swing cut --size 24 --frames 2 --runs 1"]
+QUICK = "--size 24 --frames 2 --runs 1"
+FIRST_VALIDATED_FRAMES = 4  # enough to tell whether the first figure comes from right kernels
 VALIDATED_FRAMES = 35  # past the examples' first cut
 LOG_LINES = 60
 
@@ -51,8 +52,17 @@ class Job:
     folder: Path
     path: Path  # of the report
     deadline: float
+    device: str
     environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
     report: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def tulle(self) -> Path:
+        return self.folder / "tulle"
+
+    def share(self) -> float:
+        """Seconds for one step: half of what is left, so that a hang leaves time for the rest."""
+        return (self.deadline - time.monotonic()) / 2
 
     def call(self, *words: object, seconds: float = float("inf")) -> dict[str, Any]:
         """The outcome is "passed", "failed" or "out of time"."""
@@ -72,6 +82,8 @@ class Job:
                 )
                 outcome = "failed" if done.returncode else "passed"
                 printed = done.stdout.decode(errors="replace")
+                if done.returncode < 0:
+                    printed += f"\nit was ended by signal {-done.returncode}"
         except subprocess.TimeoutExpired as late:
             printed = (late.stdout or b"").decode(errors="replace")
         except OSError as fault:
@@ -137,6 +149,27 @@ def compiler_flags() -> list[str]:
     ]
 
 
+def linker_flags() -> list[str]:
+    names = [f"-l{name}" for name in (*LIBRARIES, "m", "pthread", "dl")]
+    return [f"-L{OFFLINE}/lib", f"-Wl,-rpath,{OFFLINE}/lib", *names]
+
+
+def find_libraries(job: Job) -> dict[str, Any]:
+    """Git ignores build/offline, so it is easily left behind."""
+    probe = job.folder / "probe.c"
+    headers = ("CL/cl.h", "jansson.h", "xxhash.h", "stb_image.h")
+    probe.write_text("".join(f"#include <{name}>\n" for name in headers) + "int main(void) {}\n")
+    step = job.call(
+        *COMPILER, *compiler_flags(), probe, *linker_flags(), "-o", job.folder / "probe"
+    )
+    if step["outcome"] == "failed" and not OFFLINE.is_dir():
+        step["log"].append(
+            f"There is no {OFFLINE}. Run this with --pack on a machine where scripts/setup has "
+            "been run, and copy that folder here; git does not carry it."
+        )
+    return step
+
+
 def build(job: Job) -> dict[str, Any]:
     """Calls the compiler itself, as such machines seldom have the autotools."""
     start, flags = time.monotonic(), compiler_flags()
@@ -161,8 +194,7 @@ def build(job: Job) -> dict[str, Any]:
                 sources,
             )
         )
-    libraries = [f"-L{OFFLINE}/lib", f"-Wl,-rpath,{OFFLINE}/lib"]
-    libraries += [f"-l{name}" for name in (*LIBRARIES, "m", "pthread", "dl")]
+    libraries = linker_flags()
     for name, group in programs.items():
         parts = [objects[source] for source in group]
         steps.append(job.call(*COMPILER, *flags, *parts, *libraries, "-o", job.folder / name))
@@ -170,22 +202,12 @@ def build(job: Job) -> dict[str, Any]:
     return telling | {"seconds": round(time.monotonic() - start, 1)}
 
 
-def register_nvidia(job: Job) -> None:
-    """Containers often hold NVIDIA's OpenCL driver without the file that tells the loader of it."""
-    registered = any("nvidia" in path.name for path in Path("/etc/OpenCL/vendors").glob("*.icd"))
+def add_nvidia_mounts(job: Job) -> None:
+    """Some containers have NVIDIA's driver in a folder that is not on the library path."""
     mounted = sorted(Path("/usr/local/nvidia").glob("lib*/libnvidia-opencl.so.1"))
-    driver = ctypes.util.find_library("nvidia-opencl") or (mounted and str(mounted[0]))
-    if registered or not driver or "OCL_ICD_VENDORS" in job.environment:
-        return
-    (job.folder / "vendors").mkdir(exist_ok=True)
-    (job.folder / "vendors/nvidia.icd").write_text(f"{driver}\n")
-    job.environment["OCL_ICD_VENDORS"] = f"{job.folder}/vendors/"
-    # The driver loads its compiler from beside itself.
-    folders = [
-        job.environment.get("LD_LIBRARY_PATH"),
-        *(str(path.parent) for path in mounted),
-    ]
-    job.environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
+    if mounted:
+        folders = [job.environment.get("LD_LIBRARY_PATH"), *(str(path.parent) for path in mounted)]
+        job.environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
 
 
 def describe_machine(job: Job) -> dict[str, Any]:
@@ -202,77 +224,74 @@ def describe_machine(job: Job) -> dict[str, Any]:
     }
 
 
-def validate(job: Job, device: str, quick: bool) -> None:
-    """Every example. The reference is slow, so they run side by side, for half the time left."""
+def find_device(job: Job) -> dict[str, Any]:
+    """Its log says where drivers were looked for. `auto` would take the reference without one."""
+    listing = job.call(job.tulle, "devices", "--search", seconds=job.share())
+    job.report["devices"] = listing["log"]
+    choice = "0" if job.device == "auto" else job.device
+    step = job.call(job.tulle, "kernels", "-o", job.folder / "programs", "--device", choice)
+    return step | {"log": listing["log"] + (step["log"] if step["outcome"] != "passed" else [])}
+
+
+def make_examples(job: Job) -> list[Path]:
+    """Their scenes."""
     examples = job.folder / "examples"
     shutil.copytree(TOP / "examples", examples, dirs_exist_ok=True)
     if not job.note("make shapes", job.call(job.folder / "make-shapes", examples)):
-        return
-    scenes = [path for path in sorted(examples.rglob("*.json")) if '"objects"' in path.read_text()]
-    scenes = [examples / "jelly.json"] if quick else scenes
-    flags = [
-        "--device",
-        device,
-        "--frames",
-        2 if quick else VALIDATED_FRAMES,
-        "--allow-plugins",
-    ]
-    end = (time.monotonic() + job.deadline) / 2
+        return []
+    return [path for path in sorted(examples.rglob("*.json")) if '"objects"' in path.read_text()]
+
+
+def validate(job: Job, scenes: list[Path], frames: int) -> None:
+    """The reference is slow, so they run side by side, and share one allowance of time."""
+    end = time.monotonic() + job.share()
 
     def check(scene: Path) -> dict[str, Any]:
-        left = end - time.monotonic()
-        return job.call(job.folder / "tulle", "validate", scene, *flags, seconds=left)
+        flags = ["--device", job.device, "--frames", frames, "--allow-plugins"]
+        return job.call(job.tulle, "validate", scene, *flags, seconds=end - time.monotonic())
 
     with ThreadPoolExecutor(CORES) as pool:
-        for scene, step in zip(scenes, pool.map(check, scenes)):
-            job.note(f"validate {scene.relative_to(job.folder)}", step)
+        running = {pool.submit(check, scene): scene for scene in scenes}
+        for done in as_completed(running):
+            job.note(f"validate {os.path.relpath(running[done], job.folder)}", done.result())
 
 
-def benchmark(job: Job, device: str, words: str) -> None:
+def benchmark(job: Job, *words: str) -> None:
     path = job.folder / "bench.json"
     path.unlink(missing_ok=True)
-    step = job.call(
-        job.folder / "tulle",
-        "bench",
-        *words.split(),
-        "--device",
-        device,
-        "--output",
-        path,
-    )
+    flags = ["--device", job.device, "--output", path]
+    step = job.call(job.tulle, "bench", *words, *flags, seconds=job.share())
     try:
         job.report["benchmarks"].append(json.loads(path.read_text()))
     except (OSError, ValueError):
         step["log"].append("it left no results")
-    job.note(f"bench {words}", step)
+    job.note(f"bench {' '.join(words)}", step)
 
 
-def run(job: Job, device: str, quick: bool) -> None:
-    tulle = job.folder / "tulle"
-    if not job.note("build", build(job)):
-        return
-    register_nvidia(job)
-    job.note("devices", job.call(tulle, "devices"))
-    # One process compiles the common kernels, before many would at once.
-    first = job.call(
-        tulle,
-        "bench",
-        "drape",
-        "--size=24",
-        "--frames=1",
-        "--runs=1",
-        "--device",
-        device,
-    )
-    if not job.note("compile kernels", first):
-        return
-    validate(job, device, quick)
-    for words in QUICK_BENCHMARKS if quick else BENCHMARKS:
-        benchmark(job, device, words)
+def run(job: Job, own_scenes: list[Path], quick: bool) -> None:
+    add_nvidia_mounts(job)
+    for name, step in (("libraries", find_libraries), ("build", build), ("device", find_device)):
+        if not job.note(name, step(job)):
+            return
+    size = QUICK.split() if quick else []
+    benchmark(job, SCENES[0], *size)
+    examples = make_examples(job)
+    dress = job.folder / "examples/dress.json"
+    validate(job, [dress], 1 if quick else FIRST_VALIDATED_FRAMES)
+    for scene in own_scenes:
+        benchmark(job, str(scene), "--runs", "1")
+        validate(job, [scene], FIRST_VALIDATED_FRAMES)
+    for name in ["cut"] if quick else SCENES[1:]:
+        benchmark(job, name, *size)
+    if not quick:
+        validate(job, examples, VALIDATED_FRAMES)
+        for words in LONG_BENCHMARKS:
+            benchmark(job, *words.split())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="*", type=Path, help="your own, to follow the dress")
     parser.add_argument("--pack", action="store_true", help="only fill build/offline")
     parser.add_argument("-o", "--output", type=Path, default=TOP / "build/gpu-report.json")
     parser.add_argument("--device", default="gpu", help="as for tulle; by default gpu")
@@ -282,13 +301,17 @@ def main() -> None:
     if args.pack:
         pack()
         return
-    job = Job(TOP / "build/gpu-report", args.output, time.monotonic() + 60 * args.minutes)
+    for scene in args.scenes:
+        if not scene.is_file():
+            parser.error(f"there is no scene {scene}")
+    deadline = time.monotonic() + 60 * args.minutes
+    job = Job(TOP / "build/gpu-report", args.output, deadline, args.device)
     for folder in (job.folder, job.path.parent):
         folder.mkdir(parents=True, exist_ok=True)
     job.environment.setdefault("TULLE_CACHE", str(job.folder / "cache"))
     job.report = {"format": 1, "outcome": "stopped", "machine": describe_machine(job)}
     job.report |= {"steps": [], "benchmarks": []}
-    run(job, args.device, args.quick)
+    run(job, [scene.resolve() for scene in args.scenes], args.quick)
     outcomes = {step["outcome"] for step in job.report["steps"]}
     job.report["outcome"] = next(o for o in ("failed", "out of time", "passed") if o in outcomes)
     job.save()
