@@ -25,7 +25,7 @@ void tl_cl_load_driver(const char *library, struct driver *driver)
     symbol = address_of ? address_of("clIcdGetPlatformIDsKHR") : NULL;
     memcpy(&list_platforms, &symbol, sizeof symbol);
     dlclose(handle);
-    if (!list_platforms) {
+    if (!address_of || !list_platforms) {
         snprintf(driver->fault, sizeof driver->fault, "is no OpenCL driver");
         return;
     }
