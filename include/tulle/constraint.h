@@ -7,7 +7,8 @@
 #include <tulle/contact.h>
 #include <tulle/motion.h>
 
-/* A handle. All zeros is never valid, and a world never gives the same one twice. */
+/* A handle. All zeros is never valid, and a world never gives the same one twice. It is still to be
+ * removed once tulle_unlock or a snapshot has taken all of its vertices. */
 typedef struct tulle_constraint {
     uint64_t id;
 } tulle_constraint;

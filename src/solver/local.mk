@@ -64,6 +64,8 @@ core_sources += \
 	src/solver/seating.h \
 	src/solver/solver.c \
 	src/solver/solver.h \
+	src/solver/spring_targets.c \
+	src/solver/spring_targets.h \
 	src/solver/stage_list.h \
 	src/solver/stages.c \
 	src/solver/stages.h \

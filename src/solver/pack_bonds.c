@@ -1,5 +1,6 @@
 /* The constraints' bonds, in particles: springs in colours, and then the locks. */
 #include "solver/core.h"
+#include "solver/spring_targets.h"
 
 enum { PATCH_SPRINGS = 1024 };
 
@@ -18,14 +19,9 @@ struct draft {
     int spring_count, lock_count;
     int *lock_of; /* for each particle: 1 + its place among the locks, or 0 */
     struct schedule schedule;
+    const struct model *model;
+    struct spring_targets *targets; /* for each of the model's objects */
 };
-
-/* A snapshot may have taken the vertex away. */
-static int particle_if_any(const struct placement *placement, uint32_t vertex)
-{
-    return vertex < (uint32_t)placement->plan->user_vertex_count ? particle_of(placement, vertex)
-                                                                 : -1;
-}
 
 /* Welding may make one particle of two corners, which then takes both their weights. False where a
  * corner has no particle, or is the held one. */
@@ -34,7 +30,7 @@ static bool place_corners(const struct placement *other, const struct model_bond
 {
     int *corners = record->ends + BOND_CORNER;
     for (int k = 0; k < 3; k++) {
-        corners[k] = particle_if_any(other, bond->corners[k]);
+        corners[k] = particle_of(other, bond->corners[k]);
         if (corners[k] < 0 || (corners[k] == record->ends[BOND_HELD] && bond->weights[k] != 0))
             return false;
         int first = 0;
@@ -62,9 +58,13 @@ static void list_constraint(struct draft *draft, const struct model_constraint *
     const struct layout *layout = &draft->solver->layout;
     const struct placement *own = tl_layout_find(layout, constraint->objects[0]),
                            *other = tl_layout_find(layout, constraint->objects[1]);
+    const struct model_object *target = &draft->model->objects[other - layout->placements];
     for (int i = 0; i < constraint->bond_count; i++) {
-        const struct model_bond *bond = &constraint->bonds[i];
-        int held = particle_if_any(own, bond->vertex);
+        struct model_bond aimed = constraint->bonds[i], *bond = &aimed;
+        if (carrier == 0 && !tl_follow_target(&draft->targets[other - layout->placements], target,
+                                              &draft->pool, bond))
+            continue;
+        int held = particle_of(own, bond->vertex);
         struct record record = {{held, held, held, held, carrier},
                                 {[BOND_LENGTH] = bond->length,
                                  [BOND_STIFFNESS] = fmin(bond->stiffness, RIGID),
@@ -86,12 +86,13 @@ static tulle_status list_records(struct draft *draft, const struct model_constra
     draft->springs = TAKE(&draft->pool, struct record, most[0]);
     draft->locks = TAKE(&draft->pool, struct record, most[1]);
     draft->lock_of = TAKE(&draft->pool, int, draft->solver->extents[EXTENT_BODY_PARTICLES]);
-    if (!draft->springs || !draft->locks || !draft->lock_of)
+    draft->targets = TAKE(&draft->pool, struct spring_targets, draft->model->object_count);
+    if (!draft->springs || !draft->locks || !draft->lock_of || !draft->targets)
         return OUT_OF_MEMORY(error);
     for (int i = 0, carriers = 0; i < constraints->count; i++)
         list_constraint(draft, &constraints->list[i],
                         constraints->list[i].anchored ? ++carriers : 0);
-    return TULLE_OK;
+    return draft->pool.failed ? OUT_OF_MEMORY(error) : TULLE_OK;
 }
 
 static tulle_status schedule_springs(struct draft *draft, tulle_error *error)
@@ -177,7 +178,7 @@ tulle_status tl_pack_bonds(struct solver *solver, const struct model *model, tul
     solver->bonds = (struct bonds){.stamp = model->constraints.stamp};
     if (model->constraints.count == 0)
         return TULLE_OK;
-    struct draft draft = {.solver = solver};
+    struct draft draft = {.solver = solver, .model = model};
     tulle_status status = pack_draft(&draft, model, error);
     tl_schedule_free(&draft.schedule);
     tl_pool_free(&draft.pool);

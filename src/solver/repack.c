@@ -1,4 +1,5 @@
 /* Moving the state from one layout to the next, bit for bit, when objects or topology change. */
+#include "mesh/buckets.h"
 #include "solver/core.h"
 #include "solver/drive.h"
 
@@ -143,6 +144,44 @@ static void move_glue(struct move *move)
     }
 }
 
+static bool has_triangle(const struct surface *surface, const struct buckets *corners_at, int one,
+                         int other, int third)
+{
+    for (int i = 0; i < bucket_size(corners_at, one); i++) {
+        int t = bucket_items(corners_at, one)[i] / 3;
+        if (surface->triangles[t][corner_holding(surface, t, other)] == other &&
+            surface->triangles[t][corner_holding(surface, t, third)] == third)
+            return true;
+    }
+    return false;
+}
+
+/* So is what was stuck to one that a cut has divided: its corners may lie in different pieces. */
+static tulle_status free_glue_on_cuts(struct move *move, int index, tulle_error *error)
+{
+    const struct placement *now = &move->layout.placements[index];
+    const struct placement *before =
+        tl_layout_find(&move->solver->layout, move->model->objects[index].id);
+    const struct surface *surface = &now->plan->surface;
+    if (!move->layout.has_glue || !before || !now->is_body ||
+        (before->plan->user_vertex_count == now->plan->user_vertex_count &&
+         before->plan->surface.triangle_count == surface->triangle_count))
+        return TULLE_OK;
+    struct buckets corners_at;
+    if (!tl_buckets_fill(&move->pool, (const int *)surface->triangles, 3 * surface->triangle_count,
+                         surface->vertex_count, &corners_at))
+        return OUT_OF_MEMORY(error);
+    ids *ends = move->mirrors[ARRAY_glue_ends].items;
+    int first = now->first[EXTENT_PARTICLES];
+    for (int i = 0; i < move->layout.extents[EXTENT_GLUED]; i++) {
+        int one = ends[i].y - first;
+        if (ends[i].x == GLUE_TRIANGLE && one >= 0 && one < surface->vertex_count &&
+            !has_triangle(surface, &corners_at, one, ends[i].z - first, ends[i].w - first))
+            ends[i] = IDS(GLUE_NONE, 0, 0, 0);
+    }
+    return TULLE_OK;
+}
+
 static void move_recoil(struct move *move)
 {
     for (int i = 0; move->layout.recoils && i < move->solver->extents[EXTENT_RECOILING]; i++)
@@ -173,6 +212,8 @@ static tulle_status gather_state(struct move *move, tulle_error *error)
         TRY(move_object(move, i, error));
     move_anchors(move);
     move_glue(move);
+    for (int i = 0; i < move->layout.count; i++)
+        TRY(free_glue_on_cuts(move, i, error));
     move_recoil(move);
     return TULLE_OK;
 }

@@ -57,6 +57,7 @@ tulle_status tl_add_constraint(tulle_world *world, const struct constraint *cons
         visit_blocks(&made, tl_shared_drop);
         return OUT_OF_MEMORY(error);
     }
+    made.has_handle = handle != NULL;
     made.id = constraints->stamp = new_stamp(world);
     list[constraints->count++] = made;
     if (handle)
@@ -98,6 +99,54 @@ void tl_unconstrain_object(tulle_world *world, tulle_object object)
             handles[1].generation == object.generation)
             remove_at(world, i);
     }
+}
+
+/* False where memory ran out. */
+static bool drop_bonds(struct constraint *constraint, bond_filter *ends, const void *context)
+{
+    struct model_constraint *model = &constraint->model;
+    int count = 0;
+    for (int i = 0; i < model->bond_count; i++)
+        count += !ends(constraint, &model->bonds[i], context);
+    if (count == model->bond_count)
+        return true;
+    struct model_bond *kept = tl_shared_new(count, sizeof *kept);
+    if (!kept)
+        return false;
+    for (int i = 0, next = 0; i < model->bond_count; i++)
+        if (!ends(constraint, &model->bonds[i], context))
+            kept[next++] = model->bonds[i];
+    REPLACE_SHARED(model->bonds, kept);
+    model->bond_count = count;
+    return true;
+}
+
+tulle_status tl_constraints_without(const struct constraints *from, bond_filter *ends,
+                                    const void *context, struct constraints *to, tulle_error *error)
+{
+    TRY(tl_constraints_copy(from, to, error));
+    size_t kept = 0;
+    bool done = true;
+    for (size_t i = 0; i < to->count; i++) {
+        struct constraint each = to->list[i];
+        done = done && drop_bonds(&each, ends, context);
+        if (each.model.bond_count > 0 || each.has_handle || each.tag || each.freezes)
+            to->list[kept++] = each;
+        else
+            visit_blocks(&each, tl_shared_drop);
+    }
+    to->count = kept;
+    if (!done)
+        tl_constraints_free(to);
+    return done ? TULLE_OK : OUT_OF_MEMORY(error);
+}
+
+void tl_constraints_adopt(tulle_world *world, struct constraints *edited)
+{
+    tl_constraints_free(&world->contents.constraints);
+    world->contents.constraints = *edited;
+    world->contents.constraints.stamp = new_stamp(world);
+    *edited = (struct constraints){0};
 }
 
 void tl_tag_last_constraint(tulle_world *world, size_t tag)
@@ -150,6 +199,20 @@ void tl_constraints_store(const tulle_world *world, struct section_writer *write
     }
 }
 
+static bool bonds_fit(const tulle_world *world, const struct constraint *constraint)
+{
+    struct object *body = NULL, *other = NULL;
+    bool fit = tl_find_object(world, constraint->handles[0], &body, NULL) == TULLE_OK &&
+               tl_find_object(world, constraint->handles[1], &other, NULL) == TULLE_OK;
+    for (int i = 0; fit && i < constraint->model.bond_count; i++) {
+        const struct model_bond *bond = &constraint->model.bonds[i];
+        fit = bond->vertex < vertex_count_of(body);
+        for (int k = 0; !constraint->model.anchored && k < 3; k++)
+            fit &= bond->corners[k] < vertex_count_of(other);
+    }
+    return fit;
+}
+
 tulle_status tl_constraints_load(tulle_world *world, const struct sections *sections,
                                  tulle_error *error)
 {
@@ -165,11 +228,18 @@ tulle_status tl_constraints_load(tulle_world *world, const struct sections *sect
             continue;
         if (!stored.data || stored.size / sizeof(struct model_bond) > MOST_ELEMENTS)
             return REFUSE(error, "%s: the checkpoint lacks %s", sections->path, name);
-        const struct model_bond *bonds = tl_shared_copy(stored.data, stored.size, 1);
-        if (!bonds)
+        struct constraint loaded = *each;
+        loaded.model.bonds = tl_shared_copy(stored.data, stored.size, 1);
+        loaded.model.bond_count = (int)(stored.size / sizeof(struct model_bond));
+        if (!loaded.model.bonds)
             return OUT_OF_MEMORY(error);
-        REPLACE_SHARED(each->model.bonds, bonds);
-        each->model.bond_count = (int)(stored.size / sizeof *bonds);
+        if (!bonds_fit(world, &loaded)) {
+            tl_shared_drop(loaded.model.bonds);
+            return REFUSE(error, "%s: %s names vertices that the scene lacks", sections->path,
+                          name);
+        }
+        tl_shared_drop(each->model.bonds);
+        *each = loaded;
         constraints->stamp = new_stamp(world);
     }
     return TULLE_OK;
@@ -186,7 +256,8 @@ tulle_status tl_show_constraints(tulle_world *world, tulle_error *error)
     /* The locks on inactive bodies come first, so that the user's win over them. */
     for (size_t turn = 0; turn < 2 * constraints->count; turn++) {
         size_t i = turn % constraints->count;
-        if ((constraints->list[i].freezes != 0) != (turn == i))
+        if ((constraints->list[i].freezes != 0) != (turn == i) ||
+            constraints->list[i].model.bond_count == 0)
             continue;
         bool present = true;
         shown[count] = constraints->list[i].model;

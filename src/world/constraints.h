@@ -12,6 +12,7 @@ struct constraint {
     size_t tag;              /* see world/tags.h; 0 for none */
     uint64_t freezes;        /* of the lock on an inactive body: its freeze_stamp then */
     tulle_object handles[2]; /* the model's ids follow from these, since a snapshot changes them */
+    bool has_handle;         /* the caller may remove it, so it stays listed without bonds */
     struct model_constraint model;
 };
 
@@ -39,6 +40,16 @@ void tl_constraints_free(struct constraints *constraints);
 tulle_status tl_add_constraint(tulle_world *world, const struct constraint *constraint,
                                tulle_constraint *handle, tulle_error *error);
 void tl_unconstrain_object(tulle_world *world, tulle_object object);
+
+typedef bool bond_filter(const struct constraint *constraint, const struct model_bond *bond,
+                         const void *context);
+
+/* A copy without the bonds for which `ends` is true. Where this fails, `to` is left empty. */
+tulle_status tl_constraints_without(const struct constraints *from, bond_filter *ends,
+                                    const void *context, struct constraints *to,
+                                    tulle_error *error);
+/* Makes such a copy the world's list, and leaves `edited` empty. */
+void tl_constraints_adopt(tulle_world *world, struct constraints *edited);
 
 /* Bonds follow from where things were when they were made, so a checkpoint holds them. They are
  * loaded into the same constraints, made anew. */

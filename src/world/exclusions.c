@@ -150,6 +150,20 @@ static bool inherit(struct model_exclusion *exclusion, int side, size_t kept,
     return true;
 }
 
+/* Those with an empty list of vertices exclude nothing, and never will. */
+static void drop_empty(struct exclusions *exclusions)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < exclusions->count; i++) {
+        struct model_exclusion each = exclusions->list[i];
+        if ((each.vertices[0] && each.counts[0] == 0) || (each.vertices[1] && each.counts[1] == 0))
+            drop_exclusion(&each);
+        else
+            exclusions->list[kept++] = each;
+    }
+    exclusions->count = kept;
+}
+
 tulle_status tl_exclusions_inherit(tulle_world *world, uint64_t body, size_t kept,
                                    const struct lineage *lineage, size_t added, tulle_error *error)
 {
@@ -169,6 +183,7 @@ tulle_status tl_exclusions_inherit(tulle_world *world, uint64_t body, size_t kep
     tl_exclusions_free(done ? exclusions : &heirs);
     if (!done)
         return OUT_OF_MEMORY(error);
+    drop_empty(&heirs);
     *exclusions = heirs;
     exclusions->stamp = new_stamp(world);
     return TULLE_OK;

@@ -3,7 +3,6 @@
 #include "base/check.h"
 #include "solver/rig.h"
 #include "world/bonding.h"
-#include "world/shared.h"
 
 static void aim_at_anchors(struct bonding *bonding)
 {
@@ -125,41 +124,33 @@ tulle_status tl_follow_activity(tulle_world *world, const struct object *object,
                    : TULLE_OK;
 }
 
-/* False where memory ran out. */
-static bool drop_bonds(struct model_constraint *lock, const bool *freed, size_t vertex_count)
+struct unlocking {
+    tulle_object body;
+    bool *freed; /* for each of its vertices */
+};
+
+static bool is_unlocked(const struct constraint *constraint, const struct model_bond *bond,
+                        const void *context)
 {
-    struct model_bond *kept = tl_shared_new(lock->bond_count, sizeof *kept);
-    if (!kept)
-        return false;
-    int count = 0;
-    for (int i = 0; i < lock->bond_count; i++)
-        if (lock->bonds[i].vertex >= vertex_count || !freed[lock->bonds[i].vertex])
-            kept[count++] = lock->bonds[i];
-    REPLACE_SHARED(lock->bonds, kept);
-    lock->bond_count = count;
-    return true;
+    const struct unlocking *unlocking = context;
+    return constraint->model.locks && !constraint->freezes &&
+           constraint->handles[0].generation == unlocking->body.generation &&
+           unlocking->freed[bond->vertex];
 }
 
 static tulle_status unlock(struct bonding *bonding, const tulle_part *part, tulle_error *error)
 {
     TRY(tl_bond_part(bonding, part, error));
-    size_t vertex_count = vertex_count_of(bonding->body);
-    bool *freed = TAKE(&bonding->pool, bool, vertex_count), done = true;
-    if (!freed)
+    struct unlocking unlocking = {part->object,
+                                  TAKE(&bonding->pool, bool, vertex_count_of(bonding->body))};
+    if (!unlocking.freed)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < bonding->count; i++)
-        freed[bonding->bonds[i].vertex] = true;
-    struct constraints *constraints = &bonding->world->contents.constraints, edited;
-    TRY(tl_constraints_copy(constraints, &edited, error));
-    for (struct constraint *each = edited.list; done && each < edited.list + edited.count; each++)
-        if (each->model.locks && !each->freezes &&
-            each->handles[0].generation == part->object.generation)
-            done = drop_bonds(&each->model, freed, vertex_count);
-    tl_constraints_free(done ? constraints : &edited);
-    if (!done)
-        return OUT_OF_MEMORY(error);
-    *constraints = edited;
-    constraints->stamp = new_stamp(bonding->world);
+        unlocking.freed[bonding->bonds[i].vertex] = true;
+    struct constraints edited;
+    TRY(tl_constraints_without(&bonding->world->contents.constraints, is_unlocked, &unlocking,
+                               &edited, error));
+    tl_constraints_adopt(bonding->world, &edited);
     return TULLE_OK;
 }
 

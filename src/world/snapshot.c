@@ -40,14 +40,74 @@ void tulle_snapshot_destroy(tulle_snapshot *snapshot)
     free(snapshot);
 }
 
-/* Cuts only append vertices, so two histories of one body agree up to some index. */
-static size_t common_vertices(const struct raw_mesh *one, const struct raw_mesh *other)
+/* An original vertex is its own parent. */
+static struct lineage lineage_of(const struct model_object *body, uint32_t vertex)
 {
-    size_t count = 0;
-    while ((int)count < one->vertex_count && (int)count < other->vertex_count &&
-           v3_distance(v3_at(one->positions, count), v3_at(other->positions, count)) == 0)
+    uint32_t originals = (uint32_t)body->original_count;
+    return vertex < originals ? (struct lineage){{vertex, vertex}, 0}
+                              : body->lineage[vertex - originals];
+}
+
+static bool is_same_vertex(const struct model_object *one, const struct model_object *other,
+                           uint32_t vertex)
+{
+    struct lineage own = lineage_of(one, vertex), others = lineage_of(other, vertex);
+    return own.ends[0] == others.ends[0] && own.ends[1] == others.ends[1] &&
+           v3_distance(v3_at(one->mesh.positions, vertex), v3_at(other->mesh.positions, vertex)) ==
+               0;
+}
+
+/* Cuts only append vertices, so two histories of one body agree up to some index. */
+static size_t common_vertices(const struct model_object *one, const struct model_object *other)
+{
+    uint32_t count = 0;
+    while ((int)count < one->mesh.vertex_count && (int)count < other->mesh.vertex_count &&
+           is_same_vertex(one, other, count))
         count++;
     return count;
+}
+
+struct survivors {
+    tulle_object body;
+    size_t count; /* of its vertices, from the first */
+};
+
+static bool loses_an_end(const struct constraint *constraint, const struct model_bond *bond,
+                         const void *context)
+{
+    const struct survivors *survivors = context;
+    bool is_held = constraint->handles[0].generation == survivors->body.generation;
+    bool is_target = constraint->handles[1].generation == survivors->body.generation &&
+                     !constraint->model.anchored;
+    for (int k = 0; is_target && k < 3; k++)
+        if (bond->corners[k] >= survivors->count)
+            return true;
+    return is_held && bond->vertex >= survivors->count;
+}
+
+/* Shares the body's skin with a snapshot of the same mesh. The vertices that the two do not have in
+ * common take after their parents. */
+static tulle_status carry_skin(const struct object *body, struct object *restored, size_t common,
+                               tulle_error *error)
+{
+    const struct model_rig *old = &body->model.rig;
+    size_t originals = (size_t)body->model.original_count, count = (size_t)old->vertex_count;
+    if (restored->model.original_count != body->model.original_count)
+        return TULLE_OK;
+    if (count > common && count > originals)
+        count = common > originals ? common : originals;
+    double *morphs = old->morphs ? tl_shared_new(old->morph_count, count * sizeof(v3)) : NULL;
+    if (old->morphs && !morphs)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; morphs && i < (size_t)old->morph_count; i++)
+        memcpy(morphs + 3 * i * count, old->morphs + 3 * i * old->vertex_count, count * sizeof(v3));
+    const void *shared[] = {old->joints, old->weights, old->positions, old->radii, old->poses};
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        tl_shared_keep(shared[i]);
+    restored->model.rig = *old;
+    restored->model.rig.vertex_count = (int)count;
+    restored->model.rig.morphs = morphs;
+    return TULLE_OK;
 }
 
 static tulle_status carry_exclusions(tulle_world *world, uint64_t id, const struct object *restored,
@@ -94,11 +154,6 @@ static void hand_over(struct object *body, struct object *restored)
     restored->model.motion = body->model.motion;
     restored->motion = body->motion;
     restored->pins_halted = body->pins_halted;
-    if (restored->model.original_count == body->model.original_count &&
-        restored->model.mesh.vertex_count >= body->model.rig.vertex_count) {
-        restored->model.rig = body->model.rig;
-        body->model.rig = (struct model_rig){0};
-    }
     body->model.name = NULL;
     body->model.motion.keys = body->motion.keys = NULL;
     for (size_t id = 0; id < ATTRIBUTE_COUNT; id++) {
@@ -120,8 +175,17 @@ static tulle_status succeed(tulle_world *world, struct object *body, struct obje
         return REFUSE(error, "%s: the snapshot is of a %s", body->label,
                       restored->model.is_softbody ? "soft body" : "cloth");
     TRY(tl_check_spare_id(world, error));
-    size_t common = common_vertices(&body->model.mesh, &restored->model.mesh);
-    TRY(carry_exclusions(world, body->model.id, restored, common, error));
+    size_t common = common_vertices(&body->model, &restored->model);
+    TRY(carry_skin(body, restored, common, error));
+    struct constraints constraints;
+    TRY(tl_constraints_without(&world->contents.constraints, loses_an_end,
+                               &(struct survivors){body->handle, common}, &constraints, error));
+    tulle_status status = carry_exclusions(world, body->model.id, restored, common, error);
+    if (status != TULLE_OK) {
+        tl_constraints_free(&constraints);
+        return status;
+    }
+    tl_constraints_adopt(world, &constraints);
     restored->model.id = ++world->last_generation;
     rename_in_links(world, body->model.id, restored->model.id, common);
     hand_over(body, restored);
