@@ -75,7 +75,9 @@ class Object(Settings):
         return self._counts()[1]
 
     def remove(self) -> None:
-        self._call(lib.tulle_remove)
+        with self.world._guard:
+            self._call(lib.tulle_remove)
+            del self.world._entries[self._handle]
 
     def positions(self) -> Floats:
         """(vertices, 3), in m."""
@@ -179,9 +181,8 @@ class Object(Settings):
         with self.world._guard:
             if self.vertex_count == 0:
                 raise BadInputError(f"{self.name!r} is no mesh, so only set_motion moves it")
-            self.world._followers.pop(self._handle, None)
-            if pose_at is not None:
-                self.world._followers[self._handle] = pose_at, rate
+            follower = None if pose_at is None else (pose_at, rate)
+            self.world._entries[self._handle].follower = follower
 
     def cut(
         self,

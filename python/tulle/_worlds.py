@@ -34,11 +34,20 @@ class StepStats:
     crossings: int  # edges through triangles at the end, among things that collide
 
 
+@dataclass
+class _Entry:
+    """What Python alone knows of an object. The states that can revive it share this."""
+
+    kind: Kind
+    name: str
+    follower: tuple[Callable[[float], ArrayLike], float] | None = None  # a function and its rate
+
+
 class State:
     """Everything about a world at one instant, from `World.save`."""
 
-    def __init__(self, pointer: Any) -> None:
-        self._pointer = pointer
+    def __init__(self, pointer: Any, entries: dict[tuple[int, int], _Entry]) -> None:
+        self._pointer, self._entries = pointer, entries
 
 
 def _counted(counter: str, field: str, array: Any) -> dict[str, Any]:
@@ -62,9 +71,7 @@ class World(Settings, Closable):
 
     def _adopt(self, guard: Guard, world: Any) -> None:
         self._guard, self._pointer = guard, world
-        # Removed objects stay listed, since a restored state may revive them.
-        self._known: dict[tuple[int, int], tuple[Kind, str]] = {}
-        self._followers: dict[tuple[int, int], tuple[Callable[[float], ArrayLike], float]] = {}
+        self._entries: dict[tuple[int, int], _Entry] = {}
 
     def _owner(self) -> tuple[Guard, Any, tuple[int, int], str]:
         return self._guard, self._pointer, _WHOLE_WORLD, "world"
@@ -74,7 +81,7 @@ class World(Settings, Closable):
             call(function, self._pointer, *arguments)
 
     def _note(self, handle: Any, kind: Kind, name: str) -> Object:
-        self._known[handle.slot, handle.generation] = kind, name
+        self._entries[handle.slot, handle.generation] = _Entry(kind, name)
         return Object(self, (handle.slot, handle.generation), kind, name)
 
     def _add(self, kind: Kind, name: str, **fields: Any) -> Object:
@@ -107,11 +114,7 @@ class World(Settings, Closable):
     def objects(self) -> list[Object]:
         """In the order of their adding."""
         with self._guard:
-            return [
-                Object(self, handle, *about)
-                for handle, about in self._known.items()
-                if lib.tulle_count(self._pointer, handle, *[ffi.NULL] * 3) == lib.TULLE_OK
-            ]
+            return [Object(self, key, each.kind, each.name) for key, each in self._entries.items()]
 
     def add_cloth(
         self,
@@ -180,11 +183,13 @@ class World(Settings, Closable):
         return self._add("collider", name, shape=lib.TULLE_SHAPE_BOX, **fields)
 
     def _sweep_followers(self, seconds: float) -> None:
-        if not self._followers or not 0 < seconds < math.inf:
+        if not 0 < seconds < math.inf:
             return
-        for thing in self.objects:
-            if follower := self._followers.get(thing._handle):
-                pose_at, rate = follower
+        for handle, entry in [item for item in self._entries.items() if item[1].follower]:
+            # An earlier follower's function may have removed this object, or ended its motion.
+            if entry.follower and handle in self._entries:
+                thing = Object(self, handle, entry.kind, entry.name)
+                pose_at, rate = entry.follower
                 count = min(max(math.ceil(seconds * rate - 1e-6), 1), _MOST_POSES)
                 times = (self.time + seconds * (i + 1) / count for i in range(count))
                 thing.sweep([floats("a pose", pose_at(t), thing.vertex_count, 3) for t in times])
@@ -197,11 +202,13 @@ class World(Settings, Closable):
 
     def save(self) -> State:
         with self._guard:
-            return State(create("state", lib.tulle_state_save, self._pointer))
+            return State(create("state", lib.tulle_state_save, self._pointer), dict(self._entries))
 
     def restore(self, state: State) -> None:
         """Steps from here repeat the same bits. Objects that were added since become stale."""
-        self._call(lib.tulle_state_restore, state._pointer)
+        with self._guard:
+            self._call(lib.tulle_state_restore, state._pointer)
+            self._entries = dict(state._entries)
 
     def query(self, objects: Iterable[Object] | None = None) -> Query:
         """For closest points and rays on these objects, or on all, as they stand now."""
