@@ -1,4 +1,5 @@
-/* What a mesh file holds, and what is wrong with it. No world or device is needed. */
+/* What a mesh file holds and what is wrong with it, and the text of a scene or the like. No world
+ * or device is needed. */
 #ifndef TULLE_INSPECT_H
 #define TULLE_INSPECT_H
 
@@ -45,5 +46,13 @@ typedef struct tulle_inspection {
 /* Faults are findings, so the status is TULLE_OK for any mesh that can be read. */
 TULLE_API tulle_status tulle_inspect(const char *path, tulle_inspection *inspection,
                                      tulle_error *error);
+
+/* A text file as the library reads it: UTF-8 with or without a byte order mark, or UTF-16 with one.
+ * `text` is UTF-8 without the mark. Release it with tulle_text_destroy. */
+TULLE_API tulle_status tulle_text_read(const char *path, char **text, tulle_error *error);
+/* The same for a scene, a fabric or any other JSON file, which is checked. Its comments and
+ * trailing commas become blanks, so that any parser takes it. */
+TULLE_API tulle_status tulle_text_read_json(const char *path, char **text, tulle_error *error);
+TULLE_API void tulle_text_destroy(char *text);
 
 #endif

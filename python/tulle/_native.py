@@ -84,6 +84,16 @@ def c_text(text: StrPath) -> Any:
     return ffi.new("char[]", encoded)
 
 
+def read_text(path: StrPath, *, as_json: bool = False) -> str:
+    """A file as the library reads it. JSON is checked, and comes without comments."""
+    text = ffi.new("char **")
+    call(lib.tulle_text_read_json if as_json else lib.tulle_text_read, c_text(path), text)
+    try:
+        return str(ffi.string(text[0]).decode(errors="surrogateescape"))
+    finally:
+        lib.tulle_text_destroy(text[0])
+
+
 def c_count(name: str, value: int) -> int:
     if not 0 <= operator.index(value) < 2**31:
         raise _errors.BadInputError(f"{name} must be from 0 to {2**31 - 1}, not {value}")

@@ -70,6 +70,20 @@ static const char *hint_for(const json_error_t *fault)
     return strstr(fault->text, "escape") ? "; in a path, write / or \\\\ for \\" : "";
 }
 
+/* Leaves `text` as strict JSON. */
+static tulle_status parse_in_place(const char *path, char *text, json_t **json, tulle_error *error)
+{
+    TRY(make_strict(path, text, error));
+    json_error_t fault;
+    *json = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (*json)
+        return TULLE_OK;
+    if (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
+        return OUT_OF_MEMORY(error);
+    return FAIL(error, TULLE_BAD_INPUT, "%s:%d: %s%s", path, fault.line, fault.text,
+                hint_for(&fault));
+}
+
 static tulle_status parse(const char *path, const char *given, struct pool *pool, json_t **json,
                           tulle_error *error)
 {
@@ -78,17 +92,15 @@ static tulle_status parse(const char *path, const char *given, struct pool *pool
         text.data = tl_print(pool, "%s", given + (strncmp(given, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
     else
         TRY(tl_read_text_file(path, pool, &text, error));
-    if (!text.data)
-        return OUT_OF_MEMORY(error);
-    TRY(make_strict(path, text.data, error));
-    json_error_t fault;
-    *json = json_loads(text.data, JSON_REJECT_DUPLICATES, &fault);
-    if (*json)
-        return TULLE_OK;
-    if (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
-        return OUT_OF_MEMORY(error);
-    return FAIL(error, TULLE_BAD_INPUT, "%s:%d: %s%s", path, fault.line, fault.text,
-                hint_for(&fault));
+    return text.data ? parse_in_place(path, text.data, json, error) : OUT_OF_MEMORY(error);
+}
+
+tulle_status tl_make_json_strict(const char *path, char *text, tulle_error *error)
+{
+    json_t *json = NULL;
+    TRY(parse_in_place(path, text, &json, error));
+    json_decref(json);
+    return TULLE_OK;
 }
 
 tulle_status tl_read_json(const char *path, const char *text, json_t **json, tulle_error *error)

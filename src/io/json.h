@@ -11,6 +11,9 @@ enum { DEEPEST_JSON = 64 };
  * releases the result. */
 tulle_status tl_read_json(const char *path, const char *text, json_t **json, tulle_error *error);
 
+/* Checks the text as that would, and blanks its comments and trailing commas. */
+tulle_status tl_make_json_strict(const char *path, char *text, tulle_error *error);
+
 /* The file appears whole or not at all. */
 tulle_status tl_write_json(const json_t *json, const char *path, tulle_error *error);
 

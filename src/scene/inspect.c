@@ -1,7 +1,11 @@
-/* Inspecting a mesh file, cut into triangles as a scene would cut it. */
+/* Files as a scene would read them: a mesh, cut into triangles and inspected, or a text. */
 #include "base/check.h"
 #include "io/format.h"
+#include "io/json.h"
 #include "mesh/inspection.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static int64_t face_of(const struct polygons *mesh, int64_t triangle)
 {
@@ -56,4 +60,37 @@ tulle_status tulle_inspect(const char *path, tulle_inspection *inspection, tulle
         tl_give_def(&found, sizeof found, inspection, inspection->size);
     tl_pool_free(&pool);
     return status;
+}
+
+static tulle_status read_text(const char *path, bool is_json, char **text, tulle_error *error)
+{
+    REQUIRE(text, error);
+    *text = NULL;
+    REQUIRE(path, error);
+    struct pool pool = {0};
+    struct bytes file;
+    tulle_status status = tl_read_text_file(path, &pool, &file, error);
+    if (status == TULLE_OK && is_json)
+        status = tl_make_json_strict(path, file.data, error);
+    if (status == TULLE_OK) {
+        *text = strdup(file.data);
+        status = *text ? TULLE_OK : OUT_OF_MEMORY(error);
+    }
+    tl_pool_free(&pool);
+    return status;
+}
+
+tulle_status tulle_text_read(const char *path, char **text, tulle_error *error)
+{
+    return read_text(path, false, text, error);
+}
+
+tulle_status tulle_text_read_json(const char *path, char **text, tulle_error *error)
+{
+    return read_text(path, true, text, error);
+}
+
+void tulle_text_destroy(char *text)
+{
+    free(text);
 }

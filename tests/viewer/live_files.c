@@ -1,7 +1,10 @@
 /* Opening, reloading and saving, with no window. */
 #include "tests/viewer/session_support.h"
+#include "viewer/files/disk.h"
 
+#include <iconv.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +50,50 @@ START_TEST(saving_keeps_links_and_permissions_and_reports_failure)
     OBEY(VERB_SAVE);
     ASSERT_CONTAINS(player.message.text.message, "cannot write in/link.json");
     ck_assert_str_ne(session.text, session.saved_text);
+}
+END_TEST
+
+/* The scene in each encoding that has a byte order mark, with one text in place of another. */
+static size_t encode_scene(int row, const char *friction, char bytes[1024])
+{
+    char text[512], *in = text, *out = bytes;
+    size_t room = 1024;
+    size_t left = (size_t)snprintf(
+        text, sizeof text,
+        "\uFEFF// Größe 😀\r\n{\"objects\": [{\"name\": \"Ärmel\", \"type\": \"cloth\",\r\n"
+        "\"mesh\": \"sheet.obj\", \"fri\\u0063tion\": %s}]}\r\n",
+        friction);
+    iconv_t converter = iconv_open((const char *[]){"UTF-8", "UTF-16LE", "UTF-16BE"}[row], "UTF-8");
+    ck_assert_uint_eq(iconv(converter, &in, &left, &out, &room), 0);
+    iconv_close(converter);
+    return (size_t)(out - bytes);
+}
+
+START_TEST(any_scene_that_the_library_reads_opens_and_is_saved_as_it_was_written)
+{
+    const char *path = _i == 0 ? "shot.scene" : "scene.json";
+    char bytes[1024];
+    enter_scene("", "");
+    ASSERT_OK(disk_write(path, bytes, encode_scene(_i, "0.1", bytes), &error));
+    open_path(path, TULLE_DEVICE_REFERENCE);
+    ck_assert_str_eq(tulle_scene_object_at(scene(), 0)->name, "Ärmel");
+    OBEY(VERB_SET, .name = "friction", .numbers = {0.9});
+    OBEY(VERB_SAVE);
+    size_t size = 0;
+    char *saved = read_text(path, &size);
+    ck_assert_uint_eq(size, encode_scene(_i, "0.9", bytes));
+    ck_assert_mem_eq(saved, bytes, size);
+    free(saved);
+}
+END_TEST
+
+START_TEST(a_file_that_has_become_unreadable_is_not_saved_over_unasked)
+{
+    open_scene("", "");
+    ASSERT_OK(disk_write("scene.json", "{\0}\0", 4, &error));
+    OBEY(VERB_SAVE);
+    ASSERT_CONTAINS(player.message.text.message, "changed elsewhere");
+    ck_assert(!file_has("scene.json", "objects"));
 }
 END_TEST
 
@@ -108,6 +155,9 @@ Suite *live_files_suite(void)
     tcase_add_checked_fixture(tests, NULL, close_scene);
     tcase_add_test(tests, a_changed_file_reloads_and_a_broken_one_keeps_the_last_good_scene);
     tcase_add_test(tests, saving_keeps_links_and_permissions_and_reports_failure);
+    tcase_add_loop_test(
+        tests, any_scene_that_the_library_reads_opens_and_is_saved_as_it_was_written, 0, 3);
+    tcase_add_test(tests, a_file_that_has_become_unreadable_is_not_saved_over_unasked);
     tcase_add_test(tests, a_bare_mesh_falls_to_a_floor_and_is_saved_under_a_new_name);
     tcase_add_test(tests, a_finished_garment_is_shown_without_being_sewn_again);
     tcase_add_test(tests, a_bare_figure_plays_its_clip_and_wears_its_painted_part);

@@ -1,32 +1,24 @@
 #include "viewer/files/disk.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <limits.h>
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <tulle/inspect.h>
 #include <unistd.h>
 
 tulle_status disk_read(const char *path, char **text, tulle_error *error)
 {
+    char *read = NULL;
     *text = NULL;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return FAIL(error, TULLE_BAD_INPUT, "%s: %s", path, strerror(errno));
-    size_t room = 0;
-    ssize_t length = getdelim(text, &room, '\0', file);
-    const char *fault = ferror(file)         ? strerror(errno)
-                        : length < 0         ? "the file is empty"
-                        : fgetc(file) != EOF ? "a zero byte; save the file as UTF-8 text"
-                                             : NULL;
-    fclose(file);
-    if (!fault)
-        return TULLE_OK;
-    free(*text);
-    *text = NULL;
-    return FAIL(error, TULLE_BAD_INPUT, "%s: %s", path, fault);
+    TRY(tulle_text_read(path, &read, error));
+    *text = strdup(read);
+    tulle_text_destroy(read);
+    return *text ? TULLE_OK : OUT_OF_MEMORY(error);
 }
 
 static bool fill(FILE *draft, const char *path, const void *bytes, size_t size)
@@ -55,6 +47,49 @@ tulle_status disk_write(const char *path, const void *bytes, size_t size, tulle_
         return TULLE_OK;
     remove(draft_path);
     return FAIL(error, TULLE_IO_FAILED, "cannot write %s: %s", path, strerror(cause));
+}
+
+struct encoding {
+    const char *mark, *name;
+};
+
+/* By the file's byte order mark. NULL where it has none. */
+static const struct encoding *encoding_of(const char *path)
+{
+    static const struct encoding marked[] = {
+        {"\xEF\xBB\xBF", "UTF-8"}, {"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"}};
+    char head[3] = {0};
+    FILE *file = fopen(path, "rb");
+    size_t size = file ? fread(head, 1, sizeof head, file) : 0;
+    if (file)
+        fclose(file);
+    for (size_t i = 0; i < sizeof marked / sizeof *marked; i++)
+        if (size >= strlen(marked[i].mark) &&
+            memcmp(head, marked[i].mark, strlen(marked[i].mark)) == 0)
+            return &marked[i];
+    return NULL;
+}
+
+tulle_status disk_write_text(const char *path, const char *text, tulle_error *error)
+{
+    const struct encoding *encoding = encoding_of(path);
+    size_t left = strlen(text), room = 2 * left;
+    if (!encoding)
+        return disk_write(path, text, left, error);
+    char *bytes = malloc(strlen(encoding->mark) + room + 1), *in = (char *)text;
+    if (!bytes)
+        return OUT_OF_MEMORY(error);
+    char *out = stpcpy(bytes, encoding->mark);
+    iconv_t converter = iconv_open(encoding->name, "UTF-8");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &in, &left, &out, &room);
+        iconv_close(converter);
+    }
+    /* A comment may hold bytes that are no UTF-8. They are written as they were read. */
+    tulle_status status = left == 0 ? disk_write(path, bytes, (size_t)(out - bytes), error)
+                                    : disk_write(path, text, strlen(text), error);
+    free(bytes);
+    return status;
 }
 
 struct png_file {

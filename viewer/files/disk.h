@@ -4,11 +4,14 @@
 
 #include "base/error.h"
 
-/* The caller frees `text`. */
+/* As tulle_text_read, but the caller frees `text`. */
 tulle_status disk_read(const char *path, char **text, tulle_error *error);
 
 /* A file that is already there keeps its permissions, and a link to it stays a link. */
 tulle_status disk_write(const char *path, const void *bytes, size_t size, tulle_error *error);
+
+/* The same for UTF-8 text, which takes the encoding of the file that it replaces. */
+tulle_status disk_write_text(const char *path, const char *text, tulle_error *error);
 
 /* `pixels` are red, green and blue bytes, bottom row first. */
 tulle_status disk_write_png(const char *path, const uint8_t *pixels, int width, int height,

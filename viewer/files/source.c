@@ -126,11 +126,13 @@ tulle_status source_open(struct source *source, const char *path, tulle_error *e
     struct stat file;
     if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
         return open_run(source, path, error);
-    TRY(disk_version(path) ? TULLE_OK : disk_read(path, &source->text, error));
-    if (!ends_with(path, "json") && !ends_with(path, "jsonc") && strchr(base_name(path), '.'))
+    tulle_status status = disk_read(path, &source->text, error);
+    bool is_scene = ends_with(path, "json") || ends_with(path, "jsonc") ||
+                    !strchr(base_name(path), '.') || text_find(source->text, "objects");
+    if (!is_scene && disk_version(path))
         return source_from_mesh(source, path, error);
     snprintf(source->path, sizeof source->path, "%s", path);
-    return disk_read(path, &source->text, error);
+    return status;
 }
 
 void source_close(struct source *source)

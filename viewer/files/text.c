@@ -87,9 +87,28 @@ static char key_letter(char letter)
     return (char)(letter == inner_dot ? '.' : letter);
 }
 
+/* Either may spell a letter with an escape, as Python writes each that is not ASCII. */
+static bool is_same_once_decoded(struct entry entry, const char *path)
+{
+    char quoted[PATH_SIZE + 2] = "\"";
+    size_t size = 1;
+    for (; *path && *path != '.' && size < PATH_SIZE; path++)
+        quoted[size++] = key_letter(*path);
+    quoted[size++] = '"';
+    json_t *wanted = json_loadb(quoted, size, JSON_DECODE_ANY, NULL);
+    json_t *own = json_loadb(entry.start, (size_t)(past_string(entry.start) - entry.start),
+                             JSON_DECODE_ANY, NULL);
+    bool same = json_equal(wanted, own);
+    json_decref(wanted);
+    json_decref(own);
+    return same;
+}
+
 static bool has_key(struct entry entry, const char *path)
 {
     const char *key = entry.start + 1;
+    if (key[strcspn(key, "\"\\")] == '\\')
+        return is_same_once_decoded(entry, path);
     for (; *path && *path != '.'; path++, key++)
         if (*key != key_letter(*path))
             return false;

@@ -115,9 +115,10 @@ static tulle_status note_saved(struct session *session, const char *text, tulle_
 static bool is_changed_on_disk(const struct session *session)
 {
     char *text = NULL;
-    bool changed = disk_version(session->source.path) != session->disk_version &&
-                   disk_read(session->source.path, &text, NULL) == TULLE_OK &&
-                   strcmp(text, session->saved_text) != 0;
+    uint64_t version = disk_version(session->source.path);
+    bool changed = version && version != session->disk_version &&
+                   (disk_read(session->source.path, &text, NULL) != TULLE_OK ||
+                    strcmp(text, session->saved_text) != 0);
     free(text);
     return changed;
 }
@@ -130,7 +131,7 @@ tulle_status session_save(struct session *session, tulle_error *error)
         return FAIL(error, TULLE_IO_FAILED,
                     "%s was changed elsewhere. Save again to write over it.", path);
     }
-    TRY(disk_write(path, session->text, strlen(session->text), error));
+    TRY(disk_write_text(path, session->text, error));
     return note_saved(session, session->text, error);
 }
 
