@@ -34,13 +34,15 @@ def _open_stage(path: StrPath) -> Any:
 
 
 def _find_mesh(stage: Any, path: str | None, label: str) -> Any:
+    """The mesh at `path`, or the only one below it."""
     prims = stage.Traverse(Usd.TraverseInstanceProxies())
     meshes = {str(prim.GetPath()): prim for prim in prims if prim.IsA(UsdGeom.Mesh)}
-    if path is None and len(meshes) == 1:
-        path = next(iter(meshes))
+    below = [each for each in meshes if each.startswith(f"{(path or '').rstrip('/')}/")]
+    if path not in meshes and len(below) == 1:
+        path = below[0]
     if path not in meshes:
-        problem = f"has no mesh {path}" if path else "needs `prim` to choose one mesh"
-        listed = ", ".join(list(meshes)[:20]) or "none"
+        problem = "needs `prim` to choose one mesh" if below else f"has no mesh {path or 'at all'}"
+        listed = ", ".join((below or list(meshes))[:20]) or "none"
         raise BadInputError(f"{label} {problem}; its meshes are: {listed}")
     if any(prim.IsA(UsdGeom.PointInstancer) for prim in _lineage(meshes[path])):
         raise BadInputError(f"{label}: {path} is a point instancer's prototype, which has no place")
@@ -51,12 +53,34 @@ def _lineage(prim: Any) -> list[Any]:
     return [prim.GetStage().GetPrimAtPath(path) for path in prim.GetPath().GetPrefixes()]
 
 
+def _key_times(prims: list[Any]) -> list[float]:
+    """The time codes of these prims' samples, and of their splines' knots."""
+    times = []
+    for attribute in (each for prim in prims for each in prim.GetAttributes()):
+        times += attribute.GetTimeSamples()
+        if hasattr(attribute, "HasSpline") and attribute.HasSpline():  # from USD 25.05
+            spline = attribute.GetSpline()
+            times += spline.GetKnots().keys()
+            if spline.HasInnerLoops():
+                looped = spline.GetInnerLoopParams().GetLoopedInterval()
+                times += looped.min, looped.max
+    return times
+
+
 def _time_range(stage: Any, movers: list[Any]) -> tuple[float, float]:
-    """In time codes. A stage that gives none is as long as the samples of these prims."""
+    """In time codes. The keys of these prims give what the stage does not."""
+    start, end = (
+        stage.GetMetadata(key) if stage.HasAuthoredMetadata(key) else None
+        for key in ("startTimeCode", "endTimeCode")
+    )
     if stage.HasAuthoredTimeCodeRange():
-        return stage.GetStartTimeCode(), stage.GetEndTimeCode()
-    times = [t for prim in movers for each in prim.GetAttributes() for t in each.GetTimeSamples()]
-    return min(times, default=0), max(times, default=0)
+        start, end = stage.GetStartTimeCode(), stage.GetEndTimeCode()
+        if start < end:
+            return start, end
+        end = None
+    times = _key_times(movers)
+    start = min(times, default=0) if start is None else start
+    return start, max(start, max(times, default=start) if end is None else end)
 
 
 def _write_obj(path: StrPath, positions: Floats, faces: Any) -> None:
@@ -99,13 +123,38 @@ class _Skin:
         joints = self._skeleton.ComputeSkinningTransforms(time)
         return bool(joints and self._skinning.ComputeSkinnedPoints(joints, points, time))
 
+    def mirrors(self, points: Any, time: Any) -> bool:
+        """Whether the bind transform and the joints turn most of the points inside out."""
+        rest = np.array(points, np.float32)
+        moved = []
+        for shift in np.vstack([np.zeros(3), np.eye(3)]) * np.abs(rest).max():
+            shifted = Vt.Vec3fArray.FromNumpy(rest + shift.astype(np.float32))
+            self.deform(shifted, time)
+            moved.append(np.array(shifted, float))
+        jacobians = np.stack(moved[1:], axis=1) - moved[0][:, None]
+        return bool(np.sign(np.linalg.det(jacobians)).sum() < 0)
+
+
+def _awaits_skinning(prim: Any, root: Any, skeleton: Any) -> bool:
+    """For a mesh with joint weights that USD does not skin: whether it was meant to.
+
+    Baking leaves the weights, makes the SkelRoot an Xform, and puts any motion on the mesh itself.
+    """
+    if root:
+        return True
+    if _key_times([prim]):
+        return False
+    clip = skeleton and UsdSkel.BindingAPI(skeleton).GetInheritedAnimationSource()
+    return not skeleton or bool(clip and _key_times([clip]))
+
 
 class AnimatedMesh:
     """One mesh of a stage, in world space, in metres and with Y up.
 
     It moves by its points' samples, its transforms, and any blend shapes and skeleton. `source` is
-    a file or a Usd.Stage, and `prim` the mesh's path, which may be left out where there is one
-    mesh. Time 0 is the stage's start time code, or else the first sample.
+    a file or a Usd.Stage. `prim` is the path of the mesh, or of a prim with one mesh below it, and
+    may be left out where there is one mesh. Time 0 is the stage's start time code, or else the
+    first sample or knot.
     """
 
     def __init__(self, source: "StrPath | Usd.Stage", prim: str | Sdf.Path | None = None) -> None:
@@ -118,7 +167,8 @@ class AnimatedMesh:
         skeleton = UsdSkel.BindingAPI(self._prim).GetInheritedSkeleton()
         self._skin = _Skin(self._prim, root, skeleton) if root and skeleton else None
         is_weighted = UsdSkel.BindingAPI(self._prim).GetJointIndicesAttr().IsAuthored()
-        if is_weighted and not (self._skin and self._skin.has_joints):
+        is_skinned = self._skin and self._skin.has_joints
+        if is_weighted and not is_skinned and _awaits_skinning(self._prim, root, skeleton):
             raise BadInputError(
                 f"{self._label} has joint weights, but no skeleton moves it: it needs a SkelRoot "
                 "above it, SkelBindingAPI applied, and a skel:skeleton that exists"
@@ -128,7 +178,9 @@ class AnimatedMesh:
         self._axes = unit * (_FROM_Z_UP if is_z_up else np.eye(3))
         movers = _lineage(self._prim) + (self._skin.movers if self._skin else [])
         self._start, end = _time_range(self._stage, movers)
-        self._codes_a_second = self._stage.GetTimeCodesPerSecond()
+        self._codes_a_second = rate = self._stage.GetTimeCodesPerSecond()
+        if not 0 < rate < np.inf:
+            raise BadInputError(f"{label}: timeCodesPerSecond must be above 0, not {rate:g}")
         self.duration: float = (end - self._start) / self._codes_a_second
         self.triangles: Indices = self._triangulate()
 
@@ -161,7 +213,10 @@ class AnimatedMesh:
             _write_obj(path, start, self._faces(len(start)))
             triangles = read_mesh(path).triangles
         is_left_handed = self._mesh.GetOrientationAttr().Get() == UsdGeom.Tokens.leftHanded
-        is_mirrored = np.linalg.det(self._transform(self._start)) < 0
+        time = Usd.TimeCode(self._start)
+        is_mirrored = np.linalg.det(self._transform(time)) < 0
+        if self._skin and self._skin.mirrors(self._mesh.GetPointsAttr().Get(time), time):
+            is_mirrored = not is_mirrored
         return triangles[:, ::-1].copy() if is_left_handed != is_mirrored else triangles
 
     def positions(self, seconds: float = 0) -> Floats:

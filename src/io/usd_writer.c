@@ -200,11 +200,15 @@ static void put_preamble(const struct recording *recording, struct sink *sink)
     tl_put_number(sink, "\n    framesPerSecond = ", timeline->fps);
     tl_put_number(sink, "\n    startTimeCode = 0\n    endTimeCode = ",
                   frame_of_sample(timeline, recording->written - 1));
-    tl_put_text(sink, "\n)\n\ndef Mesh ");
+    /* A referencing prim keeps its own type, so the mesh must be a child of the default prim. It
+     * is not indented, since `gather` finds the lines of any earlier file by their indent. */
+    tl_put_text(sink, "\n)\n\ndef Xform ");
     put_prim_name(sink, recording->name);
-    tl_put_text(sink, " (customData = {string name = ");
+    tl_put_text(sink, " (kind = \"component\"; customData = {string name = ");
     tl_put_quoted(sink, recording->name);
-    tl_put_text(sink, "})\n{\n    uniform bool doubleSided = 1\n"
+    tl_put_text(sink, "})\n{\ndef Mesh ");
+    put_prim_name(sink, recording->name);
+    tl_put_text(sink, "\n{\n    uniform bool doubleSided = 1\n"
                       "    uniform token subdivisionScheme = \"none\"\n");
 }
 
@@ -227,7 +231,7 @@ static bool assemble(struct recording *recording, FILE *draft, struct sink *sink
             return false;
         tl_put_text(sink, sampled ? "    }\n" : "");
     }
-    tl_put_text(sink, "}\n");
+    tl_put_text(sink, "}\n}\n");
     return true;
 }
 

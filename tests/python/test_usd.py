@@ -1,9 +1,10 @@
 import json
+import re
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from pxr import Gf, Usd, UsdGeom, UsdSkel
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdSkel
 from shapes import sheet
 
 import tulle
@@ -136,3 +137,141 @@ def test_what_is_no_one_steady_mesh_is_refused(tmp_path):
     mesh.GetFaceVertexIndicesAttr().Set([0, 1, 2, 3], 30)
     with pytest.raises(tulle.BadInputError, match="changes its faces at time code 30"):
         AnimatedMesh(stage, "/body")
+
+
+def skinned_square():
+    """Its one joint rises 1 m in a second."""
+    stage, mesh = stage_with(SQUARE, "/root/body")
+    UsdSkel.Root.Define(stage, "/root")
+    skeleton = UsdSkel.Skeleton.Define(stage, "/root/skeleton")
+    skeleton.CreateJointsAttr(["hip"])
+    skeleton.CreateBindTransformsAttr([Gf.Matrix4d(1)])
+    skeleton.CreateRestTransformsAttr([Gf.Matrix4d(1)])
+    clip = UsdSkel.Animation.Define(stage, "/root/clip")
+    clip.CreateJointsAttr(["hip"])
+    clip.CreateRotationsAttr([Gf.Quatf(1)])
+    clip.CreateScalesAttr([(1, 1, 1)])
+    for time, height in ((24, 0), (48, 1)):
+        clip.CreateTranslationsAttr().Set([(0, height, 0)], time)
+    UsdSkel.BindingAPI.Apply(skeleton.GetPrim()).CreateAnimationSourceRel().AddTarget("/root/clip")
+    binding = UsdSkel.BindingAPI.Apply(mesh.GetPrim())
+    binding.CreateSkeletonRel().AddTarget("/root/skeleton")
+    binding.CreateJointIndicesPrimvar(False, 1).Set([0] * 4)
+    binding.CreateJointWeightsPrimvar(False, 1).Set([1] * 4)
+    return stage, binding, clip
+
+
+@pytest.mark.parametrize("is_rigid", [False, True])
+def test_a_baked_skin_plays_and_one_without_its_root_is_refused(is_rigid):
+    stage, binding, _ = skinned_square()
+    if is_rigid:
+        binding.SetRigidJointInfluence(0, 1)
+    stage.GetPrimAtPath("/root").SetTypeName("Xform")
+    with pytest.raises(tulle.BadInputError, match="needs a SkelRoot"):
+        AnimatedMesh(stage)
+    assert UsdSkel.BakeSkinning(UsdSkel.Root.Define(stage, "/root"))
+    assert not stage.GetPrimAtPath("/root").IsA(UsdSkel.Root)
+    assert_allclose(AnimatedMesh(stage).positions(0.5), SQUARE + (0, 0.5, 0), atol=1e-6)
+
+
+@pytest.mark.parametrize("bind", [1, -1])
+@pytest.mark.parametrize("joint", [1, -1])
+def test_a_skin_that_mirrors_keeps_its_side(bind, joint):
+    stage, binding, clip = skinned_square()
+    binding.CreateGeomBindTransformAttr(Gf.Matrix4d(1).SetScale((bind, 1, 1)))
+    clip.GetScalesAttr().Set([(1, 1, joint)])
+    assert_allclose(areas_upward(AnimatedMesh(stage)), [2, 2])
+
+
+def stage_of(metadata, motion):
+    stage = Usd.Stage.CreateInMemory()
+    stage.GetRootLayer().ImportFromString(
+        f"""#usda 1.0
+        ( metersPerUnit = 1; timeCodesPerSecond = 30; {metadata} )
+        def Mesh "body" {{
+            point3f[] points = [(0, 0, 0), (0, 0, 1), (1, 0, 0)]
+            int[] faceVertexCounts = [3]
+            int[] faceVertexIndices = [0, 1, 2]
+            double xformOp:translateY.{motion}
+            uniform token[] xformOpOrder = ["xformOp:translateY"]
+        }}"""
+    )
+    return stage
+
+
+@pytest.mark.parametrize(
+    "motion",
+    ["timeSamples = {10: 0, 40: 3}", "spline = {10: 0; post linear, 40: 3; post linear}"],
+)
+@pytest.mark.parametrize(
+    ("metadata", "duration", "height"),
+    [
+        ("", 1, 1.5),
+        ("startTimeCode = 25", 0.5, 3),
+        ("endTimeCode = 70", 2, 1.5),
+        ("startTimeCode = 0; endTimeCode = 0", 4 / 3, 0.5),
+    ],
+)
+def test_samples_and_knots_give_the_times_that_a_stage_does_not(motion, metadata, duration, height):
+    mesh = AnimatedMesh(stage_of(metadata, motion))
+    assert mesh.duration == pytest.approx(duration)
+    assert_allclose(mesh.positions(0.5)[:, 1], height)
+
+
+def test_an_instance_plays_its_value_clips_at_its_own_offset(tmp_path):
+    clip, mesh = stage_with(SQUARE, "/asset/body")
+    for time, height in ((0, 0), (24, 1)):
+        mesh.GetPointsAttr().Set(SQUARE + np.float32([0, height, 0]), time)
+    clip.Export(str(tmp_path / "clip.usda"))
+    asset, _ = stage_with(SQUARE, "/asset/body")
+    asset.GetAttributeAtPath("/asset/body.points").Clear()
+    clips = Usd.ClipsAPI(asset.GetPrimAtPath("/asset/body"))
+    clips.SetClipAssetPaths([str(tmp_path / "clip.usda")])
+    clips.SetClipPrimPath("/asset/body")
+    clips.SetClipActive([(0, 0)])
+    clips.SetClipTimes([(0, 0), (48, 24)])
+    asset.GetRootLayer().Export(str(tmp_path / "asset.usda"))
+    stage = Usd.Stage.CreateInMemory()
+    UsdGeom.SetStageMetersPerUnit(stage, 1)
+    for name in ("/one", "/two"):
+        prim = UsdGeom.Xform.Define(stage, name).GetPrim()
+        prim.GetReferences().AddReference(
+            str(tmp_path / "asset.usda"), "/asset", Sdf.LayerOffset(100)
+        )
+        prim.SetInstanceable(True)
+    mesh = AnimatedMesh(stage, "/two")
+    assert mesh.duration == 2
+    assert_allclose(mesh.positions(1), SQUARE + (0, 0.5, 0))
+
+
+def test_a_runs_usd_keeps_its_mesh_when_an_xform_references_it(write_scene, tmp_path):
+    with tulle.Scene(write_scene(), device="reference") as scene:
+        scene.run(tmp_path / "out", format="usd")
+        last = scene.objects["flag"].positions()
+    stage = Usd.Stage.CreateInMemory()
+    UsdGeom.SetStageMetersPerUnit(stage, 1)
+    shot = UsdGeom.Xform.Define(stage, "/shot")
+    shot.GetPrim().GetReferences().AddReference(str(tmp_path / "out/flag.usd"))
+    shot.AddTranslateOp().Set((1, 0, 0))
+    mesh = AnimatedMesh(stage, "/shot/flag")
+    assert mesh.duration == pytest.approx(0.1)
+    assert_allclose(mesh.positions(0.1), last + (1, 0, 0), atol=1e-6)
+    assert_allclose(AnimatedMesh(tmp_path / "out/flag.usd", "/flag").positions(1), last, atol=1e-6)
+
+
+def test_a_usd_whose_default_prim_is_its_mesh_is_resumed(write_scene, tmp_path):
+    """Release 1.0 wrote that."""
+
+    def run(folder, frames, resume=False):
+        with tulle.Scene(write_scene(), device="reference") as scene:
+            scene.run(
+                tmp_path / folder, format="usd", frames=frames, checkpoint_every=3, resume=resume
+            )
+        return tmp_path / folder / "flag.usd"
+
+    path = run("parts", 3)
+    text = re.sub(r"def Xform.*\n{\n", "", path.read_text())
+    path.write_text(text.removesuffix("}\n"))
+    layer = Sdf.Layer.FindOrOpen(str(path))
+    assert layer.GetPrimAtPath("/flag").typeName == "Mesh"
+    assert run("parts", 6, resume=True).read_text() == run("whole", 6).read_text()
