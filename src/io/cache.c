@@ -28,6 +28,7 @@ tulle_status tl_clock_cache(struct point_cache *cache, double fps, struct pool *
                 return OUT_OF_MEMORY(error);
             for (size_t i = 0; i < cache->sample_count; i++)
                 cache->frames[i] = cache->seconds[i] * fps;
+            cache->start = snap(cache->start * fps);
             bool stay_apart = smallest_gap(cache) > 0.05;
             for (size_t i = 0; stay_apart && i < cache->sample_count; i++)
                 cache->frames[i] = snap(cache->frames[i]);
@@ -54,7 +55,8 @@ size_t tl_poses_a_frame(const struct point_cache *cache)
 double tl_last_cached_frame(const struct point_cache *cache)
 {
     size_t last = cache->sample_count - 1;
-    return cache->frames ? cache->frames[last] : (double)last / samples_a_frame(cache);
+    return cache->delay +
+           (cache->frames ? cache->frames[last] : (double)last / samples_a_frame(cache));
 }
 
 /* Among the samples, from 0 to the last. */
@@ -76,7 +78,7 @@ static double place_of(const struct point_cache *cache, double frame)
 void tl_cache_at(const struct point_cache *cache, double frame, double *values)
 {
     size_t numbers = cache->width * cache->vertex_count;
-    double place = place_of(cache, frame);
+    double place = place_of(cache, frame - cache->delay);
     size_t sample = (size_t)place;
     double blend = place - (double)sample;
     const float *from = cache->points + sample * numbers;

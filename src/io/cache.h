@@ -7,7 +7,7 @@
 
 #include <tulle/status.h>
 
-/* One channel. The first sample is at frame 0. */
+/* One channel. The first sample is at frame 0, until a scene delays it. */
 struct point_cache {
     size_t vertex_count, sample_count;
     size_t width;  /* numbers a vertex: 3, or 1 */
@@ -16,6 +16,10 @@ struct point_cache {
     double frames_a_sample; /* where `frames` is given, their smallest gap */
     double *frames;         /* of each sample, rising; NULL where they are evenly spaced */
     double *seconds;        /* the same, from a file that tells the time; see tl_clock_cache */
+
+    bool has_start; /* the file tells where it lies in its exporter's timeline */
+    double start;   /* that frame; with `seconds` it is in seconds too, until it is clocked */
+    double delay;   /* frames for which the first sample is held */
 
     const char *name;         /* NULL in a format without channels */
     struct point_cache *next; /* the file's next channel */

@@ -29,8 +29,14 @@ tulle_status tl_read_mdd(const char *path, struct pool *pool, struct point_cache
         return FAIL(error, TULLE_BAD_INPUT, "%s: too short for an MDD file", path);
     size_t samples = get_word(header, HIGH_BYTE_FIRST);
     size_t vertices = get_word(header + 4, HIGH_BYTE_FIRST);
-    if (samples == 0 || vertices == 0 || file.size < header_size(samples) ||
-        (file.size - header_size(samples)) / 12 / vertices != samples)
+    size_t first = header_size(samples);
+    size_t held = vertices > 0 && file.size > first ? (file.size - first) / 12 / vertices : 0;
+    /* Blender's older exporter puts a rest pose before the samples, and does not count it. */
+    if (held == samples + 1 && (file.size - first) % (12 * vertices) == 0) {
+        first += 12 * vertices;
+        held--;
+    }
+    if (samples == 0 || held != samples)
         return FAIL(error, TULLE_BAD_INPUT,
                     "%s: the header counts %zu samples of %zu vertices, but the file has %zu bytes",
                     path, samples, vertices, file.size);
@@ -43,7 +49,7 @@ tulle_status tl_read_mdd(const char *path, struct pool *pool, struct point_cache
         return OUT_OF_MEMORY(error);
     if (!read_times(header + 8, samples, cache->seconds))
         cache->seconds = NULL;
-    return tl_adopt_samples(path, file.data + header_size(samples), HIGH_BYTE_FIRST, cache, error);
+    return tl_adopt_samples(path, file.data + first, HIGH_BYTE_FIRST, cache, error);
 }
 
 static void head(const struct recording *recording, size_t count, struct sink *sink)

@@ -1,6 +1,7 @@
 /* Maya's nCache in: one file or a file a frame, .mc or .mcx. The data files name and time their own
  * channels, so the XML only tells which files they are. A first pass counts, and a second fills. */
 #include "base/error.h"
+#include "base/intake_rules.h"
 #include "io/format.h"
 #include "io/ncache.h"
 #include "io/siblings.h"
@@ -187,6 +188,8 @@ static tulle_status link_channels(struct reader *reader, struct point_cache *fir
         struct point_cache *place = last ? TAKE(reader->pool, struct point_cache, 1) : first;
         if (!cache->points || !cache->seconds || !place)
             return OUT_OF_MEMORY(reader->error);
+        cache->has_start = true;
+        cache->start = (double)reader->first_tick / TICKS_A_SECOND;
         *place = *cache;
         if (last)
             last->next = place;
@@ -231,10 +234,28 @@ static bool parse_frame(const char *at, const char *end, double *number)
 
 static bool has_value(const char *xml, const char *value)
 {
-    for (const char *at = xml; (at = strstr(at + 1, value)) != NULL;)
+    for (const char *at = xml; *at && (at = strstr(at + 1, value)) != NULL;)
         if (strchr("\"'", at[-1]) && at[strlen(value)] == at[-1])
             return true;
     return false;
+}
+
+/* The XML of the cache that has a file for each frame, of which `path` is one; or else `path`. */
+static const char *whole_cache_of(const char *path, struct pool *pool)
+{
+    const char *dot = strrchr(path, '.'), *frame = NULL;
+    for (const char *at = path; (at = strstr(at, "Frame")) != NULL && at < dot; at++)
+        frame = at;
+    double number = 0;
+    if (!frame || strcasecmp(dot, ".xml") == 0 || !parse_frame(frame, dot, &number) ||
+        tl_reads_as_1_0())
+        return path;
+    const char *xml = tl_print(pool, "%.*s.xml", (int)(frame - path), path);
+    struct bytes text;
+    return xml && tl_read_text_file(xml, pool, &text, NULL) == TULLE_OK &&
+                   has_value(text.data, "OneFilePerFrame")
+               ? xml
+               : path;
 }
 
 static tulle_status read_cache(struct reader *reader, const char *path, struct point_cache *cache)
@@ -266,7 +287,7 @@ tulle_status tl_read_ncache(const char *path, struct pool *pool, struct point_ca
                             tulle_error *error)
 {
     struct reader reader = {.pool = pool, .first_tick = INT32_MAX, .error = error};
-    tulle_status status = read_cache(&reader, path, cache);
+    tulle_status status = read_cache(&reader, whole_cache_of(path, &reader.scratch), cache);
     tl_pool_free(&reader.scratch);
     return status;
 }

@@ -21,6 +21,10 @@ static tulle_status read_header(const char *path, const struct bytes *file,
     cache->vertex_count = get_word(header + VERTICES, LOW_BYTE_FIRST);
     cache->sample_count = get_word(header + SAMPLES, LOW_BYTE_FIRST);
     cache->frames_a_sample = get_float(header + RATE, LOW_BYTE_FIRST);
+    /* A float holds no whole frames beyond this. Some writers leave the field unset. */
+    double start = get_float(header + START_FRAME, LOW_BYTE_FIRST);
+    cache->has_start = fabs(start) <= 0x1p24;
+    cache->start = cache->has_start ? round(1000 * start) / 1000 : 0;
     if (cache->vertex_count == 0 || cache->sample_count == 0)
         return FAIL(error, TULLE_BAD_INPUT, "%s: the header counts no vertices or no samples",
                     path);

@@ -1,5 +1,6 @@
 /* Numbered meshes as a cache. The path is that of the first, or has #### for the number. */
 #include "base/error.h"
+#include "base/intake_rules.h"
 #include "io/format.h"
 #include "io/siblings.h"
 
@@ -14,8 +15,18 @@ static bool parse_frame(const char *at, const char *end, double *frame)
            tl_parse_number(at, end, frame);
 }
 
+static bool parse_signed_frame(const char *at, const char *end, double *frame)
+{
+    bool is_negative = *at == '-';
+    if (!parse_frame(at + is_negative, end, frame))
+        return false;
+    *frame = is_negative ? -*frame : *frame;
+    return true;
+}
+
+/* Leaves out the files before the one that is named. */
 static tulle_status list_files(const char *path, struct pool *pool, struct sibling **files,
-                               size_t *count, tulle_error *error)
+                               struct point_cache *cache, tulle_error *error)
 {
     const char *suffix = strrchr(path, '.'), *number = suffix;
     while (number > path && strchr(DIGITS "#", number[-1]))
@@ -23,14 +34,24 @@ static tulle_status list_files(const char *path, struct pool *pool, struct sibli
     if (number == suffix)
         return FAIL(error, TULLE_BAD_INPUT,
                     "%s: a sequence needs a number or #### before its extension", path);
-    TRY(tl_list_siblings(path, (size_t)(number - path), suffix, parse_frame, pool, files, count,
-                         error));
+    /* A dash is a sign where it follows a separator, as in "body_-010.obj". */
+    const char *sign = number - (number > path && number[-1] == '-');
+    bool is_signed = sign > path && strchr("_.", sign[-1]) && !tl_reads_as_1_0() &&
+                     (sign == number || *number != '#');
+    sibling_parser *parse = is_signed ? parse_signed_frame : parse_frame;
+    number = is_signed ? sign : number;
+    size_t *count = &cache->sample_count;
+    TRY(tl_list_siblings(path, (size_t)(number - path), suffix, parse, pool, files, count, error));
     double first = 0;
-    bool named = parse_frame(number, suffix, &first);
-    for (; *count > 0 && (*files)->number < first; --*count)
+    bool named = parse(number, suffix, &first);
+    cache->has_start = true;
+    for (; named && *count > 0 && (*files)->number < first; --*count) {
         ++*files;
+        cache->has_start = false;
+    }
     if (*count == 0 || (named && (*files)->number != first))
         return FAIL(error, TULLE_BAD_INPUT, "%s: there is no such file", path);
+    cache->start = (*files)->number;
     for (size_t i = 1; i < *count; i++)
         if ((*files)[i].number == (*files)[i - 1].number)
             return FAIL(error, TULLE_BAD_INPUT, "%s and %s are the same frame",
@@ -76,7 +97,7 @@ tulle_status tl_read_sequence(const char *path, struct pool *pool, struct point_
 {
     struct sibling *files = NULL;
     *cache = (struct point_cache){.width = 3, .frames_a_sample = 1};
-    tulle_status status = list_files(path, pool, &files, &cache->sample_count, error);
+    tulle_status status = list_files(path, pool, &files, cache, error);
     for (size_t i = 0; status == TULLE_OK && i < cache->sample_count; i++) {
         struct pool scratch = {0};
         status = read_sample(files, i, &scratch, pool, cache, error);

@@ -14,6 +14,10 @@ tulle_status tl_choose_channel(const struct node *node, const struct point_cache
                                size_t width, const struct object_plan *object,
                                const struct point_cache **chosen);
 
+/* Lines the objects' caches up by where their files start, and tells what that assumes. Call it
+ * once the plan has its objects and its `start_frame`. */
+tulle_status tl_time_animations(const struct node *top, struct scene_plan *plan);
+
 /* The scaled and translated pose at a time in frames. The last sample is held. */
 void tl_pose_at(const struct object_plan *object, double frame, double *positions);
 

@@ -223,6 +223,7 @@ tulle_status tl_read_characters(const struct node *top, struct scene_plan *plan)
 {
     struct node list = member_of(top, "objects");
     TRY(read_start(top, plan));
+    TRY(tl_time_animations(top, plan));
     for (size_t i = 0; i < plan->object_count; i++) {
         struct node node = item_of(&list, i);
         TRY(read_leader(&node, &plan->objects[i]));

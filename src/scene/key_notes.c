@@ -58,6 +58,7 @@ static const struct key_note notes[] = {
     {"capsule", "object", NULL, "{\"from\", \"to\", \"radius\"}"},
     {"box", "object", NULL, "{\"center\", \"size\"}"},
     {"animation", "string|integer|object", NULL, "A clip of the glTF file, or a point cache"},
+    {"animation_start", "number", NULL, "The frame at which the point cache's first sample plays"},
     {"channel", "string", NULL, "Which channel of the cache holds the positions"},
 
     {"spacing", "number", NULL, "The size of the tetrahedra that fill a surface (m)"},

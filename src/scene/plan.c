@@ -16,7 +16,7 @@ enum { MOST_OBJECTS = 10000 };
 #define OBJECT_KEYS                                                                                \
     "name", "type", "mesh", "units", "up", "scale", "translate", "keys", "pivot", "output",        \
         "output_space", "texture"
-#define CHARACTER_KEYS "parts", "animation", "skeleton"
+#define CHARACTER_KEYS "parts", "animation", "animation_start", "skeleton"
 
 const struct vocabulary tl_world_vocabulary = {
     TULLE_ON_WORLD,

@@ -1,4 +1,5 @@
 test_sources += \
+	tests/character/cache_timing.c \
 	tests/character/capsule_contact.c \
 	tests/character/character_frames.c \
 	tests/character/character_support.c \
