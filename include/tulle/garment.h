@@ -68,7 +68,8 @@ TULLE_API tulle_status tulle_sew(tulle_world *world, const tulle_garment *garmen
 /* For a cloth whose panels only touch: joins its borders wherever they lie within `distance` (m) of
  * each other in the shape that it was added in. Vertices that meet are welded at their mean. A
  * vertex that meets an edge splits that edge's triangle, whose new part is appended with the same
- * attributes. Call it before the cloth's first step. */
+ * attributes. A loose piece's border is also stitched onto the middle of the cloth that it lies on.
+ * What touches is joined even at a distance of 0. Call it before the cloth's first step. */
 TULLE_API tulle_status tulle_stitch(tulle_world *world, tulle_object cloth, double distance,
                                     tulle_error *error);
 

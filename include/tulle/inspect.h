@@ -36,7 +36,7 @@ typedef struct tulle_inspection {
     double scale;          /* from that unit to m */
     double shortest_edge, median_edge, longest_edge;
 
-    size_t welded_vertices; /* on borders, and joined to another in the very same place */
+    size_t welded_vertices; /* joined to another in the very same place, as a cloth's are */
     size_t pieces, borders, border_edges; /* after welding */
 
     int fault_kinds;                           /* how many this library looks for */

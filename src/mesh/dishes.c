@@ -2,7 +2,7 @@
 
 void tl_key_add_mesh(struct cook_key *key, const struct raw_mesh *mesh)
 {
-    const int facts[] = {mesh->weldable, mesh->rests_flat, mesh->stitched};
+    const int facts[] = {mesh->weldable, mesh->rests_flat, (int)mesh->welding};
     size_t triangles = (size_t)mesh->triangle_count;
     tl_key_add(key, facts, COUNT_OF(facts), sizeof *facts);
     tl_key_add(key, mesh->positions, 3 * (size_t)mesh->vertex_count, sizeof *mesh->positions);

@@ -2,9 +2,15 @@
 #ifndef TL_INTAKE_H
 #define TL_INTAKE_H
 
+#include "base/intake_rules.h"
 #include "mesh/surface.h"
 
 #include <tulle/object.h>
+
+static inline enum welding welding_of_cloth(void)
+{
+    return tl_reads_as_1_0() ? WELD_BORDERS : WELD_ALL;
+}
 
 /* It points into the def. */
 static inline struct raw_mesh raw_mesh_of(const tulle_object_def *def)

@@ -1,4 +1,6 @@
 core_sources += \
+	src/mesh/back_faces.c \
+	src/mesh/back_faces.h \
 	src/mesh/blend.h \
 	src/mesh/boundary.c \
 	src/mesh/boundary.h \
@@ -18,6 +20,8 @@ core_sources += \
 	src/mesh/dishes.h \
 	src/mesh/edges.c \
 	src/mesh/edges.h \
+	src/mesh/editable_mesh.c \
+	src/mesh/editable_mesh.h \
 	src/mesh/fill.c \
 	src/mesh/fill.h \
 	src/mesh/fill_crumbs.c \
@@ -40,6 +44,8 @@ core_sources += \
 	src/mesh/nearest.c \
 	src/mesh/nearest.h \
 	src/mesh/neighbours.c \
+	src/mesh/overlaps.c \
+	src/mesh/overlaps.h \
 	src/mesh/painting.c \
 	src/mesh/painting.h \
 	src/mesh/patches.c \
@@ -60,6 +66,8 @@ core_sources += \
 	src/mesh/tethers.h \
 	src/mesh/threads.c \
 	src/mesh/threads.h \
+	src/mesh/topstitch.c \
+	src/mesh/topstitch.h \
 	src/mesh/walk.c \
 	src/mesh/walk.h \
 	src/mesh/weld.c \

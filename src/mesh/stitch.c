@@ -2,6 +2,7 @@
 
 #include "mesh/nearest.h"
 #include "mesh/sets.h"
+#include "mesh/topstitch.h"
 #include "mesh/weld.h"
 
 #include <stdlib.h>
@@ -12,6 +13,11 @@
 static const double least_detour = 2;
 /* In border edges: the largest distance. */
 static const double widest_reach = 4;
+/* In border edges: borders this near were rounded apart, and are stitched unasked. */
+static const double rounding = 1e-3;
+/* Contact keeps cloth further apart than the lesser of these, in m and in border edges. So a border
+ * that lies nearer other cloth was meant to lie on it. */
+static const double touching_gap = 1.5e-4, touching_share = 0.02;
 enum { MOST_PARTNERS = 16 };
 
 /* Two vertices that may be stitched, or a vertex and the side that it may be. */
@@ -284,6 +290,56 @@ static bool copy_mesh(const struct stitching *stitching, struct stitched *stitch
     return true;
 }
 
+/* The back of a two-sided sheet would no longer match a front that was split, so its triangles
+ * are collapsed. Its vertices still follow the front's. */
+static bool collapse_dropped(const struct stitching *stitching, struct stitched *stitched)
+{
+    const struct welded *welded = &stitching->welded;
+    bool *kept = TAKE(stitching->pool, bool, stitching->raw->triangle_count);
+    for (int t = 0; kept && t < welded->faces.count; t++)
+        kept[welded->user_triangle[t]] = true;
+    for (size_t t = 0; kept && t < (size_t)stitching->raw->triangle_count; t++)
+        for (size_t k = 1; !kept[t] && k < 3; k++)
+            stitched->triangles[3 * t + k] = stitched->triangles[3 * t];
+    return kept != NULL;
+}
+
+/* Gives a two-sided sheet's back the diagonals of its front, so that a cut treats both alike. */
+static bool mirror_fronts(const struct stitching *stitching, struct stitched *stitched)
+{
+    const struct raw_mesh *raw = stitching->raw;
+    const int *front_of = stitching->welded.front_of, *lowest = stitching->welded.lowest;
+    uint32_t *back_vertex = TAKE(stitching->pool, uint32_t, raw->vertex_count);
+    if (!back_vertex)
+        return false;
+    memcpy(stitched->triangles, raw->triangles, raw->triangle_count * sizeof(uint32_t[3]));
+    for (int i = 0; i < 3 * raw->triangle_count; i++)
+        if (front_of[i / 3] >= 0)
+            back_vertex[lowest[raw->triangles[i]]] = raw->triangles[i];
+    for (int i = 0; i < 3 * raw->triangle_count; i++)
+        if (front_of[i / 3] >= 0)
+            stitched->triangles[i] =
+                back_vertex[lowest[raw->triangles[3 * front_of[i / 3] + 2 - i % 3]]];
+    return true;
+}
+
+static bool stitch_cloth(struct stitching *stitching, double edge, struct stitched *stitched)
+{
+    const struct raw_mesh *raw = stitching->raw;
+    double asked = stitching->distance, touching = fmin(touching_gap, touching_share * edge);
+    stitching->distance = fmax(asked, fmin(rounding * edge, touching));
+    if (!join_all(stitching, stitched) || !collapse_dropped(stitching, stitched) ||
+        !tl_topstitch(stitching->pool, raw, touching, asked, stitched))
+        return false;
+    bool retiled = stitched->triangle_count > raw->triangle_count;
+    for (int t = 0; t < stitching->welded.faces.count; t++) {
+        size_t first = 3 * (size_t)stitching->welded.user_triangle[t];
+        retiled |=
+            memcmp(stitched->triangles + first, raw->triangles + first, sizeof(uint32_t[3])) != 0;
+    }
+    return retiled || mirror_fronts(stitching, stitched);
+}
+
 tulle_status tl_stitch(struct pool *pool, const struct raw_mesh *raw, double distance,
                        struct stitched *stitched, tulle_error *error)
 {
@@ -304,5 +360,7 @@ tulle_status tl_stitch(struct pool *pool, const struct raw_mesh *raw, double dis
                     "cannot stitch within %g m, which is over %g times the border's mean edge of "
                     "%.3g m",
                     distance, widest_reach, edge);
-    return join_all(&stitching, stitched) ? TULLE_OK : OUT_OF_MEMORY(error);
+    bool done = raw->welding == WELD_ALL ? stitch_cloth(&stitching, edge, stitched)
+                                         : join_all(&stitching, stitched);
+    return done ? TULLE_OK : OUT_OF_MEMORY(error);
 }

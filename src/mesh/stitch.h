@@ -14,7 +14,8 @@ struct stitched {
     uint32_t *parents; /* the given triangle that each lies in */
 };
 
-/* Allocates from the pool. */
+/* Allocates from the pool. Under WELD_ALL, borders that touch are stitched whatever the distance,
+ * and so are those that lie on the middle of other cloth: see topstitch.h. */
 tulle_status tl_stitch(struct pool *pool, const struct raw_mesh *raw, double distance,
                        struct stitched *stitched, tulle_error *error);
 

@@ -8,6 +8,13 @@
 
 enum { CLUSTER_TRIANGLES = 16, CLUSTER_VERTICES = 16, CLUSTER_EDGES = 32 };
 
+/* Which vertices are joined where they coincide exactly. */
+enum welding {
+    WELD_BORDERS,      /* a collider's, so that parts that only touch can part */
+    WELD_ONTO_BORDERS, /* inner ones too, where they meet a border: a cloth that 1.0 stitched */
+    WELD_ALL           /* a cloth's; a back with vertices or diagonals of its own is then dropped */
+};
+
 /* Indices are in range and coordinates finite; nothing else is assumed. */
 struct raw_mesh {
     int vertex_count, triangle_count;
@@ -18,7 +25,7 @@ struct raw_mesh {
     /* 9 a triangle: where its corners rest. NULL where they rest at `positions`. */
     const double *rest;
     bool rests_flat; /* `rest` is panels in the plane z = 0, with no fold between any two */
-    bool stitched;   /* a border also welds to inner vertices, which stitches may have enclosed */
+    enum welding welding;
     const uint64_t *kinds; /* NULL, or one a vertex: only those of a kind are welded */
 };
 
@@ -74,7 +81,7 @@ static inline int corner_holding(const struct surface *surface, int t, int verte
     return (surface->triangles[t][1] == vertex) + 2 * (surface->triangles[t][2] == vertex);
 }
 
-/* Welds border vertices that coincide exactly, and drops triangles that repeat a vertex or
+/* Welds vertices that coincide exactly, and drops triangles that repeat a vertex or
  * another triangle. The grain follows the UVs. Where they are absent or degenerate, v is the
  * direction nearest to world Y, and u is nearest to world X on level triangles. */
 tulle_status tl_surface_build(const struct raw_mesh *raw, struct surface *surface,

@@ -1,13 +1,9 @@
 #include "mesh/weld.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "mesh/back_faces.h"
 
-struct border_vertex {
-    v3 position;
-    uint64_t kind;
-    int index;
-};
+#include <string.h>
+#include <xxhash.h>
 
 static void keep_triangle(struct welded *welded, const int *corners, int user_triangle)
 {
@@ -26,6 +22,15 @@ static void gather_triangles(const struct raw_mesh *raw, struct welded *welded)
         if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
             keep_triangle(welded, corners, t);
     }
+}
+
+static void drop_triangles(struct welded *welded, const bool *dropped)
+{
+    const struct faces faces = welded->faces;
+    welded->faces.count = 0;
+    for (int t = 0; t < faces.count; t++)
+        if (!dropped[t])
+            keep_triangle(welded, &faces.corners[3 * (size_t)t], welded->user_triangle[t]);
 }
 
 /* A triangle is doubled if an earlier one has the same edge and the same far corner.
@@ -53,12 +58,26 @@ static bool drop_doubles(struct pool *scratch, struct welded *welded, bool *on_b
         for (int end = 0; end < 2 && distinct == 1; end++)
             on_border[side_end(faces.corners, sides[0], end)] = true;
     }
-
-    welded->faces.count = 0;
-    for (int t = 0; t < faces.count; t++)
-        if (!doubled[t])
-            keep_triangle(welded, &faces.corners[3 * (size_t)t], welded->user_triangle[t]);
+    drop_triangles(welded, doubled);
     return true;
+}
+
+static bool drop_back_faces(struct pool *pool, const struct raw_mesh *raw, struct welded *welded)
+{
+    struct pool scratch = {0};
+    const int *front_of = tl_find_back_faces(&scratch, &welded->faces, raw->positions);
+    bool *is_back = TAKE(&scratch, bool, welded->faces.count);
+    welded->front_of = tl_take_unset(pool, raw->triangle_count);
+    bool done = front_of && is_back && welded->front_of;
+    for (int t = 0; done && t < welded->faces.count; t++) {
+        is_back[t] = front_of[t] >= 0;
+        if (is_back[t])
+            welded->front_of[welded->user_triangle[t]] = welded->user_triangle[front_of[t]];
+    }
+    if (done)
+        drop_triangles(welded, is_back);
+    tl_pool_free(&scratch);
+    return done;
 }
 
 static bool clean_triangles(const struct raw_mesh *raw, struct welded *welded, bool *on_border)
@@ -70,72 +89,66 @@ static bool clean_triangles(const struct raw_mesh *raw, struct welded *welded, b
     return done;
 }
 
-static int compare_positions(v3 a, v3 b)
+static uint64_t kind_of(const struct raw_mesh *raw, int vertex)
 {
-    if (a.x != b.x)
-        return a.x < b.x ? -1 : 1;
-    if (a.y != b.y)
-        return a.y < b.y ? -1 : 1;
-    return (a.z > b.z) - (a.z < b.z);
+    return raw->kinds ? raw->kinds[vertex] : 0;
 }
 
-static int compare_places(const void *first, const void *second)
+static bool coincide(const struct raw_mesh *raw, int one, int other)
 {
-    const struct border_vertex *a = first, *b = second;
-    int order = compare_positions(a->position, b->position);
-    return order ? order : (a->kind > b->kind) - (a->kind < b->kind);
+    v3 a = v3_at(raw->positions, one), b = v3_at(raw->positions, other);
+    return a.x == b.x && a.y == b.y && a.z == b.z && kind_of(raw, one) == kind_of(raw, other);
 }
 
-static int compare_border_vertices(const void *first, const void *second)
+/* For each of the first `count` vertices, the lowest that it coincides with. */
+static int *group_by_position(struct pool *pool, const struct raw_mesh *raw, int count)
 {
-    const struct border_vertex *a = first, *b = second;
-    int order = compare_places(a, b);
-    return order ? order : a->index - b->index;
-}
-
-static struct border_vertex border_vertex_at(const struct raw_mesh *raw, int vertex)
-{
-    return (struct border_vertex){v3_at(raw->positions, vertex),
-                                  raw->kinds ? raw->kinds[vertex] : 0, vertex};
-}
-
-/* The border's vertices, with the inner ones that stitches meet, sorted. Returns their number. */
-static int list_border(const struct raw_mesh *raw, const bool *on_border, bool *is_inner,
-                       struct border_vertex *border)
-{
-    int weldable = raw->weldable < raw->vertex_count ? raw->weldable : raw->vertex_count, count = 0;
-    for (int v = 0; v < weldable; v++)
-        if (on_border[v])
-            border[count++] = border_vertex_at(raw, v);
-    qsort(border, count, sizeof *border, compare_border_vertices);
-    if (!raw->stitched)
-        return count;
-    for (int i = 0; i < 3 * raw->triangle_count; i++)
-        is_inner[raw->triangles[i]] = !on_border[raw->triangles[i]];
-    int outer = count;
-    for (int v = 0; v < weldable; v++) {
-        struct border_vertex inner = border_vertex_at(raw, v);
-        if (is_inner[v] && bsearch(&inner, border, outer, sizeof *border, compare_places))
-            border[count++] = inner;
+    int slots = 2 * count + 1, *table = tl_take_unset(pool, slots), *group = TAKE(pool, int, count);
+    for (int v = 0; table && group && v < count; v++) {
+        /* Adding zero turns -0 into 0. */
+        v3 position = v3_add(v3_at(raw->positions, v), (v3){0, 0, 0});
+        int slot = (int)(XXH3_64bits_withSeed(&position, sizeof position, kind_of(raw, v)) % slots);
+        while (table[slot] >= 0 && !coincide(raw, table[slot], v))
+            slot = (slot + 1) % slots;
+        if (table[slot] < 0)
+            table[slot] = v;
+        group[v] = table[slot];
     }
-    if (count > outer)
-        qsort(border, count, sizeof *border, compare_border_vertices);
-    return count;
+    return table ? group : NULL;
+}
+
+/* Adds to `may_weld`, which starts as the vertices of the borders. */
+static void add_inner_vertices(const struct raw_mesh *raw, const int *group, int count,
+                               bool *group_has_border, bool *may_weld)
+{
+    for (int v = 0; v < count; v++) {
+        group_has_border[group[v]] |= may_weld[v];
+        may_weld[v] |= raw->welding == WELD_ALL;
+    }
+    for (int i = 0; raw->welding == WELD_ONTO_BORDERS && i < 3 * raw->triangle_count; i++) {
+        int v = (int)raw->triangles[i];
+        may_weld[v] |= v < count && group_has_border[group[v]];
+    }
 }
 
 /* Returns how many vertices were welded into another, or -1 where memory ran out. */
-static int join_borders(const struct raw_mesh *raw, const bool *on_border, int *lowest)
+static int join_vertices(const struct raw_mesh *raw, bool *may_weld, int *lowest)
 {
     struct pool scratch = {0};
-    struct border_vertex *border = TAKE(&scratch, struct border_vertex, raw->vertex_count);
-    bool *is_inner = TAKE(&scratch, bool, raw->vertex_count);
-    int count = border && is_inner ? list_border(raw, on_border, is_inner, border) : 0;
-    int joined = scratch.failed ? -1 : 0;
-    for (int i = 1; i < count; i++) {
-        if (compare_places(&border[i - 1], &border[i]) == 0) {
-            lowest[border[i].index] = lowest[border[i - 1].index];
-            joined++;
-        }
+    int count = raw->weldable < raw->vertex_count ? raw->weldable : raw->vertex_count;
+    const int *group = group_by_position(&scratch, raw, count);
+    int *first = tl_take_unset(&scratch, count);
+    bool *group_has_border = TAKE(&scratch, bool, count);
+    int joined = group && first && group_has_border ? 0 : -1;
+    if (joined == 0)
+        add_inner_vertices(raw, group, count, group_has_border, may_weld);
+    for (int v = 0; joined >= 0 && v < count; v++) {
+        if (!may_weld[v])
+            continue;
+        if (first[group[v]] < 0)
+            first[group[v]] = v;
+        lowest[v] = first[group[v]];
+        joined += lowest[v] != v;
     }
     tl_pool_free(&scratch);
     return joined;
@@ -155,6 +168,8 @@ bool tl_weld(struct pool *pool, const struct raw_mesh *raw, struct welded *welde
         welded->lowest[v] = v;
     if (!clean_triangles(raw, welded, on_border))
         return false;
-    int joined = join_borders(raw, on_border, welded->lowest);
-    return joined == 0 || (joined > 0 && clean_triangles(raw, welded, on_border));
+    int joined = join_vertices(raw, on_border, welded->lowest);
+    if (joined < 0 || (joined > 0 && !clean_triangles(raw, welded, on_border)))
+        return false;
+    return raw->welding != WELD_ALL || drop_back_faces(pool, raw, welded);
 }

@@ -1,4 +1,4 @@
-/* Closing the splits along UV seams, and dropping triangles that add nothing. */
+/* Joining vertices that coincide, as along UV seams, and dropping triangles that add nothing. */
 #ifndef TL_WELD_H
 #define TL_WELD_H
 
@@ -9,6 +9,8 @@ struct welded {
     struct faces faces; /* the kept triangles, over the user's vertices */
     int *user_triangle;
     int *lowest; /* for each user's vertex: the lowest that it is welded to, or itself */
+    /* For each user's triangle, as tl_find_back_faces gives it. NULL but under WELD_ALL. */
+    int *front_of;
 };
 
 bool tl_weld(struct pool *pool, const struct raw_mesh *raw, struct welded *welded);

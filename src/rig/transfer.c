@@ -177,6 +177,7 @@ static tulle_status take_mesh(const char *label, const tulle_object_def *def, st
     TRY(tl_take_def("object_def", def, &full, sizeof full, error));
     TRY(tl_take_mesh(label, &full, mesh, error));
     mesh->weldable = mesh->vertex_count;
+    mesh->welding = welding_of_cloth();
     return TULLE_OK;
 }
 

@@ -37,6 +37,7 @@ static tulle_status inspect(const char *path, struct pool *pool, tulle_inspectio
     struct raw_mesh raw = {.vertex_count = (int)mesh.vertex_count,
                            .triangle_count = (int)count,
                            .weldable = (int)mesh.vertex_count,
+                           .welding = WELD_ALL,
                            .positions = mesh.positions,
                            .triangles = triangles};
     TRY(tl_inspect_mesh(&raw, found, error));

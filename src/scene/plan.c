@@ -1,5 +1,6 @@
 #include "scene/plan.h"
 
+#include "base/intake_rules.h"
 #include "io/json.h"
 #include "scene/character.h"
 #include "scene/constraints.h"
@@ -142,6 +143,9 @@ static tulle_status read_object(const struct node *node, struct scene_plan *plan
     TRY(read_velocity(&velocity, object));
     TRY(tl_node_choice(&space, KEYS("world", "local"), &object->output_space));
     TRY(tl_node_number(&stitch, 0, 1e3, &object->stitch_within));
+    object->stitches =
+        stitch.json ? object->stitch_within > 0
+                    : object->shown.is_cloth && member_of(node, "mesh").json && !tl_reads_as_1_0();
     TRY(tl_read_pins(&pins, object));
     TRY(tl_read_plugins(&plugins, object));
     TRY(tl_read_rest(node, object));

@@ -72,7 +72,8 @@ struct object_plan {
     struct character *character; /* NULL unless a skeleton moves it */
     struct render_plan *render;  /* or NULL */
     const char *plugins;         /* as JSON, or NULL */
-    double stitch_within;
+    bool stitches;
+    double stitch_within;      /* 0 for only what touches */
     size_t stitched_triangles; /* that stitching appended to the definition's */
     struct carriage *carriage; /* or NULL */
     struct solid_plan solid;

@@ -91,7 +91,7 @@ static tulle_status apply_stitches(tulle_world *world, struct object_plan *cloth
                                    tulle_error *error)
 {
     size_t triangles = 0;
-    if (cloth->stitch_within == 0)
+    if (!cloth->stitches)
         return TULLE_OK;
     TRY(tulle_stitch(world, cloth->shown.handle, cloth->stitch_within, error));
     TRY(tulle_count(world, cloth->shown.handle, NULL, &triangles, error));

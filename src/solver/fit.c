@@ -92,6 +92,21 @@ static void fit_tet(struct fitting *fitting, size_t tet)
                                     : solid_stress(fitting->object->fields, tet, stretch2, volume);
 }
 
+static double at_vertex(const struct fitting *fitting, size_t vertex)
+{
+    int v = fitting->surface->vertex_of[vertex];
+    return v >= 0 && fitting->shares[v] > 0 ? fitting->of_particles[v] / fitting->shares[v] : 0;
+}
+
+/* An element that has no size yet, such as one of a sheet's back, takes its corners' mean. */
+static void fit_by_corners(struct fitting *fitting)
+{
+    for (size_t corner = 0; corner < fitting->arity * fitting->element_count; corner++)
+        if (fitting->sizes[corner / fitting->arity] == 0)
+            fitting->of_elements[corner / fitting->arity] +=
+                at_vertex(fitting, fitting->corners[corner]) / (double)fitting->arity;
+}
+
 static void fit_elements(struct fitting *fitting)
 {
     const struct surface *surface = fitting->surface;
@@ -108,12 +123,7 @@ static void fit_elements(struct fitting *fitting)
         fitting->of_particles[v] += fitting->sizes[element] * fitting->of_elements[element];
         fitting->shares[v] += fitting->sizes[element];
     }
-}
-
-static double at_vertex(const struct fitting *fitting, size_t vertex)
-{
-    int v = fitting->surface->vertex_of[vertex];
-    return v >= 0 && fitting->shares[v] > 0 ? fitting->of_particles[v] / fitting->shares[v] : 0;
+    fit_by_corners(fitting);
 }
 
 /* A vertex's force, along the normals of its triangles, over a third of their area. */
@@ -135,9 +145,7 @@ static void press(struct fitting *fitting, const double *forces)
     }
     for (int v = 0; v < surface->vertex_count; v++)
         fitting->shares[v] *= fitting->shares[v];
-    for (size_t corner = 0; corner < fitting->arity * fitting->element_count; corner++)
-        fitting->of_elements[corner / fitting->arity] +=
-            at_vertex(fitting, fitting->corners[corner]) / (double)fitting->arity;
+    fit_by_corners(fitting);
 }
 
 static tulle_status fit_pressure(struct fitting *fitting, struct solver *solver,

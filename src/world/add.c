@@ -18,6 +18,8 @@ static tulle_status take_mesh(struct object *object, const tulle_object_def *def
 {
     struct raw_mesh mesh;
     TRY(tl_take_mesh(object->label, def, &mesh, error));
+    if (object->model.is_cloth)
+        mesh.welding = welding_of_cloth();
     return tl_object_set_mesh(object, &mesh, error);
 }
 

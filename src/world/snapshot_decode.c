@@ -274,8 +274,9 @@ static tulle_status open_envelope(struct reader *reader)
         return REFUSE(reader->error, "%s: it is not a snapshot of tulle's", reader->label);
     reader->next += MAGIC_SIZE;
     uint32_t version = (uint32_t)take(reader, 4);
-    if (version != SNAPSHOT_VERSION)
-        return REFUSE(reader->error, "%s: it is of version %u, and this library reads version %d",
+    if (version < 1 || version > SNAPSHOT_VERSION)
+        return REFUSE(reader->error,
+                      "%s: it is of version %u, and this library reads up to version %d",
                       reader->label, version, SNAPSHOT_VERSION);
     reader->end -= CHECKSUM_SIZE;
     struct reader tail = {.next = reader->end};
@@ -302,7 +303,10 @@ static tulle_status read_body(struct reader *reader, double time)
     for (size_t i = 0; i < settings; i++)
         TRY(read_setting(reader, time));
     TRY(read_extras(reader));
-    body->model.mesh.stitched = has_extra(reader, SNAPSHOT_STITCHED);
+    if (has_extra(reader, SNAPSHOT_WELD_ONTO_BORDERS))
+        body->model.mesh.welding = WELD_ONTO_BORDERS;
+    else if (has_extra(reader, SNAPSHOT_WELD_ALL))
+        body->model.mesh.welding = WELD_ALL;
     if (reader->next != reader->end)
         return REFUSE(reader->error, "%s: it goes on past its end", reader->label);
     return TULLE_OK;

@@ -132,8 +132,9 @@ static void put_extras(struct writer *writer, const struct object *body)
         put(writer, SNAPSHOT_CREASES, 4);
         put_numbers(writer, model->creases, 3 * triangle_count_of(body) * CREASE_FIELDS);
     }
-    if (model->mesh.stitched)
-        put(writer, SNAPSHOT_STITCHED, 4);
+    if (model->mesh.welding != WELD_BORDERS)
+        put(writer,
+            model->mesh.welding == WELD_ALL ? SNAPSHOT_WELD_ALL : SNAPSHOT_WELD_ONTO_BORDERS, 4);
 }
 
 size_t tl_snapshot_encode(const struct object *body, unsigned char *bytes)

@@ -6,7 +6,7 @@
 
 #define SNAPSHOT_MAGIC "TULLESNP"
 
-enum { SNAPSHOT_VERSION = 1, MAGIC_SIZE = 8, CHECKSUM_SIZE = 8 };
+enum { SNAPSHOT_VERSION = 2, MAGIC_SIZE = 8, CHECKSUM_SIZE = 8 };
 enum snapshot_kind { SNAPSHOT_CLOTH, SNAPSHOT_SOLID };
 enum snapshot_uvs { SNAPSHOT_NO_UVS, SNAPSHOT_VERTEX_UVS, SNAPSHOT_CORNER_UVS };
 /* What may follow a cloth's attributes, in this order. */
@@ -14,7 +14,8 @@ enum snapshot_extra {
     SNAPSHOT_REST_SHAPE,
     SNAPSHOT_REST_PANELS,
     SNAPSHOT_CREASES,
-    SNAPSHOT_STITCHED
+    SNAPSHOT_WELD_ONTO_BORDERS,
+    SNAPSHOT_WELD_ALL /* from version 2 */
 };
 
 /* Returns the size. `bytes` is NULL to learn it. */

@@ -4,6 +4,7 @@
 #include "world/body.h"
 #include "world/shared.h"
 
+#include <string.h>
 #include <tulle/garment.h>
 
 /* Moves the base by as much as the mesh, so that pins stay where they were put. */
@@ -19,6 +20,16 @@ static tulle_status move_vertices(tulle_world *world, struct object *cloth, cons
     return base && mesh->positions ? TULLE_OK : OUT_OF_MEMORY(error);
 }
 
+static bool is_unchanged(const struct raw_mesh *mesh, const struct stitched *stitched)
+{
+    for (int i = 0; i < 3 * mesh->vertex_count; i++)
+        if (stitched->positions[i] != mesh->positions[i])
+            return false;
+    return stitched->triangle_count == mesh->triangle_count &&
+           memcmp(stitched->triangles, mesh->triangles,
+                  mesh->triangle_count * sizeof(uint32_t[3])) == 0;
+}
+
 static tulle_status stitch(tulle_world *world, struct object *cloth, double distance,
                            struct pool *pool, tulle_error *error)
 {
@@ -27,8 +38,12 @@ static tulle_status stitch(tulle_world *world, struct object *cloth, double dist
     tulle_status status = tl_stitch(pool, &cloth->model.mesh, distance, &stitched, &cause);
     if (status != TULLE_OK)
         return FAIL(error, status, "%s: %s", cloth->label, cause.message);
+    struct raw_mesh *mesh = &cloth->model.mesh;
+    if (mesh->welding == WELD_BORDERS)
+        mesh->welding = WELD_ONTO_BORDERS;
+    else if (is_unchanged(mesh, &stitched))
+        return TULLE_OK;
     TRY(move_vertices(world, cloth, stitched.positions, error));
-    cloth->model.mesh.stitched = true;
     struct cut cut = {.element_count = stitched.triangle_count,
                       .elements = stitched.triangles,
                       .parents = stitched.parents};

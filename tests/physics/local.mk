@@ -4,6 +4,7 @@ test_sources += \
 	tests/physics/crossing_support.c \
 	tests/physics/crossing_support.h \
 	tests/physics/elasticity.c \
+	tests/physics/exported_garments.c \
 	tests/physics/falling.c \
 	tests/physics/hanging.c \
 	tests/physics/impacts.c \
