@@ -38,6 +38,14 @@ static inline tulle_output_def tulle_default_output_def(void)
     return def;
 }
 
+/* tulle_scene_load_text, for a scene that `output` will record. Where that resumes a run of an
+ * earlier release, the scene's files are read as they were then. tulle_output_open would otherwise
+ * load them a second time. */
+TULLE_API tulle_status tulle_scene_load_for(const char *path, const char *text,
+                                            const tulle_world_def *def,
+                                            const tulle_output_def *output, tulle_scene **scene,
+                                            tulle_error *error);
+
 /* The formats' names, from 0; NULL past the last. */
 TULLE_API const char *tulle_output_format_at(size_t index);
 

@@ -9,7 +9,7 @@ enum { ALIGNMENT = 8 };
 
 #define KEY_NAME "%016" PRIx64 "%016" PRIx64
 
-const struct section_format tl_cooked_format = {"TULLECOO", "cooked file", 1};
+const struct section_format tl_cooked_format = {"TULLECOO", "cooked file", .version = 2};
 
 struct page {
     struct cook_key key;

@@ -103,12 +103,14 @@ tulle_status tl_sections_open(const char *path, const void *bytes, size_t size,
     if (head.order != ORDER_MARK)
         return FAIL(error, TULLE_BAD_INPUT,
                     "%s: it is damaged, or from a machine of the other byte order", path);
-    if (head.version != format->version)
+    if (head.version > format->version ||
+        head.version < (format->oldest ? format->oldest : format->version))
         return FAIL(error, TULLE_BAD_INPUT,
                     "%s: it is a %s of version %u, and this library reads version %u", path,
                     format->noun, head.version, format->version);
     const unsigned char *start = bytes;
-    *sections = (struct sections){path, start + sizeof head, start + size - sizeof(uint64_t)};
+    *sections =
+        (struct sections){path, start + sizeof head, start + size - sizeof(uint64_t), head.version};
     if (!is_whole(sections, summed(0, &head, sizeof head)))
         return FAIL(error, TULLE_BAD_INPUT, "%s: its checksum is wrong; it is damaged or cut short",
                     path);

@@ -12,6 +12,7 @@ struct section_format {
     const char *magic; /* 8 characters */
     const char *noun;  /* for messages, such as "checkpoint" */
     uint32_t version;
+    uint32_t oldest; /* that is still read; 0 where only `version` is */
 };
 
 /* A failure to write shows at the end. */
@@ -36,6 +37,7 @@ struct section {
 struct sections {
     const char *path;
     const unsigned char *first, *end;
+    uint32_t version;
 };
 
 /* Checks the header, the framing and the checksum. The bytes must outlive `sections`. */

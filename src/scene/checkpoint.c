@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const struct section_format checkpoint_format = {"TULLECKP", "checkpoint", 1};
+static const struct section_format checkpoint_format = {"TULLECKP", "checkpoint", 2, .oldest = 1};
 
 #define TOTALS(X)                                                                                  \
     X(steps)                                                                                       \
@@ -53,6 +53,8 @@ static tulle_status write_sections(const tulle_output *output, const char *run, 
     const struct run_totals *totals = &output->scene->totals;
     struct section_writer writer = tl_sections_begin(draft->stream, &checkpoint_format);
     tl_section_put(&writer, run, strlen(run), "run");
+    uint32_t rules = output->scene->source.rules;
+    tl_section_put(&writer, &rules, sizeof rules, "intake_rules");
 #define X(name) tl_section_put(&writer, &totals->name, sizeof totals->name, "totals." #name);
     TOTALS(X)
 #undef X
@@ -73,9 +75,9 @@ static tulle_status write_checkpoint(const tulle_output *output, const char *pat
     return status;
 }
 
-static const char *kept_path(const tulle_output *output, uint32_t frame, struct pool *pool)
+static const char *kept_path(const char *folder, uint32_t frame, struct pool *pool)
 {
-    return tl_print(pool, "%s/" KEPT_CHECKPOINT_NAME, output->folder, frame);
+    return tl_print(pool, "%s/" KEPT_CHECKPOINT_NAME, folder, frame);
 }
 
 tulle_status tulle_output_checkpoint(tulle_output *output, tulle_error *error)
@@ -89,8 +91,8 @@ tulle_status tulle_output_checkpoint(tulle_output *output, tulle_error *error)
     if (!output->keep_checkpoints)
         return TULLE_OK;
     struct pool pool = {0};
-    tulle_status status =
-        write_checkpoint(output, kept_path(output, tulle_scene_frame(output->scene), &pool), error);
+    tulle_status status = write_checkpoint(
+        output, kept_path(output->folder, tulle_scene_frame(output->scene), &pool), error);
     tl_pool_free(&pool);
     return status;
 }
@@ -176,16 +178,51 @@ static tulle_status take_up(tulle_output *output, const struct sections *section
     return TULLE_OK;
 }
 
-static tulle_status read_checkpoint(tulle_output *output, struct pool *pool, tulle_error *error)
+/* The one kept of `frame`, or the latest for 0. */
+static tulle_status open_checkpoint(const char *folder, uint32_t frame, struct pool *pool,
+                                    struct sections *sections, enum intake_rules *rules,
+                                    tulle_error *error)
 {
-    const char *path = output->resume_from > 0 ? kept_path(output, output->resume_from, pool)
-                                               : output->checkpoint_path;
+    const char *path =
+        frame > 0 ? kept_path(folder, frame, pool) : tl_print(pool, "%s/" CHECKPOINT_NAME, folder);
     if (!path)
         return OUT_OF_MEMORY(error);
     struct bytes bytes;
-    struct sections sections;
+    uint32_t stored = INTAKE_OF_1_0;
     TRY(tl_read_file(path, pool, &bytes, error));
-    TRY(tl_sections_open(path, bytes.data, bytes.size, &checkpoint_format, &sections, error));
+    TRY(tl_sections_open(path, bytes.data, bytes.size, &checkpoint_format, sections, error));
+    if (sections->version > 1)
+        TRY(tl_section_copy(sections, "intake_rules", &stored, sizeof stored, error));
+    if (stored != INTAKE_OF_1_0 && stored != INTAKE_CURRENT)
+        return REFUSE(error, "%s: its \"intake_rules\" are unknown", path);
+    *rules = stored;
+    return TULLE_OK;
+}
+
+tulle_status tl_find_checkpoint_rules(const tulle_output_def *output, enum intake_rules *rules,
+                                      tulle_error *error)
+{
+    if (!output->folder || (!output->resume && output->resume_from == 0))
+        return TULLE_OK;
+    struct pool pool = {0};
+    struct sections sections;
+    tulle_status status =
+        open_checkpoint(output->folder, output->resume_from, &pool, &sections, rules, NULL);
+    tl_pool_free(&pool);
+    return status == TULLE_NO_MEMORY ? OUT_OF_MEMORY(error) : TULLE_OK;
+}
+
+static tulle_status read_checkpoint(tulle_output *output, struct pool *pool, tulle_error *error)
+{
+    struct sections sections;
+    enum intake_rules rules = INTAKE_CURRENT;
+    TRY(open_checkpoint(output->folder, output->resume_from, pool, &sections, &rules, error));
+    const char *path = sections.path;
+    if (rules != output->scene->source.rules)
+        return REFUSE(error,
+                      "%s is of a run that another release began, so the scene must be read as it "
+                      "was then; load it with tulle_scene_load_for before editing its world",
+                      path);
     struct section text = tl_section_find(&sections, "run");
     json_t *run = json_loadb(text.data, text.size, 0, NULL);
     tulle_status status = run ? take_up(output, &sections, run, error)

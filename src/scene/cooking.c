@@ -46,22 +46,20 @@ tulle_status tl_begin_cooking(tulle_scene *scene, const char *scene_path, struct
     return TULLE_OK;
 }
 
-tulle_status tl_key_simulations(tulle_scene *scene, const tulle_world_def *def, tulle_error *error)
+tulle_status tl_key_simulations(tulle_scene *scene, tulle_error *error)
 {
     tulle_device_info device = {.size = sizeof device};
-    tulle_world_def full = tulle_default_world_def();
+    const tulle_world_def *def = &scene->source.def;
     TRY(tulle_world_device(scene->world, &device, error));
-    if (def)
-        TRY(tl_take_def("world_def", def, &full, sizeof full, error));
     struct cook_key *key = &scene->plan.key;
     *key = tl_key_of("scene");
     for (const struct input *input = scene->inputs.first; input; input = input->next)
         tl_key_add(key, input->hash, sizeof input->hash, 1);
     tl_key_add(key, device.name, strlen(device.name), 1);
     tl_key_add(key, device.driver, strlen(device.driver), 1);
-    tl_key_add(key, &full.lanes, 1, sizeof full.lanes);
+    tl_key_add(key, &def->lanes, 1, sizeof def->lanes);
     tl_key_add(key, &tulle_world_sizes(scene->world)->patch_size, 1, sizeof(int));
-    scene->plan.has_own_kernels = full.kernel_folder != NULL;
+    scene->plan.has_own_kernels = def->kernel_folder != NULL;
     return TULLE_OK;
 }
 

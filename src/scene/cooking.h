@@ -28,7 +28,6 @@ tulle_status tl_end_cooking(struct tulle_scene *scene, struct cooking *cooking, 
                             tulle_error *error);
 
 /* Sets the plan's `key`: what is simulated follows from the whole scene, and from the device. */
-tulle_status tl_key_simulations(struct tulle_scene *scene, const tulle_world_def *def,
-                                tulle_error *error);
+tulle_status tl_key_simulations(struct tulle_scene *scene, tulle_error *error);
 
 #endif

@@ -22,6 +22,7 @@ core_sources += \
 	src/scene/key_notes.c \
 	src/scene/key_notes.h \
 	src/scene/keys.c \
+	src/scene/load.c \
 	src/scene/local_space.c \
 	src/scene/local_space.h \
 	src/scene/materials.c \

@@ -72,8 +72,7 @@ static tulle_status attach_all(tulle_world *world, tulle_object body, const stru
 tulle_status tl_attach_plugins(tulle_world *world, const struct scene_plan *plan,
                                const tulle_world_def *def, tulle_error *error)
 {
-    bool allowed =
-        def && def->size > offsetof(tulle_world_def, allow_plugins) && def->allow_plugins;
+    bool allowed = def->allow_plugins;
     for (size_t i = 0; i < plan->object_count; i++) {
         if (!plan->objects[i].plugins)
             continue;

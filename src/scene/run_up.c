@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const struct section_format state_format = {"TULLERUN", "cooked run-up", 1};
+static const struct section_format state_format = {"TULLERUN", "cooked run-up", .version = 1};
 
 struct running {
     tulle_world *world;

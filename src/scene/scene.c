@@ -1,104 +1,15 @@
+/* Stepping a scene, and what it tells of itself. */
 #include "scene/scene.h"
 
 #include "base/stopwatch.h"
 #include "scene/animation.h"
 #include "scene/character.h"
 #include "scene/constraints.h"
-#include "scene/cooking.h"
 #include "scene/playback.h"
-#include "scene/plugins.h"
 #include "scene/settling.h"
 #include "world/checkpoint.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static tulle_status load(tulle_scene *scene, const char *path, const char *text,
-                         const tulle_world_def *def, tulle_error *error)
-{
-    TRY(tl_read_plan(path, text, &scene->pool, &scene->plan, error));
-    TRY(tulle_world_create(def, &scene->world, error));
-    TRY(tl_key_simulations(scene, def, error));
-    TRY(tl_populate(scene->world, &scene->plan, error));
-    TRY(tl_take_first_poses(scene->world, &scene->plan, error));
-    TRY(tl_attach_plugins(scene->world, &scene->plan, def, error));
-    TRY(tl_add_first_constraints(scene->world, &scene->plan, error));
-    return tl_run_up(scene->world, &scene->plan, error);
-}
-
-static tulle_status load_cooked(tulle_scene *scene, const char *path, const char *text,
-                                const tulle_world_def *def, enum cooking_mode mode,
-                                tulle_error *error)
-{
-    struct cooking cooking = {.mode = mode};
-    scene->load_began = seconds_now();
-    TRY(tl_begin_cooking(scene, path, &cooking, error));
-    return tl_end_cooking(scene, &cooking, load(scene, path, text, def, error), error);
-}
-
-static tulle_status create(const char *path, const char *text, const tulle_world_def *def,
-                           enum cooking_mode mode, tulle_scene **scene, tulle_error *error)
-{
-    if (!path || !scene)
-        return FAIL(error, TULLE_BAD_INPUT, "tulle_scene_load needs a path and a scene to fill");
-    *scene = calloc(1, sizeof **scene);
-    if (!*scene)
-        return OUT_OF_MEMORY(error);
-    (*scene)->inputs.pool = &(*scene)->pool;
-    struct inputs *watching = tl_watch_inputs(&(*scene)->inputs);
-    if (text)
-        tl_note_input(path, text, strlen(text));
-    tulle_status status = load_cooked(*scene, path, text, def, mode, error);
-    tl_watch_inputs(watching);
-    if (status == TULLE_OK && (*scene)->pool.failed)
-        status = OUT_OF_MEMORY(error);
-    if (status != TULLE_OK) {
-        tulle_scene_destroy(*scene);
-        *scene = NULL;
-        return status;
-    }
-    (*scene)->own_stamp = tl_world_stamp((*scene)->world);
-    return TULLE_OK;
-}
-
-tulle_status tulle_scene_load_text(const char *path, const char *text, const tulle_world_def *def,
-                                   tulle_scene **scene, tulle_error *error)
-{
-    return create(path, text, def, text ? COOK_READ_ONLY : COOK_IF_COOKED, scene, error);
-}
-
-tulle_status tulle_scene_cook(const char *path, const tulle_world_def *def, tulle_error *error)
-{
-    tulle_scene *scene = NULL;
-    TRY(create(path, NULL, def, COOK_AFRESH, &scene, error));
-    tulle_scene_destroy(scene);
-    return TULLE_OK;
-}
-
-tulle_status tulle_scene_load(const char *path, const tulle_world_def *def, tulle_scene **scene,
-                              tulle_error *error)
-{
-    return tulle_scene_load_text(path, NULL, def, scene, error);
-}
-
-tulle_status tulle_scene_check(const char *path, const char *text, tulle_error *error)
-{
-    if (!path)
-        return FAIL(error, TULLE_BAD_INPUT, "tulle_scene_check needs a path");
-    struct pool pool = {0};
-    tulle_status status = tl_read_plan(path, text, &pool, &(struct scene_plan){0}, error);
-    tl_pool_free(&pool);
-    return status;
-}
-
-void tulle_scene_destroy(tulle_scene *scene)
-{
-    if (!scene)
-        return;
-    tulle_world_destroy(scene->world);
-    tl_pool_free(&scene->pool);
-    free(scene);
-}
 
 tulle_world *tulle_scene_world(const tulle_scene *scene)
 {

@@ -2,6 +2,7 @@
 #ifndef TL_SCENE_H
 #define TL_SCENE_H
 
+#include "base/intake_rules.h"
 #include "base/sections.h"
 #include "io/inputs.h"
 #include "scene/plan.h"
@@ -16,8 +17,16 @@ struct run_totals {
     double seconds;
 };
 
+/* All that loading the scene again takes. */
+struct scene_source {
+    const char *path, *text;
+    tulle_world_def def;
+    enum intake_rules rules;
+};
+
 struct tulle_scene {
     struct pool pool;
+    struct scene_source source;
     struct scene_plan plan;
     struct inputs inputs;
     tulle_world *world;
@@ -27,6 +36,14 @@ struct tulle_scene {
     struct run_totals totals;
     struct pose *start; /* of each object; NULL before the first step, or without a mesh collider */
 };
+
+/* The rules of the checkpoint that the output would resume. They are left as they are where it has
+ * none that can be read, which resuming then tells. */
+tulle_status tl_find_checkpoint_rules(const tulle_output_def *output, enum intake_rules *rules,
+                                      tulle_error *error);
+
+/* Loads a scene that is as it was loaded again, if that checkpoint has other rules. */
+tulle_status tl_reload_for(tulle_scene *scene, const tulle_output_def *output, tulle_error *error);
 
 /* From the start of loading to the first step, or to now where there was none. */
 double tl_setup_seconds(const tulle_scene *scene);

@@ -18,6 +18,16 @@ uint64_t tl_world_stamp(const tulle_world *world)
     return world->last_stamp;
 }
 
+void tl_world_exchange(tulle_world *world, tulle_world *other)
+{
+    tulle_world own = *world;
+    *world = *other;
+    *other = own;
+    world->before_step = own.before_step;
+    world->after_step = own.after_step;
+    world->step_context = own.step_context;
+}
+
 static size_t held_size(const struct object *object)
 {
     return 3 * vertex_count_of(object) * sizeof(double);

@@ -13,6 +13,8 @@ void tl_world_set_skimming(tulle_world *world, bool on);
 uint64_t tl_world_stamp(const tulle_world *world);
 /* Lays the world out, as the next step would, and builds no kernel. */
 tulle_status tl_world_pack(tulle_world *world, tulle_error *error);
+/* Swaps all that two worlds hold, but `world` keeps its callbacks. */
+void tl_world_exchange(tulle_world *world, tulle_world *other);
 
 tulle_status tl_world_store(tulle_world *world, struct section_writer *writer, tulle_error *error);
 
