@@ -179,6 +179,19 @@ START_TEST(each_primitive_of_a_vrm_keeps_the_vertices_that_it_uses)
     tulle_scene_destroy(scene);
 }
 
+START_TEST(empty_morph_targets_and_weights_of_early_vrm_are_taken)
+{
+    struct gltf_draft draft = {0};
+    add_items(&draft, FLOATS, 3, TRIANGLE);
+    add_view(&draft, FLOATS, TRIANGLE, "",
+             "'count':3,'type':'VEC3','bufferView':-1,'sparse':{'count':0}");
+    ck_assert_uint_eq(
+        count_vertices(
+            &draft, "'nodes':[{'mesh':0,'weights':[]}]," MESH(
+                        "'attributes':{'POSITION':0},'targets':[{'POSITION':1},{'POSITION':-1}]")),
+        3);
+}
+
 START_TEST(the_rules_of_release_1_0_give_its_vertices)
 {
     struct gltf_draft draft = {0};
@@ -205,6 +218,7 @@ Suite *gltf_exports_suite(void)
     tcase_add_loop_test(tests, only_quantised_uvs_take_their_textures_transform, 0, 4);
     tcase_add_loop_test(tests, skins_and_props_rest_in_one_pose_whatever_their_order, 0, 4);
     tcase_add_test(tests, each_primitive_of_a_vrm_keeps_the_vertices_that_it_uses);
+    tcase_add_test(tests, empty_morph_targets_and_weights_of_early_vrm_are_taken);
     tcase_add_test(tests, the_rules_of_release_1_0_give_its_vertices);
     return suite;
 }

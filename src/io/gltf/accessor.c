@@ -153,6 +153,10 @@ static tulle_status unpack(struct gltf *gltf, const struct node *reference, size
                     values + i * layout.width);
     *numbers = (struct numbers){values, kept.count, layout.width, layout.component.largest > 0};
     struct node sparse = member_of(&accessor.node, "sparse");
+    /* UniVRM has written a count of 0 for a morph target that moves nothing. */
+    json_t *changes = member_of(&sparse, "count").json;
+    if (json_is_number(changes) && json_number_value(changes) == 0)
+        return TULLE_OK;
     return sparse.json ? apply_sparse(gltf, &sparse, &layout, &kept, values) : TULLE_OK;
 }
 

@@ -175,6 +175,16 @@ static tulle_status read_influences(const struct reading *reading)
     return TULLE_OK;
 }
 
+/* UniVRM has written lists of zeros whose length is not that of the morph targets. */
+static bool is_all_zeros(const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!json_is_number(json_array_get(list, i)) ||
+            json_number_value(json_array_get(list, i)) != 0)
+            return false;
+    return json_is_array(list);
+}
+
 static tulle_status read_morphs(const struct reading *reading)
 {
     struct gltf *gltf = reading->gltf;
@@ -189,7 +199,8 @@ static tulle_status read_morphs(const struct reading *reading)
     double *weights = TAKE(gltf->document.pool, double, count);
     if (!morphs || !weights)
         return OUT_OF_MEMORY(gltf->document.error);
-    TRY(tl_gltf_list(&reading->use->morph_weights, count, weights));
+    if (!is_all_zeros(reading->use->morph_weights.json))
+        TRY(tl_gltf_list(&reading->use->morph_weights, count, weights));
     for (size_t i = 0; i < count; i++) {
         struct node target = item_of(&targets, i);
         struct numbers moves = {0};
