@@ -21,9 +21,11 @@ static const struct format formats[] = {
     {"stl", .read_mesh = tl_read_stl},
     {"msh", .read_volume = tl_read_gmsh},
     {"mesh", .read_volume = tl_read_medit},
+    {"meshb", .read_volume = tl_read_medit},
     {"node", .read_volume = tl_read_tetgen},
     {"ele", .read_volume = tl_read_tetgen},
     {"vtk", .read_volume = tl_read_vtk, .writer = &tl_vtk_writer},
+    {"vtu", .read_volume = tl_read_vtk},
 };
 
 const struct format *tl_format_at(size_t index)
@@ -46,11 +48,16 @@ static bool reads_volumes(const struct format *format)
     return format->read_volume != NULL;
 }
 
+static bool reads_solids(const struct format *format)
+{
+    return reads_meshes(format) || reads_volumes(format);
+}
+
 static const struct format *find_reader(const char *path, bool (*suits)(const struct format *),
                                         tulle_error *error)
 {
     const char *dot = strrchr(path, '.');
-    char known[128] = "";
+    char known[192] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (!suits(&formats[i]))
             continue;
@@ -67,6 +74,11 @@ static const struct format *find_reader(const char *path, bool (*suits)(const st
 tulle_status tl_read_mesh(const char *path, struct pool *pool, struct polygons *mesh,
                           tulle_error *error)
 {
+    if (tl_is_volume_path(path))
+        return FAIL(error, TULLE_BAD_INPUT,
+                    "%s: this kind of file is read only as a soft body's volume cells; save a "
+                    "surface as .obj, .ply, .stl or glTF",
+                    path);
     const struct format *format = find_reader(path, reads_meshes, error);
     if (!format)
         return TULLE_BAD_INPUT;
@@ -91,6 +103,11 @@ bool tl_is_volume_path(const char *path)
     return find_reader(path, reads_volumes, NULL) != NULL;
 }
 
+tulle_status tl_check_solid_path(const char *path, tulle_error *error)
+{
+    return find_reader(path, reads_solids, error) ? TULLE_OK : TULLE_BAD_INPUT;
+}
+
 tulle_status tl_volume_read(const char *path, struct pool *pool, struct volume_file *volume,
                             tulle_error *error)
 {
@@ -100,8 +117,8 @@ tulle_status tl_volume_read(const char *path, struct pool *pool, struct volume_f
     TRY(format->read_volume(path, pool, volume, error));
     if (volume->tet_count == 0)
         return FAIL(error, TULLE_BAD_INPUT,
-                    "%s: the file holds no tetrahedra; mesh the volume, or give a closed surface "
-                    "as .obj to have it filled",
+                    "%s: the file holds no tetrahedra or other volume cells; mesh the volume, or "
+                    "give a closed surface as .obj to have it filled",
                     path);
     return TULLE_OK;
 }

@@ -1,4 +1,4 @@
-/* The table of file formats. A format is a file in this folder and a line in format.c. */
+/* The table of file formats. A format is a file in or under this folder, and a line in format.c. */
 #ifndef TL_FORMAT_H
 #define TL_FORMAT_H
 

@@ -1,5 +1,7 @@
 core_sources += \
 	src/io/axes.h \
+	src/io/base64.c \
+	src/io/base64.h \
 	src/io/cache.c \
 	src/io/cache.h \
 	src/io/cache_access.c \
@@ -13,14 +15,12 @@ core_sources += \
 	src/io/frame.h \
 	src/io/frame_surface.c \
 	src/io/glb_writer.c \
-	src/io/gmsh.c \
 	src/io/image.c \
 	src/io/inputs.c \
 	src/io/inputs.h \
 	src/io/json.c \
 	src/io/json.h \
 	src/io/mdd.c \
-	src/io/medit.c \
 	src/io/mesh.c \
 	src/io/ncache.h \
 	src/io/ncache_reader.c \
@@ -50,12 +50,22 @@ core_sources += \
 	src/io/sink.c \
 	src/io/sink.h \
 	src/io/stl.c \
-	src/io/tetgen.c \
-	src/io/tetrahedra.c \
-	src/io/tetrahedra.h \
 	src/io/usd_writer.c \
 	src/io/volume.h \
-	src/io/vtk.c \
+	src/io/volume/cells.c \
+	src/io/volume/cells.h \
+	src/io/volume/gmsh.c \
+	src/io/volume/gmsh_types.c \
+	src/io/volume/gmsh_types.h \
+	src/io/volume/medit.c \
+	src/io/volume/tetgen.c \
+	src/io/volume/vtk.c \
+	src/io/volume/vtk.h \
+	src/io/volume/vtk_legacy.c \
+	src/io/volume/vtu.c \
+	src/io/volume/vtu.h \
+	src/io/volume/vtu_arrays.c \
+	src/io/volume/vtu_markup.c \
 	src/io/vtk_writer.c \
 	src/io/words.c \
 	src/io/words.h

@@ -6,6 +6,8 @@ core_sources += \
 	src/mesh/boundary.h \
 	src/mesh/buckets.c \
 	src/mesh/buckets.h \
+	src/mesh/cell_split.c \
+	src/mesh/cell_split.h \
 	src/mesh/chain.c \
 	src/mesh/chain.h \
 	src/mesh/cluster_growth.c \

@@ -69,6 +69,7 @@ tulle_status tl_read_tetrahedra(const struct node *node, struct object_plan *obj
     struct volume_file *volume = &object->solid.volume;
     struct node lattice = member_of(node, "lattice");
     TRY(tl_read_path(&mesh, &object->mesh_path));
+    TRY(tl_blame(&mesh, tl_check_solid_path(object->mesh_path, document->error)));
     if (lattice.json && (spacing.json || tl_is_volume_path(object->mesh_path)))
         return REFUSE_AT(&lattice, "takes the place of tetrahedra and of their \"spacing\"");
     if (tl_is_volume_path(object->mesh_path)) {

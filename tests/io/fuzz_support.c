@@ -235,6 +235,8 @@ static const struct fuzz_target targets[] = {
     {"ncache-xml", "maya.xml", parse_cache, NULL},
     {"gmsh", "input.msh", parse_volume, NULL},
     {"medit", "input.mesh", parse_volume, NULL},
+    {"meshb", "input.meshb", parse_volume, NULL},
+    {"vtu", "input.vtu", parse_volume, NULL},
     {"vtk", "input.vtk", parse_volume, NULL},
     {"node", "nodes.node", parse_volume, NULL},
     {"ele", "elements.ele", parse_volume, NULL},

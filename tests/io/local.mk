@@ -7,4 +7,6 @@ test_sources += \
 	tests/io/number_text.c \
 	tests/io/obj_files.c \
 	tests/io/point_caches.c \
-	tests/io/volume_files.c
+	tests/io/volume_cells.c \
+	tests/io/volume_files.c \
+	tests/io/vtu_files.c

@@ -1,5 +1,5 @@
+#include "io/format.h"
 #include "io/number.h"
-#include "io/volume.h"
 #include "tests/support.h"
 
 #include <stdio.h>
@@ -104,6 +104,34 @@ static void write_content(const char *path, const struct content *content)
     "$Nodes\n<l 1 5 1 5><i 3 1 0><l 5 1 2 3 4 5><d " POINTS ">\n$EndNodes\n"                       \
     "$Elements\n<l 2 2 1 2><i 3 1 4><l 1 1 1 2 3 4><i 3 2 4><l 1 2 1 2 3 5>\n$EndElements\n"
 
+#define GMSH_1                                                                                     \
+    "$NOD\n5\n1 0 0 0\n2 1 0 0\n3 0 1 0\n4 0 0 1\n5 .5 .5 -1.5\n$ENDNOD\n"                         \
+    "$ELM\n3\n1 2 1 1 3 1 2 3\n2 4 7 1 4 1 2 3 4\n3 4 -2 1 4 1 2 3 5\n$ENDELM\n"
+#define GMSH_PARAMETRIC                                                                            \
+    "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$ParametricNodes\n5\n1 0 0 0 0 1\n2 1 0 0 1 1 .5\n"     \
+    "3 0 1 0 2 1 .5 .5\n4 0 0 1 3 1\n5 .5 .5 -1.5 3 1\n$EndParametricNodes\n"                      \
+    "$Elements\n2\n1 4 1 7 1 2 3 4\n2 4 1 -2 1 2 3 5\n$EndElements\n"
+/* As fTetWild writes it, with no line break after binary numbers. */
+#define GMSH_UNBROKEN                                                                              \
+    GMSH_2_BINARY "$ElementData\n1\n\"color\"\n1\n0.0\n3\n0\n1\n1\n<i 1><d 3.5>$EndElementData\n"
+#define GMSH_4_0                                                                                   \
+    "$Entities\n<l 1 0 0 1><i 1><d 0 0 0 0 0 0><l 0><i 2><d 0 0 0 1 1 1><l 0 0>\n$EndEntities\n"   \
+    "$Nodes\n<l 1 5><i 7 3 0><l 5><i 1><d 0 0 0><i 2><d 1 0 0><i 3><d 0 1 0><i 4><d 0 0 1>"        \
+    "<i 5><d .5 .5 -1.5>\n$EndNodes\n"                                                             \
+    "$Elements\n<l 2 2><i 7 3 4><l 1><i 1 1 2 3 4><i -2 3 4><l 1><i 2 1 2 3 5>\n$EndElements\n"
+#define GMSH_PARTITIONED                                                                           \
+    "$PartitionedEntities\n<l 2 1><i 9 1><l 0 0 0 2><i 3 3 1><l 1><i 1><d 0 0 0 1 1 1><l 1><i 7>"  \
+    "<l 0><i 4 3 2><l 1><i 2><d 0 0 0 1 1 1><l 1><i -2><l 0>\n$EndPartitionedEntities\n"           \
+    "$Nodes\n<l 1 5 1 5><i 3 3 0><l 5 1 2 3 4 5><d " POINTS ">\n$EndNodes\n"                       \
+    "$Elements\n<l 2 2 1 2><i 3 3 4><l 1 1 1 2 3 4><i 3 4 4><l 1 2 1 2 3 5>\n$EndElements\n"
+
+/* Its letters choose the widths of places, integers and reals. Triangles come before the cells. */
+#define MESHB(version, p, i, r, a, b, c, d)                                                        \
+    "<i 1 " #version " 3><" #p " " #a "><i 3 4><" #p " " #b "><" #i " 5><" #r " 0 0 0><" #i " 1>"  \
+    "<" #r " 1 0 0><" #i " 1><" #r " 0 1 0><" #i " 1><" #r " 0 0 1><" #i " 1>"                     \
+    "<" #r " .5 .5 -1.5><" #i " 1><i 6><" #p " " #c "><" #i " 1 1 2 3 0><i 8><" #p " " #d ">"      \
+    "<" #i " 2 1 2 3 4 7 1 2 3 5 -2><i 54><" #p " 0>"
+
 #define MEDIT_HEAD                                                                                 \
     "MeshVersionFormatted 2\r\n# Tetrahedra\r\nDimension 3\r\nVertices 5\r\n"                      \
     "0 0 0 1\r\n1 0 0 1\r\n0 1 0 1\r\n0 0 1 1\r\n5e-1 .5 -1.5 1\r\n"
@@ -123,6 +151,11 @@ static void write_content(const char *path, const struct content *content)
     "CELLS 3 14\nOFFSETS vtktypeint64\n<l 0 4 14>\n"                                               \
     "CONNECTIVITY vtktypeint64\n<l 0 1 2 3 0 1 2 4 3 3 3 3 3 3>\nCELL_TYPES 2\n<i 10 24>\n"        \
     "CELL_DATA 2\nFIELD FieldData 2\nid 1 2 int\n<i 0 1>\nMaterialID 1 2 double\n<d 7 -2>\n"
+#define VTK_WORDS                                                                                  \
+    VTK_POINTS "CELLS 2 10\n<i 4 0 1 2 3 4 0 1 2 4>\nCELL_TYPES 2\n<i 10 10>\nCELL_DATA 2\n"       \
+               "FIELD f 5\nnames 1 2 string\n<T \nab%20c \xC0\x80\x03x\ny>\nNULL_ARRAY\n"          \
+               "flags 1 2 bit\n<T 1\t0 \x80>\nv 2 2 int\n<i 1 2 3 4>\n"                            \
+               "METADATA\nCOMPONENT_NAMES\n\nsecond\n\npart 1 2 int\n<i 7 -2>\n"
 
 static const struct sample_file samples[] = {
     {"physical.msh",
@@ -137,6 +170,17 @@ static const struct sample_file samples[] = {
     {"little4.msh", GMSH_4_BINARY GMSH_4_BODY, LITTLE},
     {"text_groups.msh", GMSH_4_TEXT GMSH_4_GROUPS, TEXT},
     {"big_groups.msh", GMSH_4_BINARY GMSH_4_GROUPS, BIG},
+    {"one.msh", GMSH_1, TEXT},
+    {"parametric.msh", GMSH_PARAMETRIC, TEXT},
+    {"unbroken.msh", GMSH_UNBROKEN, LITTLE},
+    {"text40.msh", "$MeshFormat\n4 0 8\n$EndMeshFormat\n" GMSH_4_0, TEXT},
+    {"little40.msh", "$MeshFormat\n4.0 1 8\n<i 1>\n$EndMeshFormat\n" GMSH_4_0, LITTLE},
+    {"text_parts.msh", GMSH_4_TEXT GMSH_PARTITIONED, TEXT},
+    {"little_parts.msh", GMSH_4_BINARY GMSH_PARTITIONED, LITTLE},
+    {"one.meshb", MESHB(1, i, i, f, 20, 112, 140, 192), BIG},
+    {"two.meshb", MESHB(2, i, i, d, 20, 172, 200, 252), LITTLE},
+    {"three.meshb", MESHB(3, l, i, d, 24, 180, 212, 268), LITTLE},
+    {"four.meshb", MESHB(4, l, l, d, 24, 204, 256, 356), BIG},
     {"linear.mesh", MEDIT_HEAD "Triangles 1\n1 2 3 4\nTetrahedra\n2\n1 2 3 4 7\n1 2 3 5 -2\nEnd",
      TEXT},
     {"curved.mesh", MEDIT_HEAD "TetrahedraP2 2\n1 2 3 4 1 1 1 1 1 1 7\n1 2 3 5 1 1 1 1 1 1 -2",
@@ -147,6 +191,8 @@ static const struct sample_file samples[] = {
     {"binary4.vtk", VTK_4, BIG},
     {"text5.vtk", VTK_5, TEXT},
     {"binary5.vtk", VTK_5, BIG},
+    {"text_words.vtk", VTK_WORDS, TEXT},
+    {"binary_words.vtk", VTK_WORDS, BIG},
 };
 
 /* In a new folder, beside a body.node. */
@@ -206,7 +252,8 @@ static const struct {
 } faults[] = {
     {{"a.stl", "", TEXT}, "use .msh or .mesh"},
     {{"a.msh", "", TEXT}, "a.msh:1: the file ends too soon; expected $MeshFormat"},
-    {{"a.msh", "$MeshFormat\n4 0 8\n", TEXT}, "a.msh:2: expected version 2.2 or 4.1, not \"4\""},
+    {{"a.msh", "$MeshFormat\n3 0 8\n", TEXT},
+     "a.msh:2: expected a version from 2 to 2.2, 4 or 4.1, not \"3\""},
     {{"a.msh", GMSH_2_HEAD "$Elements\n1\n1 2 0 3 4 5\n$EndElements", TEXT}, "no tetrahedra"},
     {{"a.msh", GMSH_2_HEAD "$Elements\n1\n1 4 0 3 4 5 6\n", TEXT}, ":10: there is no node 6"},
     {{"a.msh", GMSH_2_HEAD GMSH_2_NODES, TEXT}, "a second list of nodes"},
@@ -220,6 +267,8 @@ static const struct {
     {{"a.mesh", "MeshVersionFormatted 1\nVertices 1\n0 nan 0 0", TEXT}, ":3: a coordinate is not"},
     {{"a.mesh", MEDIT_HEAD "Tetrahedra -1\n", TEXT}, ":10: a count of -1 is out of range"},
     {{"a.mesh", MEDIT_HEAD "Tetrahedra 1\n0 1 2 3 0\n", TEXT}, ":11: there is no node 0"},
+    {{"a.meshb", "<i 1 5>", BIG}, "a.meshb: byte 4: expected a version from 1 to 4, not 5"},
+    {{"a.meshb", "<i 1 2 6 8 0>", LITTLE}, "the next section's place is not in the rest"},
     {{"body.node", NODES, TEXT}, "body.ele: No such file"},
     {{"body.node", "2 3\n1 0 0 0\n3 0 0 0\n", TEXT}, "body.node:3: expected node 2, not 3"},
     {{"body.ele", "1 3 0\n1 1 2 3\n", TEXT}, "body.ele:1: expected tetrahedra of 4 or 10 nodes"},
@@ -241,6 +290,17 @@ START_TEST(a_fault_is_named_with_its_place)
     ASSERT_FAILS(tl_volume_read(write_sample(&faults[_i].file).text, &pool, &volume, &error),
                  TULLE_BAD_INPUT, faults[_i].message);
     tl_pool_free(&pool);
+}
+END_TEST
+
+START_TEST(a_file_of_the_wrong_kind_is_told_what_suits)
+{
+    tulle_error error;
+    struct pool pool = {0};
+    struct polygons mesh;
+    ASSERT_FAILS(tl_check_solid_path("a.inp", &error), TULLE_BAD_INPUT, "use .obj or");
+    ASSERT_CONTAINS(error.message, ".meshb or .node or .ele or .vtk or .vtu");
+    ASSERT_FAILS(tl_read_mesh("a.vtu", &pool, &mesh, &error), TULLE_BAD_INPUT, "a soft body's");
 }
 END_TEST
 
@@ -285,6 +345,7 @@ Suite *volume_files_suite(void)
     tcase_add_test(reading, tetgen_may_count_from_zero_and_be_named_by_its_nodes);
     tcase_add_test(reading, fractions_are_not_regions);
     tcase_add_loop_test(reading, a_fault_is_named_with_its_place, 0, COUNT_OF(faults));
+    tcase_add_test(reading, a_file_of_the_wrong_kind_is_told_what_suits);
     TCase *damage = add_case(suite, "damage", "slow");
     tcase_add_loop_test(damage, a_file_cut_or_damaged_at_any_byte_is_read_soundly_or_refused, 0,
                         COUNT_OF(samples));

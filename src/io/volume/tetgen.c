@@ -1,5 +1,5 @@
 /* TetGen's pair of files, STEM.node and STEM.ele: a header line, and then a line a record. */
-#include "io/tetrahedra.h"
+#include "io/volume/cells.h"
 
 #include <inttypes.h>
 
@@ -32,16 +32,15 @@ static void read_elements(struct volume_scan *scan, int64_t base)
     if (nodes != 4 && nodes != 10)
         tl_scan_expected(in, "tetrahedra of 4 or 10 nodes");
     size_t attributes = tl_scan_line_ends(in) ? 0 : tl_scan_count(in, AS_TEXT, 0);
-    tl_volume_reserve_tets(scan, count);
     bool tagged = true;
     for (size_t i = 0; i < count && scan_ok(in); i++) {
         tl_scan_next_line(in);
         tl_scan_integer(in, AS_TEXT);
-        uint32_t corners[4];
+        struct cell cell = {.shape = TETRAHEDRON};
         for (int k = 0; k < 4; k++) {
             if (tl_scan_line_ends(in))
                 tl_scan_fail(in, "a tetrahedron needs 4 corners, not %d", k);
-            corners[k] = tl_volume_scan_corner(scan, AS_TEXT, base);
+            cell.corners[k] = tl_volume_scan_corner(scan, AS_TEXT, base);
         }
         tl_scan_skip(in, AS_TEXT, nodes - 4);
         /* TetGen appends the region to the other attributes. */
@@ -49,10 +48,11 @@ static void read_elements(struct volume_scan *scan, int64_t base)
         for (size_t k = 0; k < attributes && !tl_scan_line_ends(in); k++)
             region = tl_scan_number(in, AS_TEXT);
         tagged = tagged && is_tag(region);
-        tl_volume_add_tet(scan, corners, tagged ? (int32_t)region : 0);
+        cell.region = tagged ? (int32_t)region : 0;
+        tl_volume_add_cell(scan, &cell);
     }
-    if (scan_ok(in) && !tagged)
-        memset(scan->volume->regions, 0, count * sizeof(int32_t));
+    for (size_t i = 0; !tagged && i < scan->cell_count; i++)
+        scan->cells[i].region = 0;
 }
 
 tulle_status tl_read_tetgen(const char *path, struct pool *pool, struct volume_file *volume,
@@ -75,5 +75,5 @@ tulle_status tl_read_tetgen(const char *path, struct pool *pool, struct volume_f
     tl_scan_open(&scan.in, element_path, error);
     scan.in.comments = true;
     read_elements(&scan, base);
-    return tl_scan_close(&scan.in);
+    return tl_volume_finish(&scan);
 }
