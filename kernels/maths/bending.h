@@ -28,23 +28,24 @@ struct hinge {
     real wing_foot, corner_foot; /* where those two stand along the side, from 0 to 1 */
 };
 
-/* All three vectors start at the side's first end. `face` is the triangle's unit normal.
- * The result goes through a pointer, since Mesa 25.0 crashes on the copy of a returned hinge. */
-INLINE void hinge_measure(vec3 side, vec3 corner, vec3 wing, vec3 face, real inverse_double_area,
-                          real rest_cos, real rest_sin, struct hinge *hinge)
+/* All three vectors start at the side's first end. `face` is the triangle's unit normal. */
+INLINE struct hinge hinge_measure(vec3 side, vec3 corner, vec3 wing, vec3 face,
+                                  real inverse_double_area, real rest_cos, real rest_sin)
 {
     real side2 = inner(side, side), inverse_length = inverse_root(side2);
     real length = side2 * inverse_length;
     vec3 wing_face = outer(wing, side);
     real cosine = inner(face, wing_face), sine = inner(face, wing) * length;
 
-    hinge->angle =
+    struct hinge hinge;
+    hinge.angle =
         angle_of(sine * rest_cos - cosine * rest_sin, cosine * rest_cos + sine * rest_sin);
-    hinge->wing_slope =
+    hinge.wing_slope =
         times(wing_face, length / (inner(wing_face, wing_face) + 1e-6f * side2 * side2 + TINY));
-    hinge->corner_slope = length * inverse_double_area;
-    hinge->wing_foot = inner(wing, side) * inverse_length * inverse_length;
-    hinge->corner_foot = inner(corner, side) * inverse_length * inverse_length;
+    hinge.corner_slope = length * inverse_double_area;
+    hinge.wing_foot = inner(wing, side) * inverse_length * inverse_length;
+    hinge.corner_foot = inner(corner, side) * inverse_length * inverse_length;
+    return hinge;
 }
 
 /* How fast the angle changes, from how fast those three vectors do. */
@@ -66,9 +67,9 @@ INLINE vec3 hinges_measure(const vec3 *point, const real *rest_cos, const real *
 
     FOR_UNROLLED (k, 3) {
         vec3 start = point[(k + 1) % 3];
-        hinge_measure(minus(point[(k + 2) % 3], start), minus(point[k], start),
-                      minus(point[3 + k], start), face, inverse_double_area, rest_cos[k],
-                      rest_sin[k], &hinge[k]);
+        hinge[k] = hinge_measure(minus(point[(k + 2) % 3], start), minus(point[k], start),
+                                 minus(point[3 + k], start), face, inverse_double_area, rest_cos[k],
+                                 rest_sin[k]);
     }
     return face;
 }
