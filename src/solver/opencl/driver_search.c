@@ -233,8 +233,8 @@ static void make_search(void)
     for (cl_uint i = 0; i < platforms->count; i++)
         describe_platform(platforms->ids[i]);
     if (search.problem_count == 0 && tulle_device_count() == 0)
-        say(PROBLEM, "the OpenCL loader lists none of the drivers that load; it may read another "
-                     "folder, so name theirs with OCL_ICD_VENDORS");
+        say(PROBLEM, "the OpenCL loader lists none of the drivers that load; set OCL_ICD_VENDORS "
+                     "to a folder of .icd files that name them");
     say(HEADING, "Environment:");
     describe_environment();
     say(HEADING, "What to install:");
