@@ -78,7 +78,8 @@ TULLE_API tulle_status tulle_scene_step(tulle_scene *scene, tulle_error *error);
  * takes that frame as its last. */
 TULLE_API bool tulle_scene_is_at_rest(const tulle_scene *scene);
 
-/* How the drape stands against the scene's `limits`. Each figure is that of the worst cloth. */
+/* How the drape stands against the scene's `limits`. Counts are of all cloths, and the other
+ * figures are the worst one's. */
 typedef struct tulle_verdict {
     size_t size; /* the caller sets it to sizeof(tulle_verdict) */
     bool passed;
@@ -87,6 +88,9 @@ typedef struct tulle_verdict {
     double strain;      /* that 99% of the triangles stay within */
     double slip;        /* m: how far the best-held tenth of its upper half has left the body */
     char reason[320];   /* the first limit that it fails; empty where it passed */
+    uint32_t dropped_pieces; /* that have left the rest of their cloth, and the body */
+    uint32_t empty_openings; /* sleeves, legs, necks and waists that the body is not in */
+    char reasons[2048];      /* all that it fails, a line each */
 } tulle_verdict;
 
 TULLE_API tulle_status tulle_scene_judge(const tulle_scene *scene, tulle_verdict *verdict,

@@ -107,6 +107,6 @@ tulle_status tl_act(tulle_world *world, const struct scene_plan *plan,
 /* run_up.c */
 
 /* Blends to the first pose, lets the cloth settle there, and gets it up to the figure's speed. */
-tulle_status tl_run_up(tulle_world *world, const struct scene_plan *plan, tulle_error *error);
+tulle_status tl_run_up(tulle_world *world, struct scene_plan *plan, tulle_error *error);
 
 #endif

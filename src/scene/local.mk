@@ -19,6 +19,7 @@ core_sources += \
 	src/scene/fabric_file.c \
 	src/scene/firing.c \
 	src/scene/inspect.c \
+	src/scene/judging.h \
 	src/scene/key_notes.c \
 	src/scene/key_notes.h \
 	src/scene/keys.c \
@@ -28,6 +29,8 @@ core_sources += \
 	src/scene/materials.c \
 	src/scene/measure.c \
 	src/scene/old_run.c \
+	src/scene/openings.c \
+	src/scene/openings.h \
 	src/scene/output.c \
 	src/scene/output.h \
 	src/scene/output_plan.c \
@@ -60,7 +63,13 @@ core_sources += \
 	src/scene/shape.c \
 	src/scene/softbody.c \
 	src/scene/splines.c \
+	src/scene/threading.c \
+	src/scene/threading.h \
 	src/scene/units.c \
 	src/scene/uv_trip.c \
 	src/scene/verdict.c \
+	src/scene/verdict_faults.c \
+	src/scene/verdict_limbs.c \
+	src/scene/verdict_pieces.c \
+	src/scene/verdict_slip.c \
 	src/scene/vocabulary.c

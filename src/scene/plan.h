@@ -135,7 +135,7 @@ struct stop_plan {
 /* As in tulle_verdict. */
 struct limits {
     bool binding;
-    uint32_t crossings;
+    uint32_t crossings, dropped_pieces, empty_openings;
     double strain, slip;
 };
 
@@ -163,6 +163,8 @@ struct scene_plan {
     size_t constraint_count;
     struct stop_plan stop;
     struct limits limits;
+    /* Of each object, for the verdict. NULL without a pattern, and without a run-up. */
+    struct pose *as_sewn, *before_run_up;
 };
 
 /* All that the plan points to comes from the pool. `text`, unless it is NULL, stands for the

@@ -5,6 +5,7 @@
 #include "scene/pattern.h"
 #include "scene/playback.h"
 #include "scene/render.h"
+#include "scene/settling.h"
 
 #include <stdlib.h>
 
@@ -164,5 +165,8 @@ tulle_status tl_populate(tulle_world *world, struct scene_plan *plan, tulle_erro
     }
     for (size_t i = 0; i < plan->exclusion_count; i++)
         TRY(tl_blame(&top, add_exclusion(world, plan->exclusions[i], error)));
+    for (size_t i = 0; i < plan->object_count && !plan->as_sewn; i++)
+        if (plan->objects[i].sewing)
+            TRY(tl_note_poses(world, plan, true, plan->pool, &plan->as_sewn, error));
     return TULLE_OK;
 }

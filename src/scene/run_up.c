@@ -1,5 +1,6 @@
 /* A shot's run-up. Its cooked form is the world's part of a checkpoint. */
 #include "scene/character.h"
+#include "scene/settling.h"
 #include "world/checkpoint.h"
 
 #include <stdlib.h>
@@ -59,13 +60,14 @@ static bool runs_foreign_code(const struct scene_plan *plan)
     return plan->has_own_kernels;
 }
 
-static tulle_status settle(tulle_world *world, const struct scene_plan *plan, tulle_error *error)
+static tulle_status settle(tulle_world *world, struct scene_plan *plan, tulle_error *error)
 {
     static const struct cook_step step = {simulate, list_state};
     for (size_t i = 0; plan->blend > 0 && i < plan->object_count; i++)
         TRY(tl_blend_in(world, plan, &plan->objects[i], error));
     /* The meshes' plans are cooked apart, so that they outlast a change to the scene. */
     TRY(tl_world_pack(world, error));
+    TRY(tl_note_poses(world, plan, false, plan->pool, &plan->before_run_up, error));
     if (!tl_is_cooking() || runs_foreign_code(plan))
         return tulle_world_run_up(world, plan->blend, plan->run_up, error);
     struct running running = {.world = world, .plan = plan};
@@ -96,7 +98,7 @@ static tulle_status get_under_way(tulle_world *world, const struct scene_plan *p
     return tulle_set_velocities(world, handle, 0, count, velocities, error);
 }
 
-tulle_status tl_run_up(tulle_world *world, const struct scene_plan *plan, tulle_error *error)
+tulle_status tl_run_up(tulle_world *world, struct scene_plan *plan, tulle_error *error)
 {
     bool runs_up = plan->blend + plan->run_up > 0;
     if (runs_up)

@@ -23,9 +23,14 @@ tulle_status tl_take_pose(const tulle_scene *scene, size_t object, struct pool *
 
 /* verdict.c */
 
+/* The pose of each cloth and collider, with capsules and primitives as meshes. `are_new` is as in
+ * tl_take_figure. */
+tulle_status tl_note_poses(tulle_world *world, const struct scene_plan *plan, bool are_new,
+                           struct pool *pool, struct pose **poses, tulle_error *error);
+
 tulle_status tl_read_limits(const struct node *node, struct scene_plan *plan);
 
-/* Keeps where the cloths and bodies start, to tell later how far cloth has slipped. */
+/* Keeps where the cloths and colliders are at frame 0, to tell later what has left its place. */
 tulle_status tl_note_start(tulle_scene *scene, tulle_error *error);
 
 /* For the report. NULL where memory ran out. */

@@ -2,167 +2,123 @@
 #include "base/check.h"
 #include "base/sorted.h"
 #include "io/json.h"
-#include "mesh/nearest.h"
-#include "scene/settling.h"
+#include "scene/judging.h"
+#include "world/figure.h"
 
-#include <stdlib.h>
 #include <tulle/drawing.h>
 
-/* m: cloth that starts this near a body is worn on it. */
-#define WORN_WITHIN 0.05
-/* A hem may swing far from where it started, and a hood may fall back, but some of a garment's
- * upper half must stay. The lower half proves nothing: fallen trousers are still at the ankles. */
-#define HELD_SHARE 0.1
 #define STRAINED_SHARE 0.99
-
-enum { MOST_SAMPLES = 4096 };
+/* Of its longest side: a mesh that is no thicker than this is a floor or a wall. */
+#define SLAB_THICKNESS 0.05
 
 tulle_status tl_read_limits(const struct node *node, struct scene_plan *plan)
 {
     struct node crossings = member_of(node, "crossings"), strain = member_of(node, "strain");
-    struct node slip = member_of(node, "slip");
+    struct node slip = member_of(node, "slip"), pieces = member_of(node, "dropped_pieces");
+    struct node openings = member_of(node, "empty_openings");
     plan->limits = (struct limits){.binding = node->json != NULL, .strain = 0.5, .slip = 0.15};
     if (node->json)
-        TRY(tl_check_keys(node, KEYS("crossings", "strain", "slip"), NULL));
+        TRY(tl_check_keys(
+            node, KEYS("crossings", "strain", "slip", "dropped_pieces", "empty_openings"), NULL));
     TRY(tl_node_integer(&crossings, 0, UINT32_MAX, &plan->limits.crossings));
+    TRY(tl_node_integer(&pieces, 0, UINT32_MAX, &plan->limits.dropped_pieces));
+    TRY(tl_node_integer(&openings, 0, UINT32_MAX, &plan->limits.empty_openings));
     TRY(tl_node_number(&strain, 0, LARGEST_NUMBER, &plan->limits.strain));
     return tl_node_number(&slip, 0, LARGEST_NUMBER, &plan->limits.slip);
 }
 
-static bool is_wearer(const struct object_plan *object)
+tulle_status tl_note_poses(tulle_world *world, const struct scene_plan *plan, bool are_new,
+                           struct pool *pool, struct pose **poses, tulle_error *error)
 {
-    return !is_body(object) && object->def.triangle_count > 0;
+    struct pose *taken = TAKE(pool, struct pose, plan->object_count);
+    if (!taken)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < plan->object_count; i++) {
+        const tulle_scene_object *object = &plan->objects[i].shown;
+        struct raw_mesh figure = {0};
+        if (!object->is_softbody)
+            TRY(tl_take_figure(world, object->handle, are_new, pool, &figure, error));
+        taken[i] = (struct pose){(size_t)figure.vertex_count, (double *)figure.positions};
+    }
+    *poses = taken;
+    return TULLE_OK;
 }
 
 tulle_status tl_note_start(tulle_scene *scene, tulle_error *error)
 {
-    const struct scene_plan *plan = &scene->plan;
-    bool worn = false;
-    for (size_t i = 0; i < plan->object_count; i++)
-        worn |= is_wearer(&plan->objects[i]);
-    if (scene->start || !worn)
-        return TULLE_OK;
-    struct pose *start = TAKE(&scene->pool, struct pose, plan->object_count);
-    if (!start)
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < plan->object_count; i++)
-        if (!plan->objects[i].shown.is_softbody)
-            TRY(tl_take_pose(scene, i, &scene->pool, &start[i], error));
-    scene->start = start;
-    return TULLE_OK;
+    return scene->start ? TULLE_OK
+                        : tl_note_poses(scene->world, &scene->plan, false, &scene->pool,
+                                        &scene->start, error);
 }
 
-/* Sorts the values. 0 where there are none. */
-static double value_at_share(double *values, size_t count, double share)
+static struct box box_of(const struct pose *pose)
 {
-    tl_sort_numbers(values, count);
-    return count > 0 ? values[(size_t)(share * (double)(count - 1))] : 0;
+    struct box box = EMPTY_BOX;
+    for (size_t v = 0; v < pose->count; v++)
+        box = box_with(box, (struct box){v3_at(pose->positions, v), v3_at(pose->positions, v)});
+    return box;
 }
 
-/* A mesh collider, as it started and as it is now. */
-struct wearer {
-    struct raw_mesh start;
-    struct nearest_tree tree;
-    struct pose now;
-};
+static bool is_slab(const struct pose *pose)
+{
+    struct box box = box_of(pose);
+    v3 size = v3_sub(box.high, box.low);
+    return fmin(size.x, fmin(size.y, size.z)) <=
+           SLAB_THICKNESS * fmax(size.x, fmax(size.y, size.z));
+}
 
-struct judging {
-    struct pool pool;
-    const tulle_scene *scene;
-    struct wearer *wearers;
-    size_t wearer_count;
-    tulle_verdict verdict;
-    const char *most_strained, *most_slipped;
-};
-
-static tulle_status find_wearers(struct judging *judging, tulle_error *error)
+static tulle_status find_wearers(struct judging *judging, struct pose *now, tulle_error *error)
 {
     const tulle_scene *scene = judging->scene;
-    judging->wearers = TAKE(&judging->pool, struct wearer, scene->plan.object_count);
-    if (!judging->wearers)
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; scene->start && i < scene->plan.object_count; i++) {
+    for (size_t i = 0; i < scene->plan.object_count; i++) {
         const struct object_plan *object = &scene->plan.objects[i];
-        struct wearer *wearer = &judging->wearers[judging->wearer_count];
-        if (!is_wearer(object))
-            continue;
-        TRY(tl_take_pose(scene, i, &judging->pool, &wearer->now, error));
-        if (wearer->now.count == 0 || scene->start[i].count == 0)
-            continue;
-        wearer->start = (struct raw_mesh){.vertex_count = (int)scene->start[i].count,
-                                          .triangle_count = (int)object->def.triangle_count,
-                                          .positions = scene->start[i].positions,
-                                          .triangles = object->def.triangles};
-        if (!tl_nearest_prepare(&judging->pool, &wearer->start, &wearer->tree))
-            return OUT_OF_MEMORY(error);
-        judging->wearer_count++;
+        struct raw_mesh figure = {0};
+        if (!object->shown.is_softbody)
+            TRY(tl_take_figure(scene->world, object->shown.handle, false, &judging->pool, &figure,
+                               error));
+        now[i] = (struct pose){(size_t)figure.vertex_count, (double *)figure.positions};
+        bool is_primitive = object->def.shape != TULLE_SHAPE_MESH;
+        bool is_figure =
+            is_primitive ? object->def.shape == TULLE_SHAPE_CAPSULE : !is_slab(&now[i]);
+        if (!is_body(object) && figure.triangle_count > 0)
+            judging->wearers[judging->wearer_count++] =
+                (struct wearer){i, figure, is_primitive, is_figure, NULL};
     }
     return TULLE_OK;
 }
 
-/* How much further a vertex is from the spot of the body that it started nearest to. NaN where it
- * started near none. */
-static double slip_of_vertex(const struct judging *judging, v3 start, v3 now)
+static struct scene_pose pose_scene(struct judging *judging, const struct pose *objects)
 {
-    double nearest = WORN_WITHIN, slip = NAN;
-    for (size_t i = 0; i < judging->wearer_count; i++) {
+    struct posed_wearer *posed = TAKE(&judging->pool, struct posed_wearer, judging->wearer_count);
+    for (size_t i = 0; posed && i < judging->wearer_count; i++) {
         const struct wearer *wearer = &judging->wearers[i];
-        struct mesh_point spot = tl_nearest_point(&wearer->tree, start);
-        if (spot.distance > nearest)
-            continue;
-        const uint32_t *corners = wearer->start.triangles + 3 * (size_t)spot.triangle;
-        v3 away = now;
-        for (int k = 0; k < 3; k++)
-            away =
-                v3_sub(away, v3_scale(v3_at(wearer->now.positions, corners[k]), spot.weights[k]));
-        nearest = spot.distance;
-        slip = fmax(v3_length(away) - nearest, 0);
+        const struct pose *pose = &objects[wearer->object];
+        posed[i] = (struct posed_wearer){.mesh = wearer->now, .box = box_of(pose)};
+        posed[i].mesh.positions = pose->positions;
+        if (pose->count == 0)
+            posed[i].mesh.triangle_count = 0;
     }
-    return slip;
+    return (struct scene_pose){objects, posed, objects == judging->scene->plan.as_sewn};
 }
 
-struct sample {
-    double depth; /* where it started, along gravity */
-    double slip;
-};
-
-/* `values` is room for as many numbers as there are samples. */
-static double slip_of_upper_half(const struct sample *samples, size_t count, double *values)
+static tulle_status prepare(struct judging *judging, tulle_error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = samples[i].depth;
-    double middle = value_at_share(values, count, 0.5);
-    size_t upper = 0;
-    for (size_t i = 0; i < count; i++)
-        if (samples[i].depth <= middle)
-            values[upper++] = samples[i].slip;
-    return value_at_share(values, upper, HELD_SHARE);
-}
-
-static tulle_status judge_slip(struct judging *judging, size_t cloth, tulle_error *error)
-{
-    const struct pose *start = &judging->scene->start[cloth];
-    struct pose now;
+    const tulle_scene *scene = judging->scene;
     double gravity[3];
-    TRY(tl_take_pose(judging->scene, cloth, &judging->pool, &now, error));
-    TRY(tulle_get(judging->scene->world, tulle_whole_world(), "gravity", 0, gravity, error));
-    struct sample *samples = TAKE(&judging->pool, struct sample, MOST_SAMPLES);
-    double *values = TAKE(&judging->pool, double, MOST_SAMPLES);
-    if (!samples || !values)
+    struct pose *now = TAKE(&judging->pool, struct pose, scene->plan.object_count);
+    judging->wearers = TAKE(&judging->pool, struct wearer, scene->plan.object_count);
+    if (!now || !judging->wearers)
         return OUT_OF_MEMORY(error);
-    size_t count = 0, stride = start->count / MOST_SAMPLES + 1;
-    for (size_t v = 0; v < start->count && v < now.count; v += stride) {
-        v3 place = v3_at(start->positions, v);
-        samples[count] = (struct sample){v3_dot(place, v3_at(gravity, 0)),
-                                         slip_of_vertex(judging, place, v3_at(now.positions, v))};
-        count += !isnan(samples[count].slip);
-    }
-    double slip = slip_of_upper_half(samples, count, values);
-    if (slip > judging->verdict.slip) {
-        judging->verdict.slip = slip;
-        judging->most_slipped = judging->scene->plan.objects[cloth].shown.name;
-    }
-    return TULLE_OK;
+    TRY(tulle_get(scene->world, tulle_whole_world(), "gravity", 0, gravity, error));
+    judging->down = v3_unit(v3_at(gravity, 0));
+    TRY(find_wearers(judging, now, error));
+    const struct pose *starts[MOST_STARTS] = {scene->plan.as_sewn, scene->plan.before_run_up,
+                                              scene->start ? scene->start : now};
+    for (size_t i = 0; i < MOST_STARTS; i++)
+        if (starts[i])
+            judging->starts[judging->start_count++] = pose_scene(judging, starts[i]);
+    judging->now = pose_scene(judging, now);
+    return judging->pool.failed ? OUT_OF_MEMORY(error) : TULLE_OK;
 }
 
 static tulle_status judge_strain(struct judging *judging, const tulle_scene_object *cloth,
@@ -177,7 +133,8 @@ static tulle_status judge_strain(struct judging *judging, const tulle_scene_obje
         return OUT_OF_MEMORY(error);
     TRY(tulle_get_fit(world, cloth->handle, TULLE_FIT_STRAIN, TULLE_PER_TRIANGLE, strains, count,
                       error));
-    double strain = value_at_share(strains, count, STRAINED_SHARE);
+    tl_sort_numbers(strains, count);
+    double strain = count > 0 ? strains[(size_t)(STRAINED_SHARE * (double)(count - 1))] : 0;
     if (strain > judging->verdict.strain) {
         judging->verdict.strain = strain;
         judging->most_strained = cloth->name;
@@ -185,45 +142,47 @@ static tulle_status judge_strain(struct judging *judging, const tulle_scene_obje
     return TULLE_OK;
 }
 
-static void conclude(struct judging *judging)
+static tulle_status judge_cloth(struct judging *judging, size_t index, tulle_error *error)
 {
-    const struct scene_plan *plan = &judging->scene->plan;
-    const struct limits *limits = &plan->limits;
-    tulle_verdict *verdict = &judging->verdict;
-    char *reason = verdict->reason;
-    size_t room = sizeof verdict->reason;
-    if (verdict->slip > limits->slip)
-        snprintf(reason, room, "\"%s\" has slipped %.3g m on the body; the limit is %g",
-                 judging->most_slipped, verdict->slip, limits->slip);
-    else if (verdict->strain > limits->strain)
-        snprintf(reason, room, "\"%s\" has a strain of %.3g; the limit is %g",
-                 judging->most_strained, verdict->strain, limits->strain);
-    else if (verdict->crossings > limits->crossings)
-        snprintf(reason, room, "the count of crossings is %u; the limit is %u", verdict->crossings,
-                 limits->crossings);
-    else if (plan->stop.wanted && !tulle_scene_is_at_rest(judging->scene))
-        snprintf(reason, room, "it has not come to rest");
-    verdict->passed = !*reason;
-    verdict->binding = limits->binding;
+    const struct object_plan *plan = &judging->scene->plan.objects[index];
+    bool present = false;
+    TRY(judge_strain(judging, &plan->shown, error));
+    if (tulle_is_present(judging->scene->world, plan->shown.handle, &present, NULL) != TULLE_OK ||
+        !present)
+        return TULLE_OK;
+    size_t first = judging->starts->is_sewing && !plan->sewing;
+    struct drape drape = {.index = index,
+                          .plan = plan,
+                          .now = &judging->now.objects[index],
+                          .starts = judging->starts + first,
+                          .start_count = judging->start_count - first};
+    /* The caller may have restored a state from before the start was noted. */
+    for (size_t i = 0; i < drape.start_count; i++) {
+        size_t count = drape.starts[i].objects[index].count;
+        if (count == 0 || count > drape.now->count)
+            return TULLE_OK;
+    }
+    TRY(tl_find_pieces(judging->scene->world, plan->shown.handle, &judging->pool, &drape.pieces,
+                       error));
+    TRY(tl_judge_limbs(judging, &drape, error));
+    TRY(tl_judge_slip(judging, &drape, error));
+    return tl_judge_pieces(judging, &drape, error);
 }
 
-static tulle_status judge(struct judging *judging, tulle_error *error)
+static tulle_status judge(struct judging *judging, struct faults *faults, tulle_error *error)
 {
     const struct scene_plan *plan = &judging->scene->plan;
-    TRY(find_wearers(judging, error));
-    for (size_t i = 0; i < plan->object_count; i++) {
-        if (!plan->objects[i].shown.is_cloth)
-            continue;
-        TRY(judge_strain(judging, &plan->objects[i].shown, error));
-        if (judging->wearer_count > 0)
-            TRY(judge_slip(judging, i, error));
-    }
+    TRY(prepare(judging, error));
+    for (size_t i = 0; i < plan->object_count; i++)
+        if (plan->objects[i].shown.is_cloth)
+            TRY(judge_cloth(judging, i, error));
     size_t crossings = judging->scene->totals.last_crossings;
     if (tulle_scene_frame(judging->scene) == 0)
         TRY(tulle_world_find_crossings(judging->scene->world, NULL, 0, &crossings, error));
     judging->verdict.crossings = (uint32_t)crossings;
-    conclude(judging);
-    return TULLE_OK;
+    if (!judging->pool.failed)
+        tl_conclude_verdict(judging, faults);
+    return judging->pool.failed ? OUT_OF_MEMORY(error) : TULLE_OK;
 }
 
 tulle_status tulle_scene_judge(const tulle_scene *scene, tulle_verdict *verdict, tulle_error *error)
@@ -237,7 +196,7 @@ tulle_status tulle_scene_judge(const tulle_scene *scene, tulle_verdict *verdict,
                       "library no older than the headers",
                       verdict->size);
     struct judging judging = {.scene = scene};
-    tulle_status status = judge(&judging, error);
+    tulle_status status = judge(&judging, &(struct faults){0}, error);
     tl_pool_free(&judging.pool);
     if (status == TULLE_OK)
         tl_give_def(&judging.verdict, sizeof judging.verdict, verdict, verdict->size);
@@ -249,18 +208,37 @@ static json_t *figure(double number)
     return isfinite(number) ? json_real(number) : json_null();
 }
 
+static json_t *describe(const struct judging *judging, const struct faults *faults)
+{
+    const struct limits *limits = &judging->scene->plan.limits;
+    const tulle_verdict *verdict = &judging->verdict;
+    json_t *reasons = json_array();
+    for (size_t i = 0; i < faults->count; i++)
+        reasons = tl_json_append(reasons, tl_json_text(faults->texts[i]));
+    json_t *bounds = json_pack("{sI sf sf sI sI}", "crossings", (json_int_t)limits->crossings,
+                               "strain", limits->strain, "slip", limits->slip, "dropped_pieces",
+                               (json_int_t)limits->dropped_pieces, "empty_openings",
+                               (json_int_t)limits->empty_openings);
+    return json_pack("{sb so so sb sI so so sI sI so}", "passed", verdict->passed, "reason",
+                     verdict->passed ? json_null() : tl_json_text(verdict->reason), "reasons",
+                     reasons, "stopped_at_rest", tulle_scene_is_at_rest(judging->scene),
+                     "crossings", (json_int_t)verdict->crossings, "strain", figure(verdict->strain),
+                     "slip", figure(verdict->slip), "dropped_pieces",
+                     (json_int_t)verdict->dropped_pieces, "empty_openings",
+                     (json_int_t)verdict->empty_openings, "limits", bounds);
+}
+
 /* A run that failed may have lost its device, and still gets a report. */
 json_t *tl_describe_verdict(const tulle_scene *scene, const char *failure)
 {
-    const struct limits *limits = &scene->plan.limits;
-    tulle_verdict verdict = {.size = sizeof verdict};
+    struct judging judging = {.scene = scene};
+    struct faults faults = {0};
     tulle_error cause = {"the run did not finish"};
-    if (failure || tulle_scene_judge(scene, &verdict, &cause) != TULLE_OK)
-        return json_pack("{sb so}", "passed", false, "reason", tl_json_text(cause.message));
-    return json_pack("{sb so sb sI so so s{sI sf sf}}", "passed", verdict.passed, "reason",
-                     verdict.passed ? json_null() : tl_json_text(verdict.reason), "stopped_at_rest",
-                     tulle_scene_is_at_rest(scene), "crossings", (json_int_t)verdict.crossings,
-                     "strain", figure(verdict.strain), "slip", figure(verdict.slip), "limits",
-                     "crossings", (json_int_t)limits->crossings, "strain", limits->strain, "slip",
-                     limits->slip);
+    json_t *described =
+        failure || judge(&judging, &faults, &cause) != TULLE_OK
+            ? json_pack("{sb so s[o]}", "passed", false, "reason", tl_json_text(cause.message),
+                        "reasons", tl_json_text(cause.message))
+            : describe(&judging, &faults);
+    tl_pool_free(&judging.pool);
+    return described;
 }

@@ -26,6 +26,8 @@ core_sources += \
 	src/world/fabric.c \
 	src/world/fabric.h \
 	src/world/fabric_presets.c \
+	src/world/figure.c \
+	src/world/figure.h \
 	src/world/fit.c \
 	src/world/handles.c \
 	src/world/inherit.c \
@@ -37,6 +39,8 @@ core_sources += \
 	src/world/object.c \
 	src/world/object.h \
 	src/world/paint.c \
+	src/world/pieces.c \
+	src/world/pieces.h \
 	src/world/pins.c \
 	src/world/plugin.c \
 	src/world/plugin.h \

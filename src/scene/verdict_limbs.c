@@ -1,0 +1,214 @@
+/* Whether a garment's openings still go round the body. */
+#include "io/file.h"
+#include "scene/judging.h"
+
+/* An opening this many times as wide as every other is a hem or a waist, and not a sleeve or leg.
+ */
+static const double trunk_girth = 1.2;
+/* Of its size: a sheet is no thicker than this. */
+static const double flatness = 0.05;
+
+/* The best threading of an opening's rings. */
+struct wear {
+    double at_start, now;
+};
+
+struct fitting {
+    struct judging *judging;
+    struct drape *drape;
+    struct openings openings;
+    struct wear *wear; /* of each opening */
+};
+
+/* An opening's fellows on its patch. */
+struct fellows {
+    int count;
+    const struct opening *widest;
+    double threading; /* the most of any, now */
+};
+
+static struct fellows fellows_of(const struct fitting *fitting, int index)
+{
+    const struct opening *list = fitting->openings.list;
+    struct fellows fellows = {0};
+    for (int i = 0; i < fitting->openings.count; i++) {
+        if (i == index || list[i].patch != list[index].patch)
+            continue;
+        fellows.count++;
+        fellows.threading = fmax(fellows.threading, fitting->wear[i].now);
+        if (!fellows.widest || list[i].girth > fellows.widest->girth)
+            fellows.widest = &list[i];
+    }
+    return fellows;
+}
+
+static bool may_meet(const struct ring *ring, const double *cloth, struct box body)
+{
+    struct box box = EMPTY_BOX;
+    for (int i = 0; i < ring->count; i++) {
+        v3 point = v3_at(cloth, (size_t)ring->edges[i][0]);
+        box = box_with(box, (struct box){point, point});
+    }
+    v3 overlap = v3_sub(v3_lowest(box.high, body.high), v3_highest(box.low, body.low));
+    return overlap.x >= 0 && overlap.y >= 0 && overlap.z >= 0;
+}
+
+static struct passage passage_of(const struct fitting *fitting, const struct ring *ring,
+                                 const struct scene_pose *pose, size_t index)
+{
+    struct judging *judging = fitting->judging;
+    struct wearer *wearer = &judging->wearers[index];
+    const struct posed_wearer *posed = &pose->wearers[index];
+    const double *cloth = pose->objects[fitting->drape->index].positions;
+    bool meets = may_meet(ring, cloth, posed->box);
+    if (meets && !wearer->threading)
+        wearer->threading =
+            tl_prepare_threading(&judging->pool, &judging->starts->wearers[index].mesh);
+    return meets && wearer->threading
+               ? tl_passage_through(wearer->threading, posed->mesh.positions, ring, cloth)
+               : (struct passage){0, 0};
+}
+
+static double threading_on(const struct fitting *fitting, const struct opening *opening,
+                           const struct scene_pose *pose, size_t wearer)
+{
+    double best = 0;
+    for (int k = 0; k < OPENING_RINGS && best < THREADED; k++)
+        best = fmax(best, passage_of(fitting, &opening->rings[k], pose, wearer).best);
+    return best;
+}
+
+/* The one border of a sheet or a cap only tells whether it is wrapped round a primitive. */
+static void measure_wear(struct fitting *fitting, int index)
+{
+    struct judging *judging = fitting->judging;
+    struct drape *drape = fitting->drape;
+    const struct opening *opening = &fitting->openings.list[index];
+    struct wear *wear = &fitting->wear[index];
+    bool is_lone = fellows_of(fitting, index).count == 0;
+    for (size_t w = 0; w < judging->wearer_count; w++) {
+        if (is_lone && !judging->wearers[w].is_primitive)
+            continue;
+        double best = 0;
+        for (size_t i = 0; i < drape->start_count && best < THREADED; i++)
+            best = fmax(best, threading_on(fitting, opening, &drape->starts[i], w));
+        if (best > 0 && drape->wrappings[w] != ENCIRCLED)
+            drape->wrappings[w] = best >= THREADED && !is_lone ? ENCIRCLED : WRAPPED;
+        if (is_lone)
+            continue;
+        wear->at_start = fmax(wear->at_start, best);
+        if (wear->now < THREADED)
+            wear->now = fmax(wear->now, threading_on(fitting, opening, &judging->now, w));
+    }
+}
+
+static bool was_sewn_for_a_figure(const struct fitting *fitting)
+{
+    bool has_figure = false;
+    for (size_t i = 0; i < fitting->judging->wearer_count; i++)
+        has_figure |= fitting->judging->wearers[i].is_figure;
+    return has_figure && fitting->drape->plan->sewing && !fitting->drape->pieces.has_hold;
+}
+
+/* A hem goes round a trunk or two legs, so any more are arms that were sewn in. That tells an empty
+ * armhole from a cut-out. Capsules overlap, so only a mesh's limbs can be counted. */
+static bool has_arms_inside(const struct fitting *fitting, const struct opening *hem)
+{
+    const struct judging *judging = fitting->judging;
+    const struct ring *ring = &hem->rings[OPENING_RINGS - 1];
+    for (size_t w = 0; fitting->drape->plan->sewing && w < judging->wearer_count; w++)
+        if (judging->scene->plan.objects[judging->wearers[w].object].def.triangle_count > 0 &&
+            passage_of(fitting, ring, fitting->drape->starts, w).limb_count > 2)
+            return true;
+    return false;
+}
+
+/* What is wrong with an opening, or NULL. A skirt may hang past the end of the body. */
+static const char *fault_of(const struct fitting *fitting, int index)
+{
+    const struct opening *opening = &fitting->openings.list[index];
+    struct fellows fellows = fellows_of(fitting, index);
+    bool is_worn = fellows.threading >= UNTHREADED;
+    bool is_branch = fellows.count >= 2 && opening->girth < trunk_girth * fellows.widest->girth;
+    if (fitting->wear[index].now >= UNTHREADED)
+        return NULL;
+    if (fitting->wear[index].at_start >= THREADED && (is_branch || !is_worn))
+        return "an opening that has come off the body";
+    if (is_branch && opening->is_tube &&
+        (fellows.threading >= THREADED || was_sewn_for_a_figure(fitting)))
+        return "a sleeve or leg with no limb in it";
+    if (is_branch && has_arms_inside(fitting, fellows.widest))
+        return "an empty opening, and an arm sewn in";
+    return NULL;
+}
+
+static void tell_empty(const struct fitting *fitting, const struct ring *border, const char *fault)
+{
+    struct judging *judging = fitting->judging;
+    const struct drape *drape = fitting->drape;
+    judging->verdict.empty_openings++;
+    if (judging->limbs.count == MOST_FAULTS_OF_A_CHECK)
+        return;
+    bool *marks = TAKE(&judging->pool, bool, drape->now->count);
+    if (!marks)
+        return;
+    for (int i = 0; i < border->count; i++)
+        marks[border->edges[i][0]] = true;
+    for (size_t v = 0; v < drape->now->count; v++)
+        marks[v] = marks[drape->pieces.welded.lowest[v]];
+    const char *name = tl_name_vertices(&judging->pool, drape, marks);
+    if (name)
+        tl_add_fault(&judging->limbs, tl_print(&judging->pool, "\"%s\" has %s (%s)",
+                                               drape->plan->shown.name, fault, name));
+}
+
+/* Against the plane of its largest triangle. */
+static bool is_flat(const struct faces *faces, const double *positions)
+{
+    v3 normal = {0, 0, 0}, origin = {0, 0, 0};
+    for (const int *at = faces->corners; at < faces->corners + 3 * (size_t)faces->count; at += 3) {
+        v3 first = v3_at(positions, (size_t)at[0]);
+        v3 own = v3_cross(v3_sub(v3_at(positions, (size_t)at[1]), first),
+                          v3_sub(v3_at(positions, (size_t)at[2]), first));
+        if (v3_dot(own, own) > v3_dot(normal, normal)) {
+            normal = own;
+            origin = first;
+        }
+    }
+    double thickness = 0, size = 0;
+    for (int i = 0; i < 3 * faces->count; i++) {
+        v3 way = v3_sub(v3_at(positions, (size_t)faces->corners[i]), origin);
+        thickness = fmax(thickness, fabs(v3_dot(way, v3_unit(normal))));
+        size = fmax(size, v3_length(way));
+    }
+    return thickness <= flatness * size;
+}
+
+tulle_status tl_judge_limbs(struct judging *judging, struct drape *drape, tulle_error *error)
+{
+    const struct pose *start = &drape->starts->objects[drape->index];
+    struct fitting fitting = {.judging = judging, .drape = drape};
+    drape->wrappings = TAKE(&judging->pool, enum wrapping, judging->wearer_count);
+    if (!drape->wrappings)
+        return OUT_OF_MEMORY(error);
+    /* A cloth that was cut or torn has other openings than it started with. */
+    if (judging->wearer_count == 0 || drape->pieces.is_rope || start->count != drape->now->count)
+        return TULLE_OK;
+    if (tl_find_openings(&judging->pool, &drape->pieces.welded.faces, start->positions,
+                         &fitting.openings))
+        fitting.wear = TAKE(&judging->pool, struct wear, fitting.openings.count);
+    if (!fitting.wear)
+        return OUT_OF_MEMORY(error);
+    for (int i = 0; i < fitting.openings.count; i++) {
+        measure_wear(&fitting, i);
+        drape->is_garment |= fellows_of(&fitting, i).count > 0;
+    }
+    drape->is_garment =
+        drape->is_garment && !is_flat(&drape->pieces.welded.faces, start->positions);
+    for (int i = 0; i < fitting.openings.count; i++) {
+        const char *fault = fault_of(&fitting, i);
+        if (fault)
+            tell_empty(&fitting, &fitting.openings.list[i].rings[0], fault);
+    }
+    return TULLE_OK;
+}

@@ -1,0 +1,22 @@
+/* The pieces that a cloth was made of, and what holds them. Welds, stitches, springs and ties join
+ * two pieces into one. */
+#ifndef TL_WORLD_PIECES_H
+#define TL_WORLD_PIECES_H
+
+#include "mesh/weld.h"
+
+#include <tulle/object.h>
+
+struct cloth_pieces {
+    struct raw_mesh mesh; /* at rest; it lasts until the world is next changed */
+    struct welded welded;
+    int *of_vertex;    /* the lowest vertex of its piece, or -1 where no triangle has it */
+    uint32_t *parents; /* of each vertex that a cut or a tear added: a lower one */
+    bool *held; /* at a piece's lowest vertex: by a pin, a reach, an anchor or a constraint */
+    bool has_hold, is_rope;
+};
+
+tulle_status tl_find_pieces(const tulle_world *world, tulle_object handle, struct pool *pool,
+                            struct cloth_pieces *pieces, tulle_error *error);
+
+#endif
