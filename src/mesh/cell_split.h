@@ -37,7 +37,7 @@ struct cell_split {
     size_t count;
     uint32_t tets[12][4]; /* a last corner of CELL_CENTRE stands for a new vertex at `centre` */
     double centre[3];
-    bool tangled; /* the cell passes through itself, so its tetrahedra overlap */
+    bool tangled; /* its tetrahedra overlap */
 };
 
 /* False where memory ran out. */

@@ -91,8 +91,8 @@ static tulle_status reserve_tets(struct volume_scan *scan, const struct diagonal
         tl_split_cell(rule, &scan->cells[i], &split);
         if (split.tangled)
             return FAIL(scan->in.error, TULLE_BAD_INPUT,
-                        "%s: the cell around (%g, %g, %g) passes through itself; check the order "
-                        "of its corners, or untangle the mesh",
+                        "%s: the cell around (%g, %g, %g) passes through itself, or is more "
+                        "warped than thick; check the order of its corners, or remesh",
                         scan->in.path, split.centre[0], split.centre[1], split.centre[2]);
         tets += split.count;
         centres += uses_centre(&split);
