@@ -5,6 +5,11 @@
 /* A crumb has fewer tetrahedra than this, and is that many times smaller than the largest piece. */
 enum { CRUMB_TETS = 48, CRUMB_RATIO = 20 };
 
+static bool is_crumb(int size, int largest)
+{
+    return size < CRUMB_TETS && size * CRUMB_RATIO < largest;
+}
+
 static bool has_corner(const int tet[4], int vertex)
 {
     return tet[0] == vertex || tet[1] == vertex || tet[2] == vertex || tet[3] == vertex;
@@ -88,7 +93,11 @@ bool tl_drop_crumbs(struct pool *pool, struct stuffing *stuffing)
         for (int k = 0; k < 4; k++)
             stuffing->across[t][k] = find_across(stuffing, &stars, t, k);
     int largest = size_pieces(stuffing, list, sizes);
-    for (int t = 0, kept = 0; t < count; t++)
-        list[t] = sizes[t] < CRUMB_TETS && sizes[t] * CRUMB_RATIO < largest ? -1 : kept++;
+    double pieces = 0;
+    for (int t = 0, kept = 0; t < count; t++) {
+        list[t] = is_crumb(sizes[t], largest) ? -1 : kept++;
+        pieces += list[t] < 0 ? 0 : 1.0 / sizes[t];
+    }
+    stuffing->piece_count = (int)lround(pieces);
     return renumber(pool, stuffing, list);
 }

@@ -1,5 +1,6 @@
 /* Questions to a shell, answered through a tree of boxes. */
 #include "mesh/fill_shell.h"
+#include "mesh/sets.h"
 #include "mesh/sites.h"
 
 enum { LEAF_FACETS = 4, MOST_DEPTH = 64 };
@@ -46,13 +47,17 @@ bool tl_shell_index(struct pool *pool, struct shell *shell)
     struct facet *sorted = TAKE(pool, struct facet, shell->count);
     /* A leaf that is not the root has at least two facets. */
     struct shell_node *nodes = TAKE(pool, struct shell_node, shell->count + 1);
-    if (!sites || !sorted || !nodes)
+    int *patch_of = TAKE(pool, int, shell->count);
+    if (!sites || !sorted || !nodes || !patch_of)
         return false;
     for (int t = 0; t < shell->count; t++)
         sites[t] = (struct site){facet_centre(&shell->facets[t]), t};
     tl_sites_sort(sites, shell->count);
     for (int t = 0; t < shell->count; t++)
         sorted[t] = shell->facets[sites[t].index];
+    for (int t = 0; t < shell->count && shell->patch_of; t++)
+        patch_of[t] = shell->patch_of[sites[t].index];
+    shell->patch_of = patch_of;
     shell->facets = sorted;
     shell->nodes = nodes;
     nodes[0].count = shell->count;
@@ -186,4 +191,27 @@ const struct facet *tl_shell_nearest(const struct shell *shell, v3 point, double
         }
     }
     return nearest;
+}
+
+/* Each side of a facet is lifted off it and shortened, so that it meets only facets that cross. */
+int tl_shell_count_bodies(struct pool *pool, const struct shell *shell)
+{
+    const double lift = 1e-7;
+    int *sets = take_sets(pool, shell->patch_count), bodies = 0;
+    if (!sets)
+        return -1;
+    for (int side = 0; side < 3 * shell->count; side++) {
+        const struct facet *facet = &shell->facets[side / 3];
+        v3 up = v3_scale(v3_unit(facet_area(facet)), lift);
+        v3 a = v3_add(facet->corners[side % 3], up), b = v3_add(facet->corners[(side + 1) % 3], up);
+        v3 from = v3_between(a, b, 1e-3), to = v3_between(b, a, 1e-3);
+        double hit = tl_shell_first_hit(shell, from, to);
+        const struct facet *other =
+            hit < 0 ? NULL : tl_shell_nearest(shell, v3_between(from, to, hit), lift / 2);
+        if (other)
+            join_sets(sets, shell->patch_of[side / 3], shell->patch_of[other - shell->facets]);
+    }
+    for (int patch = 0; patch < shell->patch_count; patch++)
+        bodies += sets[patch] == patch;
+    return bodies;
 }

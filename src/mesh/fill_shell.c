@@ -51,8 +51,9 @@ static int spread_facing(const struct faces *faces, const struct edge_table *edg
 }
 
 /* Turns stray triangles to face as most of their patch does. */
-static bool unify_facing(struct pool *scratch, const struct faces *faces, struct facet *facets)
+static bool unify_facing(struct pool *scratch, const struct faces *faces, struct shell *shell)
 {
+    struct facet *facets = shell->facets;
     struct edge_table edges;
     int *patch = TAKE(scratch, int, faces->count), *facing = TAKE(scratch, int, faces->count);
     if (!patch || !facing || !tl_edges_find(scratch, faces, &edges))
@@ -62,6 +63,9 @@ static bool unify_facing(struct pool *scratch, const struct faces *faces, struct
             continue;
         patch[0] = seed;
         int count = spread_facing(faces, &edges, patch, facing);
+        for (int i = 0; i < count; i++)
+            shell->patch_of[patch[i]] = shell->patch_count;
+        shell->patch_count++;
         double vote = 0;
         for (int i = 0; i < count; i++)
             vote += facing[patch[i]] * v3_length(facet_area(&facets[patch[i]]));
@@ -139,11 +143,12 @@ static void enter_own_coordinates(struct shell *shell)
 bool tl_shell_gather(struct pool *pool, const struct raw_mesh *raw, struct shell *shell)
 {
     *shell = (struct shell){.facets = TAKE(pool, struct facet, raw->triangle_count),
+                            .patch_of = TAKE(pool, int, raw->triangle_count),
                             .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     struct pool scratch = {0};
     struct faces faces;
-    bool done = shell->facets && gather_facets(&scratch, raw, shell, &faces) &&
-                unify_facing(&scratch, &faces, shell->facets);
+    bool done = shell->facets && shell->patch_of && gather_facets(&scratch, raw, shell, &faces) &&
+                unify_facing(&scratch, &faces, shell);
     tl_pool_free(&scratch);
     if (done && shell->count > 0) {
         choose_axes(shell);

@@ -15,6 +15,8 @@ struct shell {
     struct shell_node *nodes;
     v3 extent;
     double area;
+    int patch_count; /* of facets joined by edges that only two share */
+    int *patch_of;   /* of each facet; or NULL for one patch */
 
     v3 origin, axes[3]; /* in the user's coordinates */
     double scale;       /* m a unit */
@@ -48,5 +50,9 @@ double tl_shell_first_hit(const struct shell *shell, v3 from, v3 to);
 
 /* NULL where none is within `reach`. */
 const struct facet *tl_shell_nearest(const struct shell *shell, v3 point, double reach);
+
+/* How many separate bodies there are at most: patches that cross count as one. -1 where memory ran
+ * out. */
+int tl_shell_count_bodies(struct pool *pool, const struct shell *shell);
 
 #endif

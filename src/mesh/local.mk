@@ -28,6 +28,7 @@ core_sources += \
 	src/mesh/fill.h \
 	src/mesh/fill_crumbs.c \
 	src/mesh/fill_lattice.c \
+	src/mesh/fill_losses.c \
 	src/mesh/fill_queries.c \
 	src/mesh/fill_relax.c \
 	src/mesh/fill_shell.c \

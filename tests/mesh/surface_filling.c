@@ -1,3 +1,4 @@
+#include "base/intake_rules.h"
 #include "mesh/fill.h"
 #include "mesh/scatter.h"
 #include "mesh/sets.h"
@@ -5,6 +6,7 @@
 #include "tests/support.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { ROOM = 2000, RINGS = 16, SPOKES = 32 };
 
@@ -282,9 +284,95 @@ END_TEST
 START_TEST(a_crumb_is_dropped)
 {
     struct sample sample = sample_make(ROOM);
+    add_box(&sample, ORIGIN, (v3){3, 3, 3});
+    add_box(&sample, (v3){3.8, 0, 0}, (v3){4, 0.2, 0.2});
+    assert_fills(&sample, 0.2, 27, 1);
+}
+END_TEST
+
+enum thin_shape { HOLLOW_BALL, PLATE, FIN, SLOT, NECK, SMALL_PIECE, THIN_SHAPES };
+
+static struct sample thin_sample(enum thin_shape shape)
+{
+    struct sample sample = sample_make(ROOM);
+    if (shape != PLATE)
+        add_ball(&sample, ORIGIN, 1);
+    int vertices = sample.vertex_count, triangles = sample.triangle_count;
+    if (shape == HOLLOW_BALL)
+        add_ball(&sample, ORIGIN, 0.8);
+    if (shape == PLATE)
+        add_box(&sample, ORIGIN, (v3){2, 2, 0.05});
+    if (shape == FIN)
+        add_box(&sample, (v3){0.9, -0.4, 0}, (v3){2, 0.4, 0.15});
+    if (shape == SLOT)
+        add_box(&sample, (v3){-0.4, -0.4, 0}, (v3){0.4, 0.4, 0.12});
+    if (shape == SMALL_PIECE)
+        add_box(&sample, (v3){1.7, 0, 0}, (v3){2, 0.3, 0.3});
+    if (shape == NECK)
+        add_box(&sample, (v3){0.9, 0.1, 0.1}, (v3){1.6, 0.25, 0.25});
+    if (shape == NECK)
+        add_ball(&sample, (v3){2.5, 0, 0}, 1);
+    if (shape == HOLLOW_BALL || shape == SLOT)
+        flip(&sample, triangles, 1);
+    turn(&sample, vertices, 1);
+    return sample;
+}
+
+START_TEST(a_spacing_that_loses_a_part_is_refused_with_one_that_keeps_it)
+{
+    tulle_error error;
+    struct filling filling;
+    struct sample sample = thin_sample(_i);
+    ASSERT_FAILS(fill(&sample, 0.4, &filling, &error), TULLE_BAD_INPUT, "set \"spacing\" to ");
+    double advised = strtod(strstr(error.message, "\" to ") + strlen("\" to "), NULL);
+    assert_fills(&sample, advised, enclosed(&sample), _i == SMALL_PIECE ? 2 : 1);
+}
+END_TEST
+
+START_TEST(the_usual_spacing_is_refined_until_a_fin_is_whole)
+{
+    struct sample sample = sample_make(ROOM);
+    add_ball(&sample, ORIGIN, 1);
+    int first = sample.vertex_count;
+    add_box(&sample, (v3){0.9, -0.4, 0}, (v3){2, 0.4, 0.1});
+    turn(&sample, first, 1);
+    double area = 4 * M_PI + 2 * 0.8 + 2.8 * 0.1;
+    struct survey survey = survey_of(&sample, 0);
+    ck_assert_double_eq_tol(survey.area / area, 1, 0.015);
+    enum intake_rules before = tl_set_intake_rules(INTAKE_OF_1_0);
+    ck_assert_int_lt(survey_of(&sample, 0).filling.tet_count, survey.filling.tet_count / 2);
+    tl_set_intake_rules(before);
+    tl_pool_free(&sample.pool);
+}
+END_TEST
+
+START_TEST(a_fin_that_needs_too_many_tetrahedra_is_refused)
+{
+    tulle_error error;
+    struct filling filling;
+    struct sample sample = sample_make(ROOM);
     add_box(&sample, ORIGIN, UNIT);
-    add_box(&sample, (v3){1.8, 0, 0}, (v3){2, 0.2, 0.2});
-    assert_fills(&sample, 0.2, 1, 1);
+    add_box(&sample, (v3){0.9, 0.2, 0.42}, (v3){1.5, 0.8, _i ? 0.421 : 0.44});
+    ASSERT_FAILS(fill(&sample, 0, &filling, &error), TULLE_BAD_INPUT,
+                 _i ? "no \"spacing\" within the limits" : "set \"spacing\" to 0.014,");
+    ASSERT_CONTAINS(error.message, _i ? "about 0.001 m across" : "about 0.02 m across");
+    tl_pool_free(&sample.pool);
+}
+END_TEST
+
+START_TEST(studs_and_coatings_are_rounded_off_as_1_0_did)
+{
+    struct sample sample = sample_make(ROOM);
+    add_box(&sample, ORIGIN, UNIT);
+    add_box(&sample, (v3){0.9, 0.4, 0.4}, (v3){1.04, 0.42, 0.42});
+    add_box(&sample, (v3){0.2, 1.01, 0.2}, (v3){0.5, 1.015, 0.5});
+    struct filling now = survey_of(&sample, 0.3 * _i).filling;
+    enum intake_rules before = tl_set_intake_rules(INTAKE_OF_1_0);
+    struct filling then = survey_of(&sample, 0.3 * _i).filling;
+    tl_set_intake_rules(before);
+    ck_assert_int_eq(now.tet_count, then.tet_count);
+    ck_assert(memcmp(now.tets, then.tets, (size_t)now.tet_count * sizeof(uint32_t[4])) == 0);
+    tl_pool_free(&sample.pool);
 }
 END_TEST
 
@@ -298,7 +386,10 @@ START_TEST(random_heaps_give_well_shaped_tetrahedra)
         add_box(&sample, ORIGIN, (v3){1, scatter(seed, 7), scatter(seed, 8)});
         turn(&sample, first, seed);
     }
+    /* Some boxes are too thin for this spacing. 1.0's rules give the tetrahedra all the same. */
+    enum intake_rules before = tl_set_intake_rules(INTAKE_OF_1_0);
     struct survey survey = survey_of(&sample, 0.15);
+    tl_set_intake_rules(before);
     ck_assert_double_gt(survey.volume, least);
     ck_assert_double_lt(survey.volume, enclosed(&sample));
     tl_pool_free(&sample.pool);
@@ -316,7 +407,7 @@ START_TEST(what_cannot_be_filled_is_refused_by_cause)
 
     sample.vertex_count = sample.triangle_count = 0;
     add_box(&sample, ORIGIN, (v3){1, 1, 0.01});
-    ASSERT_FAILS(fill(&sample, 0.2, &filling, &error), TULLE_BAD_INPUT, "as thick as the spacing");
+    ASSERT_FAILS(fill(&sample, 0.2, &filling, &error), TULLE_BAD_INPUT, "loses a thin part");
     ASSERT_FAILS(fill(&sample, 1e-300, &filling, &error), TULLE_BAD_INPUT, "too fine");
     ASSERT_FAILS(fill(&sample, -1, &filling, &error), TULLE_BAD_INPUT, "must be a length");
     ASSERT_FAILS(fill(&sample, NAN, &filling, &error), TULLE_BAD_INPUT, "must be a length");
@@ -345,5 +436,11 @@ Suite *surface_filling_suite(void)
     tcase_add_loop_test(untidy, boxes_that_touch_or_cross_fill_their_union, 0, 4);
     tcase_add_test(untidy, a_crumb_is_dropped);
     tcase_add_loop_test(untidy, random_heaps_give_well_shaped_tetrahedra, 0, 8);
+    TCase *thin = add_case(suite, "thin", NULL);
+    tcase_add_loop_test(thin, a_spacing_that_loses_a_part_is_refused_with_one_that_keeps_it, 0,
+                        THIN_SHAPES);
+    tcase_add_test(thin, the_usual_spacing_is_refined_until_a_fin_is_whole);
+    tcase_add_loop_test(thin, a_fin_that_needs_too_many_tetrahedra_is_refused, 0, 2);
+    tcase_add_loop_test(thin, studs_and_coatings_are_rounded_off_as_1_0_did, 0, 2);
     return suite;
 }
