@@ -16,6 +16,8 @@ viewer_sources = \
 	viewer/files/bare_mesh.c \
 	viewer/files/disk.c \
 	viewer/files/disk.h \
+	viewer/files/pictures.c \
+	viewer/files/pictures.h \
 	viewer/files/pruning.c \
 	viewer/files/pruning.h \
 	viewer/files/recording.c \

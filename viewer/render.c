@@ -4,12 +4,13 @@
 #include "viewer/draw/headless.h"
 #include "viewer/draw/painter.h"
 #include "viewer/files/disk.h"
+#include "viewer/files/pictures.h"
 #include "viewer/ui/legend.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+#include <tulle/output.h>
 
 enum { SMALL_PICTURE = 480 }; /* pixels high; its legend is smaller */
 
@@ -18,6 +19,7 @@ struct job {
 
     struct source source;
     struct simulation simulation;
+    struct manifest manifest; /* unless one file is wanted */
     void *display;
     struct painter painter;
     struct box recent_bounds;
@@ -33,6 +35,19 @@ static bool wants_one_file(const struct job *job)
 static double density_of(const struct job *job)
 {
     return fmax(1, fmin(job->settings.size[0], job->settings.size[1]) / 800);
+}
+
+static tulle_status write_picture(struct job *job, uint32_t number, tulle_error *error)
+{
+    const struct settings *settings = &job->settings;
+    if (wants_one_file(job))
+        return write_pixels(settings->output, settings->size[0], settings->size[1], error);
+    char path[PATH_MAX], draft[PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s/frame_%04u.png", settings->output, number);
+    snprintf(draft, sizeof draft, "%s.part", path);
+    TRY(tl_manifest_claim(&job->manifest, draft, error));
+    TRY(write_pixels(draft, settings->size[0], settings->size[1], error));
+    return tl_manifest_publish(&job->manifest, draft, path, error);
 }
 
 static tulle_status draw(struct job *job, const struct frame *frame, tulle_error *error)
@@ -56,10 +71,8 @@ static tulle_status draw(struct job *job, const struct frame *frame, tulle_error
     ui_end_frame();
     ui_draw();
 
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/frame_%04u.png", job->settings.output, frame->number);
     job->written++;
-    return write_pixels(wants_one_file(job) ? job->settings.output : path, size[0], size[1], error);
+    return write_picture(job, frame->number, error);
 }
 
 static tulle_status draw_if_due(struct job *job, tulle_error *error)
@@ -77,22 +90,17 @@ static tulle_status draw_if_due(struct job *job, tulle_error *error)
     return status;
 }
 
-static bool is_picture(const char *name)
+static tulle_status prepare_output(struct job *job, tulle_error *error)
 {
-    size_t digits = strncmp(name, "frame_", 6) == 0 ? strspn(name + 6, "0123456789") : 0;
-    return digits >= 4 && strcmp(name + 6 + digits, ".png") == 0;
-}
-
-/* An earlier, longer render would otherwise show through at the end of a film. */
-static void remove_old_pictures(const char *folder)
-{
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *file = NULL; (file = readdir(listing)) != NULL;)
-        if (is_picture(file->d_name))
-            unlinkat(dirfd(listing), file->d_name, 0);
-    closedir(listing);
+    const char *output = job->settings.output;
+    TRY(disk_make_folders(output, !wants_one_file(job), error));
+    if (tulle_scene_has_input(job->simulation.scenes[0], output))
+        return FAIL(error, TULLE_BAD_INPUT, "%s is an input of the scene; choose another name",
+                    output);
+    if (wants_one_file(job))
+        return TULLE_OK;
+    return pictures_open(&job->manifest, output, job->source.path, job->simulation.scenes[0],
+                         job->settings.overwrite, error);
 }
 
 static tulle_status prepare(struct job *job, const char *path, tulle_error *error)
@@ -113,9 +121,7 @@ static tulle_status prepare(struct job *job, const char *path, tulle_error *erro
     TRY(canvas_resize(&job->painter.canvas, settings->size[0], settings->size[1], error));
     if (!ui_open(NULL, settings->size[1] < SMALL_PICTURE ? 0.8F : (float)density_of(job), 1))
         return FAIL(error, TULLE_NO_DEVICE, "Dear ImGui could not load libGL");
-    TRY(disk_make_folders(job->settings.output, !wants_one_file(job), error));
-    if (!wants_one_file(job))
-        remove_old_pictures(job->settings.output);
+    TRY(prepare_output(job, error));
     if (job->settings.frames < 0)
         job->settings.frames = (int)last_frame_of(&job->simulation);
     return TULLE_OK;
@@ -147,6 +153,7 @@ int render_source(const char *path, const struct settings *settings)
     if (status == TULLE_OK)
         printf("Wrote %u picture%s to %s\n", job.written, job.written == 1 ? "" : "s",
                job.settings.output);
+    tl_manifest_close(&job.manifest);
     ui_close();
     painter_close(&job.painter);
     headless_close(job.display);

@@ -27,6 +27,9 @@ typedef struct tulle_output_def {
     /* Resume from the kept checkpoint of this frame, unless it is 0. The scene may have been
      * edited, as long as it has the same objects. */
     uint32_t resume_from;
+    /* Unless it is 0, also replace files that this scene's earlier run did not write, or that have
+     * been changed since. It is this wide so that the struct ends without padding. */
+    uint64_t overwrite;
 } tulle_output_def;
 
 TULLE_API void tulle_init_output_def(tulle_output_def *def, size_t size);
@@ -49,9 +52,12 @@ TULLE_API tulle_status tulle_scene_load_for(const char *path, const char *text,
 /* The formats' names, from 0; NULL past the last. */
 TULLE_API const char *tulle_output_format_at(size_t index);
 
-/* Removes what an earlier run left in the folder for these objects in these formats, and refuses if
- * that would touch one of the scene's own files, or if another run has the folder. The scene must
- * outlive the output. */
+/* Whether the file is the scene's own, one that was read for it, or one of its textures. */
+TULLE_API bool tulle_scene_has_input(const tulle_scene *scene, const char *path);
+
+/* Removes what this scene's earlier run wrote in the folder. It refuses, and touches nothing, if
+ * any other file is in the way, or if another run has the folder. The scene must outlive the
+ * output. */
 TULLE_API tulle_status tulle_output_open(tulle_scene *scene, const tulle_output_def *def,
                                          tulle_output **output, tulle_error *error);
 

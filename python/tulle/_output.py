@@ -19,6 +19,7 @@ class OutputOptions(TypedDict, total=False):
     fit: bool
     measure: bool
     checkpoint_every: int
+    overwrite: bool
 
 
 _RANGES = {
@@ -44,7 +45,7 @@ def checked(options: OutputOptions) -> dict[str, Any]:
         if not least <= full[name] <= most:
             raise BadInputError(f"{name} must be from {least} to {most}, not {full[name]}")
         full[name] = c_count(name, full[name])
-    for name in ("velocities", "fit", "measure"):
+    for name in ("velocities", "fit", "measure", "overwrite"):
         full[name] = bool(full.get(name))
     names = full.get("format", "obj")
     names = [name.lower() for name in (names.split(",") if isinstance(names, str) else names)]

@@ -10,10 +10,13 @@ core_sources += \
 	src/base/error.h \
 	src/base/intake_rules.c \
 	src/base/intake_rules.h \
+	src/base/manifest.c \
+	src/base/manifest.h \
 	src/base/motion.c \
 	src/base/motion.h \
 	src/base/pool.c \
 	src/base/pool.h \
+	src/base/same_file.h \
 	src/base/sections.c \
 	src/base/sections.h \
 	src/base/sorted.c \
@@ -21,4 +24,7 @@ core_sources += \
 	src/base/spelling.c \
 	src/base/spelling.h \
 	src/base/stopwatch.h \
-	src/base/vector.h
+	src/base/takeover.c \
+	src/base/takeover.h \
+	src/base/vector.h \
+	src/scene/unlisted_run.c

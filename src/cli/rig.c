@@ -1,4 +1,5 @@
 /* Lists what a glTF file holds, and fits capsules to it. */
+#include "base/same_file.h"
 #include "cli/commands.h"
 
 #include <stdio.h>
@@ -87,6 +88,10 @@ static int rig_main(int argc, char **argv)
     const char *file = NULL;
     if (!tl_read_arguments(&tl_rig_command, argc, argv, &request, &file))
         return EXIT_BAD_INPUT;
+    if (is_same_file(file, request.capsules)) {
+        tl_complain("%s is the figure itself; choose another name for its capsules", file);
+        return EXIT_BAD_INPUT;
+    }
     tulle_error error;
     tulle_rig *rig = NULL;
     tulle_status status =

@@ -101,19 +101,18 @@ static int judge(const tulle_scene *scene)
     return verdict.passed || !verdict.binding ? EXIT_DONE : EXIT_FAILED;
 }
 
-static void note_own_stretch(const tulle_scene *scene)
+/* Returns the number of notices so far. */
+static size_t print_notices(const tulle_scene *scene, size_t printed)
 {
-    static const double negligible = 0.002;
-    double stretch = tulle_world_last_step(tulle_scene_world(scene))->own_stretch;
-    if (stretch > negligible)
-        tl_complain("the fit map includes the solver's own stretch of about %.1f%%, so its stress "
-                    "and pressure are rough; raise solver.substeps for figures",
-                    100 * stretch);
+    for (; tulle_scene_notice_at(scene, printed); printed++)
+        tl_complain("%s", tulle_scene_notice_at(scene, printed));
+    return printed;
 }
 
 static int run_scene(tulle_scene *scene, int device_choice, const tulle_output_def *def)
 {
     tulle_error error;
+    size_t printed = print_notices(scene, 0);
     tulle_device_info device = {.size = sizeof device};
     tulle_status status = tulle_world_device(tulle_scene_world(scene), &device, &error);
     if (status != TULLE_OK)
@@ -121,11 +120,10 @@ static int run_scene(tulle_scene *scene, int device_choice, const tulle_output_d
     if (device_choice == TULLE_DEVICE_AUTO && device.kind == TULLE_DEVICE_KIND_REFERENCE)
         tl_complain("no OpenCL device was found, so this runs on the reference, which is slow");
     int code = record(scene, def);
+    print_notices(scene, printed);
     note_crossings(scene);
     if (code != EXIT_DONE)
         return code;
-    if (def->fit)
-        note_own_stretch(scene);
     code = judge(scene);
     uint32_t frames = tulle_scene_frame(scene);
     printf("Simulated %u frame%s on %s%s. The result is in %s\n", frames, frames == 1 ? "" : "s",
@@ -154,6 +152,7 @@ static const struct value_kind formats_value = {read_formats, .word_at = tulle_o
 struct run_request {
     tulle_world_def world;
     tulle_output_def output;
+    bool overwrite;
     int frames, every, samples, checkpoint_every, resume_from;
 };
 
@@ -180,6 +179,8 @@ static const struct command_option options[] = {
      .help = "Keep every checkpoint, for --resume-from."},
     {"--resume-from", "N", &tl_frames_value, AT(resume_from),
      .help = "Run again from the kept checkpoint of frame N, also with edited settings."},
+    {"--overwrite", .offset = AT(overwrite),
+     .help = "Also replace files that this scene's earlier run did not write."},
     WORLD_OPTIONS(AT(world)),
     {0}};
 
@@ -189,6 +190,7 @@ static tulle_output_def output_of(const struct run_request *request, const tulle
     output.every = (uint32_t)request->every;
     output.checkpoint_every = (uint32_t)request->checkpoint_every;
     output.resume_from = (uint32_t)request->resume_from;
+    output.overwrite = request->overwrite;
     output.samples = (uint32_t)request->samples;
     output.last_frame = request->frames < 0 ? tulle_scene_frames(scene) : (uint32_t)request->frames;
     return output;
@@ -211,8 +213,6 @@ static int run_main(int argc, char **argv)
     tulle_status status = tulle_scene_load(path, &request.world, &scene, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
-    for (size_t i = 0; tulle_scene_notice_at(scene, i); i++)
-        tl_complain("%s", tulle_scene_notice_at(scene, i));
     tulle_output_def output = output_of(&request, scene);
     int code = run_scene(scene, request.world.device, &output);
     tulle_scene_destroy(scene);
@@ -226,7 +226,7 @@ const struct subcommand tl_run_command = {
     .main = run_main,
     .summary = "simulate a scene, and write its frames",
     .description = "Simulates a scene, and writes its frames and report.json. They replace those "
-                   "of an earlier run in the folder.",
+                   "of the same scene's earlier run in the folder, and no other files.",
     .operands = SCENE_OPERAND,
     .options = options,
     .examples = "tulle run scene.json -o frames\n"

@@ -4,11 +4,14 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <tulle/scene.h>
+#include <tulle/output.h>
 
 static tulle_status export_named(const tulle_scene *scene, const char *name, const char *path,
                                  tulle_error *error)
 {
+    if (tulle_scene_has_input(scene, path))
+        return FAIL(error, TULLE_BAD_INPUT, "%s is an input of the scene; choose another name",
+                    path);
     const tulle_scene_object *object = NULL;
     for (size_t i = 0; (object = tulle_scene_object_at(scene, i)) != NULL; i++)
         if (object->is_softbody && strcmp(object->name, name) == 0)

@@ -100,6 +100,8 @@ static const struct command_option render_options[] = {
              "finished picture."},
     {"--zoom", "X", &positive_value, AT(zoom),
      .help = "How much nearer the camera goes. The default is 1."},
+    {"--overwrite", .offset = AT(overwrite),
+     .help = "Also replace pictures that this scene's earlier render did not write."},
     PICTURE_OPTIONS,
     WORLD_OPTIONS(AT(world)),
     {0}};

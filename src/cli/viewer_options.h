@@ -16,6 +16,7 @@ struct settings {
     double scale; /* of the panels; 0 takes the screen's */
 
     const char *output;
+    bool overwrite;
     int frames; /* -1 takes the scene's */
     int every, passes;
     double zoom;

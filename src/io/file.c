@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_GIGABYTES = 32 };
+enum { MOST_GIGABYTES = 32, MOST_DRAFTS = 1000 };
 
 static tulle_status read_stream(FILE *stream, const char *path, size_t size, struct pool *pool,
                                 struct bytes *bytes, tulle_error *error)
@@ -150,7 +150,17 @@ static tulle_status open_stream(struct draft *draft, const char *path, tulle_err
     draft->draft_path = tl_print(&draft->pool, "%s" DRAFT_SUFFIX, path);
     if (!draft->path || !draft->draft_path)
         return OUT_OF_MEMORY(error);
-    draft->stream = fopen(draft->draft_path, "w+b");
+    tulle_status claimed =
+        draft->manifest ? tl_manifest_claim(draft->manifest, draft->draft_path, error) : TULLE_OK;
+    if (claimed != TULLE_OK)
+        return claimed == TULLE_IO_FAILED ? tl_draft_failure(draft, error) : claimed;
+    draft->stream = fopen(draft->draft_path, "w+bx");
+    for (int i = 2; !draft->stream && errno == EEXIST && i < MOST_DRAFTS; i++) {
+        draft->draft_path = tl_print(&draft->pool, "%s.%d" DRAFT_SUFFIX, path, i);
+        if (!draft->draft_path)
+            return OUT_OF_MEMORY(error);
+        draft->stream = fopen(draft->draft_path, "w+bx");
+    }
     if (!draft->stream)
         return tl_draft_failure(draft, error);
     /* Writes are few and large, and a full disk must show at the write that met it. */
@@ -160,7 +170,13 @@ static tulle_status open_stream(struct draft *draft, const char *path, tulle_err
 
 tulle_status tl_draft_open(struct draft *draft, const char *path, tulle_error *error)
 {
-    *draft = (struct draft){0};
+    return tl_draft_open_listed(draft, NULL, path, error);
+}
+
+tulle_status tl_draft_open_listed(struct draft *draft, struct manifest *manifest, const char *path,
+                                  tulle_error *error)
+{
+    *draft = (struct draft){.manifest = manifest};
     tulle_status status = open_stream(draft, path, error);
     if (status != TULLE_OK)
         tl_pool_free(&draft->pool);
@@ -175,7 +191,9 @@ tulle_status tl_draft_write(struct draft *draft, const void *data, size_t size, 
 tulle_status tl_draft_close(struct draft *draft, tulle_status status, tulle_error *error)
 {
     bool closed = fclose(draft->stream) == 0;
-    if (status == TULLE_OK && (!closed || rename(draft->draft_path, draft->path) != 0))
+    if (status == TULLE_OK && closed && draft->manifest)
+        status = tl_manifest_publish(draft->manifest, draft->draft_path, draft->path, error);
+    else if (status == TULLE_OK && (!closed || rename(draft->draft_path, draft->path) != 0))
         status = tl_draft_failure(draft, error);
     if (status != TULLE_OK)
         remove(draft->draft_path);

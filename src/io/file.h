@@ -2,6 +2,7 @@
 #ifndef TL_FILE_H
 #define TL_FILE_H
 
+#include "base/manifest.h"
 #include "base/pool.h"
 
 #include <stdio.h>
@@ -32,10 +33,15 @@ tulle_status tl_make_folder(const char *path, tulle_error *error);
 struct draft {
     FILE *stream;
     const char *path, *draft_path;
+    struct manifest *manifest; /* may be NULL */
     struct pool pool;
 };
 
+/* The draft is PATH.part, or PATH.2.part and so on where a file has that name. */
 tulle_status tl_draft_open(struct draft *draft, const char *path, tulle_error *error);
+/* The same for a file that the manifest of its folder is to list. */
+tulle_status tl_draft_open_listed(struct draft *draft, struct manifest *manifest, const char *path,
+                                  tulle_error *error);
 tulle_status tl_draft_write(struct draft *draft, const void *data, size_t size, tulle_error *error);
 
 /* Describes errno as a failure to write the draft. */

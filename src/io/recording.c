@@ -53,6 +53,7 @@ static tulle_status rewrite(struct recording *recording, const char *from, const
                             bool (*fill)(struct recording *, FILE *, struct sink *),
                             tulle_error *error)
 {
+    TRY(tl_manifest_claim(recording->manifest, recording->spare_path, error));
     FILE *old = from ? fopen(from, "rb") : NULL;
     if (from && !old)
         return FAIL(error, TULLE_BAD_INPUT, "cannot go on with %s: %s", from, strerror(errno));
@@ -62,14 +63,17 @@ static tulle_status rewrite(struct recording *recording, const char *from, const
         status = FAIL(error, TULLE_BAD_INPUT, "%s does not hold the %zu samples written so far",
                       from, recording->written);
     else if (!sink.stream || !tl_sink_flush(&sink) || (old && fsync(fileno(sink.stream)) != 0) ||
-             rename(recording->spare_path, to) != 0)
+             (to == recording->draft_path && rename(recording->spare_path, to) != 0))
         status = cannot_write(recording->path, error);
+    else if (to != recording->draft_path)
+        status = tl_manifest_publish(recording->manifest, recording->spare_path, to, error);
     if (sink.stream)
         fclose(sink.stream);
     if (old)
         fclose(old);
     if (status != TULLE_OK)
         remove(recording->spare_path);
+    tl_manifest_release(recording->manifest, recording->spare_path);
     return status;
 }
 
@@ -81,6 +85,7 @@ tulle_status tl_recording_open(struct recording *recording, size_t kept, tulle_e
     recording->headed = planned_samples(&recording->timeline);
     const char *old =
         access(recording->draft_path, F_OK) == 0 ? recording->draft_path : recording->path;
+    TRY(tl_manifest_claim(recording->manifest, recording->draft_path, error));
     TRY(rewrite(recording, kept > 0 ? old : NULL, recording->draft_path, salvage, error));
     recording->draft = open_unbuffered(recording->draft_path, "r+b");
     if (!recording->draft || fseeko(recording->draft, 0, SEEK_END) != 0)
@@ -89,9 +94,7 @@ tulle_status tl_recording_open(struct recording *recording, size_t kept, tulle_e
     return TULLE_OK;
 }
 
-/* A sample between frames has thousandths after its frame: cape_0012.250.obj. */
-static const char *numbered_path(const struct recording *recording, size_t sample,
-                                 struct pool *pool)
+const char *tl_numbered_path(const struct recording *recording, size_t sample, struct pool *pool)
 {
     unsigned thousandths = (unsigned)lround(1000 * frame_of_sample(&recording->timeline, sample));
     char part[8] = "";
@@ -108,7 +111,7 @@ static tulle_status write_whole(struct recording *recording, const char *path,
     if (!path)
         return OUT_OF_MEMORY(error);
     struct draft draft;
-    TRY(tl_draft_open(&draft, path, error));
+    TRY(tl_draft_open_listed(&draft, recording->manifest, path, error));
     struct sink sink = {.stream = draft.stream};
     if (frame)
         recording->writer->add(recording, frame, &sink);
@@ -132,7 +135,7 @@ static tulle_status add(struct recording *recording, struct frame frame, struct 
     frame.scalar_count = model->scalar_count;
     TRY(tl_frame_convert(recording->axes, pool, &frame, error));
     if (recording->writer->numbered)
-        return write_whole(recording, numbered_path(recording, recording->written, pool), &frame,
+        return write_whole(recording, tl_numbered_path(recording, recording->written, pool), &frame,
                            error);
     struct sink sink = {.stream = recording->draft};
     recording->writer->add(recording, &frame, &sink);
@@ -170,7 +173,7 @@ tulle_status tl_recording_sync(struct recording *recording, tulle_error *error)
     for (; recording->writer->numbered && recording->synced < recording->written;
          recording->synced++) {
         struct pool pool = {0};
-        const char *path = numbered_path(recording, recording->synced, &pool);
+        const char *path = tl_numbered_path(recording, recording->synced, &pool);
         tulle_status status = path ? sync_path(path, error) : OUT_OF_MEMORY(error);
         tl_pool_free(&pool);
         TRY(status);
@@ -195,9 +198,9 @@ static tulle_status publish(struct recording *recording, tulle_error *error)
     tl_sink_seek(&sink, 0);
     if (writer->head)
         writer->head(recording, recording->written, &sink);
-    if (!tl_sink_flush(&sink) || fsync(fileno(recording->draft)) != 0 ||
-        rename(recording->draft_path, recording->path) != 0)
+    if (!tl_sink_flush(&sink) || fsync(fileno(recording->draft)) != 0)
         return cannot_write(recording->path, error);
+    TRY(tl_manifest_publish(recording->manifest, recording->draft_path, recording->path, error));
     if (!writer->beside)
         return TULLE_OK;
     const char *path =
@@ -212,8 +215,10 @@ tulle_status tl_recording_end(struct recording *recording, tulle_error *error)
         status = publish(recording, error);
     else if (recording->draft)
         remove(recording->draft_path);
-    if (recording->draft)
+    if (recording->draft) {
         fclose(recording->draft);
+        tl_manifest_release(recording->manifest, recording->draft_path);
+    }
     recording->draft = NULL;
     tl_pool_free(&recording->pool);
     return status;

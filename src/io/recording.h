@@ -31,6 +31,7 @@ static inline double frame_of_sample(const struct timeline *timeline, size_t sam
 struct recording {
     const char *extension;
     const struct frame_writer *writer;
+    struct manifest *manifest; /* of the folder */
     const char *folder, *name;
     struct timeline timeline;
     struct axes axes;
@@ -83,6 +84,10 @@ tulle_status tl_recording_sync(struct recording *recording, tulle_error *error);
 
 /* Publishes the samples so far, if there are any, and frees the recording in any state. */
 tulle_status tl_recording_end(struct recording *recording, tulle_error *error);
+
+/* A sample's own file; NULL where memory ran out. One between frames has thousandths after its
+ * frame: cape_0012.250.obj. */
+const char *tl_numbered_path(const struct recording *recording, size_t sample, struct pool *pool);
 
 /* Whether the recording could have made a file of this name. `frame` is that of a finished,
  * numbered file; -1 for one that tl_recording_open reads; and infinite for any other. */

@@ -1,187 +1,182 @@
-/* A folder holds one run: no second one at the same time, and nothing left of an earlier one. */
+/* A folder holds one run. This settles what a new one does with each file that it finds there. */
+#include "base/same_file.h"
 #include "io/json.h"
 #include "scene/output.h"
 #include "scene/pattern.h"
 
-#include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-tulle_status tl_claim_folder(tulle_output *output, tulle_error *error)
-{
-    const char *folder = output->folder;
-    TRY(tl_make_folder(folder, error));
-    output->listing = access(folder, W_OK) == 0 ? opendir(folder) : NULL;
-    if (!output->listing)
-        return FAIL(error, TULLE_IO_FAILED, "cannot write in %s: %s", folder, strerror(errno));
-    /* The lock ends with its process, so a kill leaves none. A file system without locks is used
-     * without. */
-    if (flock(dirfd(output->listing), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return FAIL(error, TULLE_BAD_INPUT,
-                    "another run is writing in %s; wait for it, or choose another folder", folder);
-    return TULLE_OK;
-}
+#define CHECKPOINT_MAGIC "TULLECKP"
 
-/* The frame of a kept checkpoint, or of its draft; -1 for any other file. */
+/* The frame of a kept checkpoint; infinite for its draft, and -1 for any other file. */
 static double kept_checkpoint_frame(const char *file)
 {
     char name[64];
     unsigned frame = (unsigned)strtoul(file + strcspn(file, "0123456789"), NULL, 10);
     size_t length = (size_t)snprintf(name, sizeof name, KEPT_CHECKPOINT_NAME, frame);
-    bool matches = strncmp(file, name, length) == 0 &&
-                   (!file[length] || strcmp(file + length, DRAFT_SUFFIX) == 0);
-    return matches ? (double)frame : -1;
+    if (strncmp(file, name, length) != 0)
+        return -1;
+    if (!file[length])
+        return frame;
+    return strcmp(file + length, DRAFT_SUFFIX) == 0 ? (double)INFINITY : -1;
 }
 
-struct clearing {
-    const tulle_output *output;
-    double kept;
-    json_t *report; /* the earlier run's, or the draft of one that was killed; may be NULL */
-};
-
-enum fate {
-    STAYS,
-    REPLACED, /* this run writes files of its kind */
-    LEFT_OVER /* the earlier run's, of another object or format */
-};
-
-static bool is_among(const char *list, const char *word)
+static bool is_labels(const struct scene_plan *plan, const char *file)
 {
-    size_t length = strlen(word);
-    for (const char *at = list; at && (at = strstr(at, word)) != NULL; at++)
-        if ((at == list || at[-1] == ',') && (!at[length] || at[length] == ','))
+    for (size_t i = 0; i < plan->object_count; i++) {
+        const tulle_scene_object *object = &plan->objects[i].shown;
+        size_t length = strlen(object->name);
+        if (object->garment && object->output && strncmp(file, object->name, length) == 0 &&
+            tl_is_listed(file + length, KEYS(LABELS_SUFFIX, LABELS_SUFFIX DRAFT_SUFFIX)))
             return true;
+    }
     return false;
 }
 
-static bool is_labels_of(const char *name, const char *file)
+static enum file_role role_of(const void *context, const char *file)
 {
-    return strncmp(file, name, strlen(name)) == 0 &&
-           strcmp(file + strlen(name), LABELS_SUFFIX) == 0;
-}
-
-static enum fate fate_by_report(const json_t *report, const char *file)
-{
-    const char *formats =
-        json_string_value(json_object_get(json_object_get(report, "output"), "format"));
-    const json_t *names = json_object_get(report, "written");
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        if (name && is_labels_of(name, file))
-            return REPLACED;
-        const struct format *format = NULL;
-        for (size_t k = 0; name && (format = tl_format_at(k)) != NULL; k++) {
-            struct recording old = {format->name, format->writer, .name = name};
-            if (old.writer && tl_recording_owns(&old, file, &(double){0}) &&
-                is_among(formats, format->name))
-                return LEFT_OVER;
-        }
-    }
-    return STAYS;
-}
-
-static enum fate fate_of(const struct clearing *clearing, const char *file)
-{
-    const tulle_output *output = clearing->output;
-    double frame = kept_checkpoint_frame(file), kept = clearing->kept;
+    const tulle_output *output = context;
+    uint32_t first = output->first_frame, every = output->timeline.every;
+    double frame = kept_checkpoint_frame(file);
     if (frame >= 0)
-        return kept < 0 || frame > output->first_frame ? REPLACED : STAYS;
-    for (size_t i = 0; i < output->recording_count; i++)
-        if (tl_recording_owns(&output->recordings[i], file, &frame))
-            return kept < 0 || frame > kept ? REPLACED : STAYS;
-    if (tl_is_listed(file, KEYS(REPORT_NAME, REPORT_DRAFT_NAME, REPORT_DRAFT_NAME DRAFT_SUFFIX,
-                                CHECKPOINT_NAME DRAFT_SUFFIX)))
-        return REPLACED;
-    return fate_by_report(clearing->report, file);
+        return first == 0 || frame > first ? FILE_REPLACED : FILE_KEPT;
+    if (strcmp(file, CHECKPOINT_NAME) == 0)
+        return first == 0 ? FILE_REPLACED : FILE_CONTINUED;
+    for (size_t i = 0; i < output->recording_count; i++) {
+        if (!tl_recording_owns(&output->recordings[i], file, &frame))
+            continue;
+        if (first == 0 || frame > first - first % every)
+            return FILE_REPLACED;
+        return frame < 0 ? FILE_CONTINUED : FILE_KEPT;
+    }
+    bool replaced =
+        is_labels(&output->scene->plan, file) ||
+        tl_is_listed(file, KEYS(REPORT_NAME, REPORT_DRAFT_NAME, REPORT_DRAFT_NAME DRAFT_SUFFIX,
+                                CHECKPOINT_NAME DRAFT_SUFFIX));
+    return replaced ? FILE_REPLACED : FILE_UNRELATED;
 }
 
-static bool is_input(const tulle_output *output, const char *name)
+bool tulle_scene_has_input(const tulle_scene *scene, const char *path)
 {
-    struct stat file;
-    if (fstatat(dirfd(output->listing), name, &file, 0) != 0)
+    if (!scene)
         return false;
-    for (const struct input *input = output->scene->inputs.first; input; input = input->next) {
-        struct stat other;
-        if (stat(input->path, &other) == 0 && other.st_dev == file.st_dev &&
-            other.st_ino == file.st_ino)
+    for (const struct input *input = scene->inputs.first; input; input = input->next)
+        if (is_same_file(input->path, path))
             return true;
-    }
+    for (size_t i = 0; i < scene->plan.object_count; i++)
+        if (is_same_file(scene->plan.objects[i].shown.texture, path))
+            return true;
     return false;
 }
 
-static tulle_status remove_old(const tulle_output *output, const char *file, tulle_error *error)
+void tl_hash_inputs(const json_t *inputs, char hash[HASH_TEXT_SIZE])
 {
-    if (unlinkat(dirfd(output->listing), file, 0) == 0 || errno == ENOENT)
-        return TULLE_OK;
-    return FAIL(error, TULLE_IO_FAILED, "cannot remove the old %s/%s: %s", output->folder, file,
-                strerror(errno));
+    uint64_t sum = 0;
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const json_t *each = json_object_get(json_array_get(inputs, i), "xxh128");
+        sum = XXH3_64bits_withSeed(json_string_value(each), json_string_length(each), sum);
+    }
+    snprintf(hash, HASH_TEXT_SIZE, "%016" PRIx64, sum);
 }
 
-/* One that cannot be read tells of no files. */
-static tulle_status read_old_report(struct clearing *clearing, tulle_error *error)
+/* Also where it is cut short. */
+static bool begins_as_a_checkpoint(const struct manifest *manifest, const char *name)
 {
-    const tulle_output *output = clearing->output;
-    const char *path =
-        access(output->report_path, F_OK) == 0 ? output->report_path : output->report_draft_path;
-    tulle_status status = tl_read_json(path, NULL, &clearing->report, NULL);
-    return status == TULLE_NO_MEMORY ? OUT_OF_MEMORY(error) : TULLE_OK;
+    char start[sizeof CHECKPOINT_MAGIC - 1];
+    int file = openat(dirfd(manifest->listing), name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t count = read(file, start, sizeof start);
+    close(file);
+    return count >= 0 && memcmp(start, CHECKPOINT_MAGIC, (size_t)count) == 0;
 }
 
-/* A scene's new run takes the place of its old one, but another scene's work is not ours to lose.
- */
-static tulle_status check_losses(const struct clearing *clearing, tulle_error *error)
+/* Checkpoints are listed by claims, without hashes, so their first bytes must bear a claim out.
+ * `adopting` claims those of a run that left no manifest. */
+static tulle_status check_checkpoints(struct manifest *manifest, bool adopting, tulle_error *error)
 {
-    const tulle_output *output = clearing->output;
-    json_t *scene = tl_whole_path_of(output->scene->plan.path);
-    if (!scene)
-        return OUT_OF_MEMORY(error);
-    bool same_scene = json_equal(scene, json_object_get(clearing->report, "scene"));
-    json_decref(scene);
-    for (const struct dirent *entry; (entry = readdir(output->listing)) != NULL;) {
-        enum fate fate = fate_of(clearing, entry->d_name);
-        if (fate == REPLACED && is_input(output, entry->d_name))
-            return FAIL(error, TULLE_BAD_INPUT,
-                        "%s/%s is an input of the scene, and this run would replace it; choose "
-                        "another output folder",
-                        output->folder, entry->d_name);
-        if (fate == LEFT_OVER && !same_scene && !is_input(output, entry->d_name))
-            return FAIL(error, TULLE_BAD_INPUT,
-                        "%s/%s is from a run of another scene; move that run away, or choose "
-                        "another output folder",
-                        output->folder, entry->d_name);
+    rewinddir(manifest->listing);
+    for (const struct dirent *entry; (entry = readdir(manifest->listing)) != NULL;) {
+        const char *name = entry->d_name;
+        if (kept_checkpoint_frame(name) < 0 &&
+            !tl_is_listed(name, KEYS(CHECKPOINT_NAME, CHECKPOINT_NAME DRAFT_SUFFIX)))
+            continue;
+        if (!begins_as_a_checkpoint(manifest, name))
+            json_object_del(manifest->files, name);
+        else if (adopting)
+            TRY(tl_manifest_claim(manifest, name, error));
     }
     return TULLE_OK;
 }
 
-static tulle_status remove_all(const struct clearing *clearing, enum fate fate, tulle_error *error)
+tulle_status tl_plan_clearing(tulle_output *output, bool restored, tulle_error *error)
 {
-    const tulle_output *output = clearing->output;
-    rewinddir(output->listing);
-    for (const struct dirent *entry; (entry = readdir(output->listing)) != NULL;)
-        if (fate_of(clearing, entry->d_name) == fate && !is_input(output, entry->d_name))
-            TRY(remove_old(output, entry->d_name, error));
+    struct takeover *takeover = &output->takeover;
+    struct manifest *manifest = &output->manifest;
+    *takeover = (struct takeover){.manifest = manifest,
+                                  .same_owner = restored,
+                                  .overwrite = output->overwrite,
+                                  .scene = output->scene,
+                                  .context = output,
+                                  .role_of = role_of,
+                                  .is_input = tulle_scene_has_input};
+    json_t *inputs = tl_list_inputs(output->scene);
+    if (!inputs)
+        return OUT_OF_MEMORY(error);
+    tl_hash_inputs(inputs, takeover->owner.hash);
+    json_decref(inputs);
+    tl_locate_owner(&takeover->owner, output->scene->plan.path, output->folder);
+    bool unlisted = !*manifest->owner.path;
+    if (unlisted)
+        TRY(tl_adopt_unlisted_run(output, restored || output->resume_from > 0, error));
+    TRY(check_checkpoints(manifest, unlisted && *manifest->owner.path, error));
+    return tl_plan_takeover(takeover, error);
+}
+
+static tulle_status write_labels(tulle_output *output, struct pool *pool, tulle_error *error)
+{
+    const struct scene_plan *plan = &output->scene->plan;
+    const char **names = TAKE(pool, const char *, 2 * plan->object_count);
+    size_t count = 0;
+    for (size_t i = 0; names && i < plan->object_count; i++) {
+        const tulle_scene_object *object = &plan->objects[i].shown;
+        if (!object->garment || !object->output)
+            continue;
+        names[count++] = tl_print(pool, "%s" LABELS_SUFFIX, object->name);
+        names[count++] = tl_print(pool, "%s" LABELS_SUFFIX DRAFT_SUFFIX, object->name);
+    }
+    if (pool->failed)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        TRY(tl_manifest_claim(&output->manifest, names[i], error));
+    TRY(tl_write_labels(plan, output->folder, error));
+    for (size_t i = 0; i < count; i++) {
+        TRY(tl_manifest_adopt(&output->manifest, names[i], error));
+        tl_manifest_release(&output->manifest, names[i]);
+    }
     return TULLE_OK;
 }
 
-/* In this order a kill leaves no checkpoint without its frames, nor frames that no report names. */
-static tulle_status clear(struct clearing *clearing, tulle_error *error)
+tulle_status tl_begin_files(tulle_output *output, tulle_error *error)
 {
-    TRY(read_old_report(clearing, error));
-    TRY(check_losses(clearing, error));
-    if (clearing->kept < 0)
-        TRY(remove_old(clearing->output, CHECKPOINT_NAME, error));
-    TRY(remove_all(clearing, LEFT_OVER, error));
-    return remove_all(clearing, REPLACED, error);
+    /* The checkpoint goes first, so that a kill leaves none without its frames. */
+    TRY(tl_take_over(&output->takeover, CHECKPOINT_NAME, error));
+    TRY(tl_manifest_claim(&output->manifest, CHECKPOINT_NAME, error));
+    TRY(tl_manifest_claim(&output->manifest, CHECKPOINT_NAME DRAFT_SUFFIX, error));
+    return write_labels(output, &output->pool, error);
 }
 
-tulle_status tl_clear_old_run(const tulle_output *output, double kept, tulle_error *error)
+tulle_status tl_claim_kept_checkpoint(tulle_output *output, tulle_error *error)
 {
-    struct clearing clearing = {output, kept, NULL};
-    tulle_status status = clear(&clearing, error);
-    json_decref(clearing.report);
-    return status;
+    char name[64];
+    unsigned frame = tulle_scene_frame(output->scene);
+    snprintf(name, sizeof name, KEPT_CHECKPOINT_NAME, frame);
+    TRY(tl_manifest_claim(&output->manifest, name, error));
+    snprintf(name, sizeof name, KEPT_CHECKPOINT_NAME DRAFT_SUFFIX, frame);
+    return tl_manifest_claim(&output->manifest, name, error);
 }

@@ -1,7 +1,6 @@
 #include "scene/output.h"
 
 #include "base/check.h"
-#include "scene/pattern.h"
 
 #include <stdlib.h>
 
@@ -26,10 +25,17 @@ static tulle_status capture_all(tulle_output *output, json_t *measures, tulle_er
 
 static tulle_status resume(tulle_output *output, tulle_error *error)
 {
-    if (tulle_scene_frame(output->scene) == 0)
+    bool at_start = tulle_scene_frame(output->scene) == 0;
+    /* Restoring a kept checkpoint replaces the latest, so any refusal must come before. */
+    output->first_frame = output->resume_from;
+    if (output->resume_from > 0)
+        TRY(tl_plan_clearing(output, false, error));
+    if (at_start)
         TRY(tl_restore_checkpoint(output, error));
     output->resumed = true;
     output->first_frame = tulle_scene_frame(output->scene);
+    if (output->resume_from == 0)
+        TRY(tl_plan_clearing(output, at_start && output->first_frame > 0, error));
     if (output->first_frame == 0)
         return TULLE_OK;
     const struct timeline *timeline = &output->timeline;
@@ -46,13 +52,11 @@ static tulle_status begin(tulle_output *output, const tulle_output_def *def, tul
     output->measures = def->measure ? json_array() : NULL;
     if (def->measure && !output->measures)
         return OUT_OF_MEMORY(error);
-    TRY(tl_claim_folder(output, error));
-    if (def->resume || def->resume_from > 0)
-        TRY(resume(output, error));
-    double kept = output->written ? frame_of_sample(&output->timeline, output->written - 1) : -1;
-    TRY(tl_clear_old_run(output, kept, error));
-    TRY(tl_begin_report(output, error));
-    TRY(tl_write_labels(&output->scene->plan, def->folder, error));
+    TRY(tl_make_folder(output->folder, error));
+    TRY(tl_manifest_open(&output->manifest, output->folder, MANIFEST_NAME, error));
+    TRY(def->resume || def->resume_from > 0 ? resume(output, error)
+                                            : tl_plan_clearing(output, false, error));
+    TRY(tl_begin_files(output, error));
     for (size_t i = 0; i < output->recording_count; i++)
         TRY(tl_recording_open(&output->recordings[i], output->written, error));
     return TULLE_OK;
@@ -77,8 +81,8 @@ static void free_output(tulle_output *output)
         tl_pool_free(&output->tracks[i].before.pool);
         tl_pool_free(&output->tracks[i].now.pool);
     }
-    if (output->listing)
-        closedir(output->listing);
+    tl_takeover_free(&output->takeover);
+    tl_manifest_close(&output->manifest);
     json_decref(output->choices);
     json_decref(output->measures);
     tl_pool_free(&output->pool);
@@ -194,7 +198,10 @@ tulle_status tulle_output_sync(tulle_output *output, tulle_error *error)
     TRY(finish_writing(output, error));
     for (size_t i = 0; i < output->recording_count; i++)
         TRY(tl_recording_sync(&output->recordings[i], error));
-    return TULLE_OK;
+    /* Every checkpoint begins with this call. */
+    if (output->keep_checkpoints)
+        TRY(tl_claim_kept_checkpoint(output, error));
+    return tl_manifest_sync(&output->manifest, error);
 }
 
 tulle_status tulle_output_close(tulle_output *output, const char *failure, tulle_error *error)

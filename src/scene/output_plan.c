@@ -96,6 +96,7 @@ static tulle_status accept_def(tulle_output *output, const tulle_output_def *def
     output->checkpoint_path = tl_print(&output->pool, "%s/" CHECKPOINT_NAME, def->folder);
     output->checkpoint_every = def->checkpoint_every;
     output->keep_checkpoints = def->keep_checkpoints;
+    output->overwrite = def->overwrite != 0;
     output->resume_from = def->resume_from;
     return output->pool.failed ? OUT_OF_MEMORY(error) : read_formats(output, def, error);
 }
@@ -137,6 +138,7 @@ static tulle_status plan_track(tulle_output *output, const tulle_output_def *def
         struct recording *recording = &output->recordings[output->recording_count++];
         *recording = (struct recording){.extension = output->formats[i]->name,
                                         .writer = writer,
+                                        .manifest = &output->manifest,
                                         .folder = output->folder,
                                         .name = track->subject->name,
                                         .timeline = output->timeline,

@@ -1,6 +1,7 @@
 test_sources += \
 	tests/scene/checkpoints.c \
 	tests/scene/mesh_inspection.c \
+	tests/scene/other_files.c \
 	tests/scene/recording_support.c \
 	tests/scene/recording_support.h \
 	tests/scene/saved_files.c \

@@ -164,6 +164,7 @@ START_TEST(a_run_goes_again_from_a_kept_checkpoint_with_edited_settings)
     struct stage other = stage_scene(FALLING("-10", "," COLLIDER(", 'mesh': 'flag.obj'")));
     tulle_scene *scene = load_on_reference(&other);
     tulle_output *output = NULL;
+    def.overwrite = true;
     ASSERT_FAILS(tulle_output_open(scene, &def, &output, &error), TULLE_BAD_INPUT, "other objects");
     def.resume_from = 3;
     ASSERT_FAILS(tulle_output_open(scene, &def, &output, &error), TULLE_BAD_INPUT, "_0003.tulle");

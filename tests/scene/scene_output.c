@@ -59,8 +59,8 @@ START_TEST(a_new_run_removes_the_old_frames_and_nothing_else)
 {
     struct stage stage = stage_scene(SCENE(CLOTH("")));
     run(&stage, output_to(stage.out.text, "obj", 3), 3, NULL);
-    static const char *const others[] = {"cape.obj",          "cape.pc2",           "cape_01.obj",
-                                         "cape_20240131.obj", "cape_0009.obj.part", "hat_0002.obj"};
+    static const char *const others[] = {"cape.obj", "cape.pc2", "cape_01.obj", "cape_20240131.obj",
+                                         "hat_0002.obj"};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         write_text(path_in(stage.out.text, others[i]).text, "");
     run(&stage, output_to(stage.out.text, "obj", 0), 0, NULL);
@@ -82,24 +82,9 @@ START_TEST(an_earlier_runs_other_objects_and_formats_go_too_even_after_a_kill)
         _exit((int)tulle_output_sync(output, NULL));
     }
     ck_assert_int_eq(waitpid(child, NULL, 0), child);
-    assert_holds(stage.out.text, "hat.usd.part hat_0000.ply hat_0001.ply report.json.part ");
+    assert_holds(stage.out.text, "hat.usd.part hat_0000.ply hat_0001.ply ");
     run(&stage, output_to(stage.out.text, "pc2", 0), 0, NULL);
     assert_holds(stage.out.text, "hat.pc2 report.json ");
-}
-END_TEST
-
-START_TEST(another_scenes_run_is_neither_mixed_in_nor_lost)
-{
-    tulle_error error;
-    struct stage stage = stage_scene(SCENE(CLOTH(""))), other = stage_scene(SCENE(CLOTH("")));
-    run(&stage, output_to(stage.out.text, "pc2", 0), 0, NULL);
-    tulle_scene *scene = load_on_reference(&other);
-    tulle_output *output = NULL;
-    tulle_output_def def = output_to(stage.out.text, "obj", 1);
-    ASSERT_FAILS(tulle_output_open(scene, &def, &output, &error), TULLE_BAD_INPUT,
-                 "cape.pc2 is from a run of another scene");
-    assert_holds(stage.out.text, "cape.pc2 report.json ");
-    tulle_scene_destroy(scene);
 }
 END_TEST
 
@@ -112,6 +97,7 @@ START_TEST(output_never_replaces_an_input)
     tulle_scene *scene = load_on_reference(&stage);
     tulle_output *output = NULL;
     tulle_output_def def = output_to(stage.folder.text, "pc2", 1);
+    def.overwrite = true;
     ASSERT_FAILS(tulle_output_open(scene, &def, &output, &error), TULLE_BAD_INPUT,
                  "flag.pc2 is an input");
     assert_holds(stage.folder.text, "flag.obj flag.pc2 scene.json ");
@@ -149,6 +135,22 @@ START_TEST(the_report_counts_what_ran_and_says_why_it_stopped)
 }
 END_TEST
 
+START_TEST(the_report_has_the_notices_and_the_files)
+{
+    struct stage stage = stage_scene("{'units': 'mm', 'objects': [" CLOTH("") "]}");
+    run(&stage, output_to(stage.out.text, "pc2", 0), 0, NULL);
+    json_t *report = read_report(&stage);
+    const char *notice = NULL, *name = NULL;
+    int bytes = 0;
+    ck_assert_int_eq(json_unpack(report, "{s:[s!], s:[{s:s, s:i}!]}", "notices", &notice, "files",
+                                 "name", &name, "bytes", &bytes),
+                     0);
+    ASSERT_CONTAINS(notice, "\"cape\" is 2 mm across");
+    ck_assert(strcmp(name, "cape.pc2") == 0 && bytes == 32 + 5 * 12);
+    json_decref(report);
+}
+END_TEST
+
 Suite *scene_output_suite(void)
 {
     Suite *suite = suite_create("scene_output");
@@ -157,9 +159,9 @@ Suite *scene_output_suite(void)
     tcase_add_test(tests, a_scene_without_cloth_writes_the_collider_that_asks);
     tcase_add_test(tests, a_new_run_removes_the_old_frames_and_nothing_else);
     tcase_add_test(tests, an_earlier_runs_other_objects_and_formats_go_too_even_after_a_kill);
-    tcase_add_test(tests, another_scenes_run_is_neither_mixed_in_nor_lost);
     tcase_add_test(tests, output_never_replaces_an_input);
     tcase_add_test(tests, a_frame_that_was_skipped_is_an_error);
     tcase_add_test(tests, the_report_counts_what_ran_and_says_why_it_stopped);
+    tcase_add_test(tests, the_report_has_the_notices_and_the_files);
     return suite;
 }

@@ -40,17 +40,32 @@ START_TEST(frames_are_drawn_from_the_scenes_camera_and_replace_older_ones)
                     "\"sphere\": {\"center\": [0, 0.5, 0], \"radius\": 0.1},"
                     "\"keys\": [{\"time\": 0, \"translate\": [-0.6, 0, 0]}, {\"time\": 0.1, "
                     "\"translate\": [-0.6, 0.3, 0]}]}");
-    ck_assert_int_eq(disk_make_folders("a/b", true, NULL), TULLE_OK);
-    write_text("a/b/frame_0099.png", "");
+    ck_assert_int_eq(RENDER("scene.json", "-o", "a/b", "--frames", "1"), 0);
     write_text("a/b/frame_notes.png", "");
     ck_assert_int_eq(RENDER("scene.json", "-o", "a/b", "--every", "4"), 0);
-    ck_assert(file_has("log", "Wrote 3 pictures") && access("a/b/frame_0099.png", F_OK) != 0 &&
+    ck_assert(file_has("log", "Wrote 3 pictures") && access("a/b/frame_0001.png", F_OK) != 0 &&
               access("a/b/frame_notes.png", F_OK) == 0);
     const char *first = "a/b/frame_0000.png", *last = "a/b/frame_0006.png";
     ck_assert(is_red(color_at(first, 0.28, 0.78)) && is_red(color_at(first, -0.28, 0.22)));
     ck_assert(is_pale(color_at(first, 0.32, 0.78)) && is_pale(color_at(first, 0.28, 0.82)));
     ck_assert(is_blue(color_at(first, -0.6, 0.5)) && is_pale(color_at(first, -0.6, 0.8)));
     ck_assert(is_pale(color_at(last, -0.6, 0.5)) && is_blue(color_at(last, -0.6, 0.8)));
+}
+END_TEST
+
+START_TEST(pictures_that_are_not_this_scenes_go_only_when_asked)
+{
+    enter_scene("", "");
+    ck_assert_int_eq(disk_make_folders("x", true, NULL), TULLE_OK);
+    write_text("x/frame_0500.png", "mine");
+    ck_assert(RENDER("scene.json", "-o", "x") == 2 && file_has("log", "x/frame_0500.png") &&
+              file_has("x/frame_0500.png", "mine") && access("x/frame_0000.png", F_OK) != 0);
+    ck_assert(RENDER("scene.json", "-o", "x", "--frames", "0", "--overwrite") == 0 &&
+              access("x/frame_0500.png", F_OK) != 0);
+    ck_assert(RENDER("sheet.obj", "-o", "x") == 2 && file_has("log", "another scene"));
+    write_text("x/frame_0000.png", "retouched");
+    ck_assert(RENDER("scene.json", "-o", "x") == 2 && file_has("log", "has been changed") &&
+              file_has("x/frame_0000.png", "retouched"));
 }
 END_TEST
 
@@ -156,6 +171,7 @@ Suite *rendered_pictures_suite(void)
     TCase *tests = add_case(suite, "pictures", "slow");
     tcase_add_checked_fixture(tests, forget_the_display, NULL);
     tcase_add_test(tests, frames_are_drawn_from_the_scenes_camera_and_replace_older_ones);
+    tcase_add_test(tests, pictures_that_are_not_this_scenes_go_only_when_asked);
     tcase_add_test(tests, a_texture_follows_the_uvs_and_both_sides_are_lit);
     tcase_add_test(tests, a_collider_casts_its_shadow_on_cloth);
     tcase_add_test(tests, a_map_runs_from_blue_to_red_and_has_a_legend);
