@@ -1,5 +1,6 @@
-"""Batches on real worker processes, over loopback."""
+"""Batches on real worker processes: its own, and a Dask cluster's over loopback."""
 
+import contextlib
 import csv
 import fcntl
 import json
@@ -15,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import distributed
+import psutil
 import pytest
 
 import tulle
@@ -88,8 +90,18 @@ def test_a_grid_gives_each_scene_its_values_and_a_rerun_does_only_what_changed(
     assert not (out / ".batch").exists()
 
 
+def wait_for_end_of(pid):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for _ in range(3000):
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.01)
+        pytest.fail(f"the process {pid} goes on")
+
+
+@pytest.mark.parametrize("whom", ["the scene's process", "the Dask worker"])
 def test_a_killed_workers_scene_resumes_to_the_same_bytes(
-    run, write_scene, gated_scene, gate, tmp_path
+    run, write_scene, gated_scene, gate, tmp_path, whom
 ):
     jobs = batch.scenes([gated_scene("held"), *(write_scene(f"other{i}") for i in range(3))])
     with ThreadPoolExecutor() as threads:
@@ -97,8 +109,12 @@ def test_a_killed_workers_scene_resumes_to_the_same_bytes(
         worker = gate.wait_for_arrival()
         with pytest.raises(tulle.BadInputError, match="another batch"):
             batch.run(jobs, tmp_path / "out")
-        assert worker != os.getpid()
-        os.kill(worker, signal.SIGKILL)
+        victim = (
+            psutil.Process(worker).parent() if whom == "the Dask worker" else psutil.Process(worker)
+        )
+        assert os.getpid() not in (worker, victim.pid)
+        victim.kill()
+        wait_for_end_of(worker)
         gate.open()
     assert [result.verdict for result in results.result()] == ["passed"] * 4
     assert results.result()[0].resumed_from == 4
@@ -147,6 +163,92 @@ def test_each_worker_holds_a_device_of_its_own(run, write_scene, gated_scene, ga
     assert held != others[0]
 
 
+def test_a_worker_with_spare_threads_takes_no_second_scene(
+    cluster, run, write_scene, gated_scene, gate, tmp_path
+):
+    """Another batch holds one worker, and this one's scenes all go to the other."""
+    with ThreadPoolExecutor() as threads:
+        held = threads.submit(run, batch.scenes(gated_scene("held")))
+        gate.wait_for_arrival()
+        jobs = batch.grid(write_scene(), {"fps": range(60, 64)})
+        options = {"devices": ["reference"], "scheduler": cluster.scheduler_address}
+        results = batch.run(jobs, tmp_path / "second", **options)
+        assert not held.done()
+        gate.open()
+    assert {result.verdict for result in results + held.result()} == {"passed"}
+
+
+@pytest.mark.parametrize("limit", ["time_limit", "stall_limit"])
+def test_a_scene_that_is_stuck_in_c_is_stopped_and_can_go_on(
+    run, write_scene, gated_scene, gate, tmp_path, limit
+):
+    jobs = batch.scenes(gated_scene("held"))
+    (result,) = run(jobs, checkpoint_every=2, **{limit: 1})
+    assert (result.verdict, result.ok) == ("timeout", False)
+    assert limit.replace("_", " ") in read_table(tmp_path / "out")[0]["reason"]
+    assert not psutil.pid_exists(gate.wait_for_arrival())
+    gate.open()
+    (result,) = run(jobs)
+    assert (result.verdict, result.resumed_from) == ("passed", 4)
+
+
+def test_notices_reach_the_table_and_outlast_a_rerun(run, write_scene, tmp_path):
+    jobs = batch.scenes([write_scene("tiny", units="mm"), write_scene("told", {"units": "m"})])
+    for skipped in (False, True):
+        tiny, told = run(jobs, frames=1)
+        assert tiny.skipped == skipped and "mm across" in tiny.notices[0] and not told.notices
+        assert [row["notices"] for row in read_table(tmp_path / "out")] == [tiny.notices[0], ""]
+
+
+@pytest.mark.parametrize("of_1_0", [False, True])
+@pytest.mark.parametrize("name", ["flag_0002.500.obj", "flag.pc2"])
+def test_lost_output_is_made_again(run, write_scene, tmp_path, name, of_1_0):
+    jobs, folder = batch.scenes(write_scene()), tmp_path / "out/scene"
+    run(jobs, format="obj,pc2", samples=2)
+    whole = (folder / name).read_bytes()
+    for lose in (Path.unlink, lambda path: path.write_bytes(b"")):
+        if of_1_0:
+            report = json.loads((folder / "report.json").read_text())
+            del report["files"], report["notices"]
+            (folder / "report.json").write_text(json.dumps(report))
+            (folder / ".tulle-run").unlink()
+        assert run(jobs, format="obj,pc2", samples=2)[0].skipped
+        lose(folder / name)
+        (result,) = run(jobs, format="obj,pc2", samples=2)
+        assert (result.verdict, result.skipped) == ("passed", False)
+        assert (folder / name).read_bytes() == whole
+
+
+def test_a_rerun_of_some_scenes_keeps_the_others_rows(run, write_scene, tmp_path):
+    out = tmp_path / "out"
+    jobs = batch.grid(write_scene(), {"frames": [1, 2, 3, "=1"]})
+    run(jobs)
+    before = (out / "verdicts.csv").read_text()
+    run(jobs[1:2])
+    assert (out / "verdicts.csv").read_text() == before
+    (out / jobs[0].name / "flag_0001.obj").unlink()
+    run(batch.grid(write_scene("other"), {"fps": [30]}))
+    rows = read_table(out)
+    assert [row["verdict"] for row in rows] == ["unfinished", "passed", "passed", "error", "passed"]
+    assert rows[0]["reason"] == "flag_0001.obj is gone" and rows[4]["fps"] == "30"
+
+
+@pytest.mark.parametrize("name", ["verdicts.csv", "scene/job.json", "scene/flag_0001.obj"])
+def test_a_users_file_goes_only_when_asked(run, write_scene, tmp_path, name):
+    jobs, out = batch.scenes(write_scene()), tmp_path / "out"
+    kept = [out / ".batch/notes", out / "verdicts.csv.part", out / "scene/job.json.part"]
+    for path in [out / name, *kept]:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("mine")
+    try:
+        reason = run(jobs)[0].reason
+    except tulle.BadInputError as refusal:
+        reason = str(refusal)
+    assert name in reason and (out / name).read_text() == "mine"
+    assert run(jobs, overwrite=True)[0].verdict == "passed" and run(jobs)[0].skipped
+    assert {path.read_text() for path in kept} == {"mine"}
+
+
 def test_a_worker_without_its_device_is_left_out(run, write_scene, tmp_path, capsys):
     jobs = batch.grid(write_scene(), {"fps": range(60, 66)})
     assert {result.verdict for result in run(jobs, devices=["reference", 99])} == {"passed"}
@@ -178,7 +280,7 @@ def test_text_stays_text_in_both_tables(cluster, write_scene, tmp_path):
     assert read_table(tmp_path)[0]["objects.flag.material"] == "'=1+1"
 
 
-def test_the_command_starts_a_cluster_and_goes_on_after_an_interrupt(
+def test_the_command_opens_no_port_and_goes_on_after_an_interrupt(
     write_scene, gated_scene, gate, tmp_path
 ):
     gated_scene("held")
@@ -186,7 +288,10 @@ def test_the_command_starts_a_cluster_and_goes_on_after_an_interrupt(
     command = [COMMAND, write_scene(), "--list", tmp_path / "list.txt", "-o", tmp_path / "out"]
     command += ["--workers", "1", "--allow-plugins", "--checkpoint-every", "2"]
     first = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    gate.wait_for_arrival()
+    worker = psutil.Process(gate.wait_for_arrival())
+    assert worker.parent().pid == first.pid and worker.parent().children(True) == [worker]
+    for process in (worker, worker.parent()):
+        assert not [each for each in process.net_connections("all") if each.laddr]
     os.killpg(first.pid, signal.SIGINT)
     while (tmp_path / "out/.batch/token").exists():
         time.sleep(0.01)
@@ -211,6 +316,7 @@ def test_the_command_starts_a_cluster_and_goes_on_after_an_interrupt(
         ({"format": "abc"}, "abc"),
         ({"every": 0}, "every"),
         ({"workers": 0}, "workers"),
+        ({"time_limit": -1}, "time_limit"),
     ],
 )
 def test_bad_usage_is_refused_before_anything_is_written(write_scene, tmp_path, options, cause):

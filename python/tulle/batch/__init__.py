@@ -1,7 +1,7 @@
-"""Many scenes on a Dask cluster. This needs the extra: `pip install 'tulle[batch]'`."""
+"""Many scenes, here or on a Dask cluster. This needs the extra: `pip install 'tulle[batch]'`."""
 
 try:
-    from ._cluster import run
+    from ._dispatch import run
     from ._jobs import Job, LogUniform, Uniform, grid, sample, scenes
     from ._results import Result
 except ModuleNotFoundError as failure:

@@ -14,8 +14,8 @@ from typing import Any
 from .. import _output
 from .._errors import BadInputError, Error
 from .._native import version
-from . import _results
-from ._cluster import run
+from . import _table
+from ._dispatch import USUAL_STALL_LIMIT, run
 from ._jobs import Job, LogUniform, Uniform, grid, sample
 
 _EPILOG = """\
@@ -39,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "tulle-batch",
         usage="%(prog)s [SCENE.json...] -o DIR [OPTION...]",
-        description="Runs many scenes on Dask, each into DIR/NAME, and writes DIR/verdicts.csv.",
+        description="Runs many scenes, each into DIR/NAME, and writes DIR/verdicts.csv.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -56,6 +56,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead")
     add("--device", metavar="D[,D...]", help="that a machine's workers take in turn")
     add("--allow-plugins", action="store_true", help="load the plug-ins that the scenes name")
+    add("--time-limit", type=float, default=0, metavar="S", help="seconds a scene (default: none)")
+    add(
+        "--stall-limit",
+        type=float,
+        default=USUAL_STALL_LIMIT,
+        metavar="S",
+        help="seconds without a finished frame (default %(default)s; 0 for none)",
+    )
     add = parser.add_argument_group("output, as in `tulle run`").add_argument
     add("-o", "--output", required=True, metavar="DIR", help="the batch's folder")
     add("--frames", type=int, metavar="N", help="in place of each scene's count")
@@ -66,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--fit", action="store_true", help="also write strain, stress and pressure")
     add("--measure", action="store_true", help="report each frame's crossings and strain")
     add("--checkpoint-every", type=int, metavar="K", help="frames (default 25; 0 for never)")
+    add("--overwrite", action="store_true", help="also replace files that a scene did not write")
     return parser
 
 
@@ -134,13 +143,15 @@ def _run(arguments: argparse.Namespace) -> int:
         devices=[int(word) if word.isdecimal() else word for word in words],
         scheduler=arguments.scheduler,
         allow_plugins=arguments.allow_plugins,
+        time_limit=arguments.time_limit,
+        stall_limit=arguments.stall_limit,
         **{name: value for name, value in given.items() if value is not None},
     )
-    print(_results.format_table(results))
-    summary = _results.summary(collections.Counter(result.verdict for result in results))
+    print(_table.format_table(results))
+    summary = _table.summary(collections.Counter(result.verdict for result in results))
     if skipped := sum(result.skipped for result in results):
         summary += f" ({skipped} from an earlier batch)"
-    print(f"{summary}. The table is in {os.path.join(arguments.output, _results.TABLE_NAME)}")
+    print(f"{summary}. The table is in {os.path.join(arguments.output, _table.TABLE_NAME)}")
     return 0 if all(result.ok for result in results) else 1
 
 
@@ -154,5 +165,5 @@ def main() -> int:
         print("tulle-batch: interrupted; the same command goes on from here", file=sys.stderr)
         return 130
     except (Error, OSError) as failure:
-        print(f"tulle-batch: {_results.printable(str(failure))}", file=sys.stderr)
+        print(f"tulle-batch: {_table.printable(str(failure))}", file=sys.stderr)
         return 2 if isinstance(failure, BadInputError) else 1

@@ -1,12 +1,11 @@
-"""How each scene ended: the record in its folder, and the table of all."""
+"""How each scene ended: the record in its folder, and whether its output is still there."""
 
-import csv
 import dataclasses
 import functools
-import io
 import json
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import math
+import uuid
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -18,20 +17,21 @@ from ._jobs import Job
 from ._variation import varied_text
 
 RECORD_NAME = "job.json"
-TABLE_NAME = "verdicts.csv"
 _RECORD_VERSION = 1
-_FIGURES = ("frames", "crossings", "strain", "slip", "solve_ms_per_frame", "resumed_from", "device")
+_OF_NO_ACCOUNT = ("checkpoint_every", "overwrite")  # options that do not change a result
+FIGURES = ("frames", "crossings", "strain", "slip", "solve_ms_per_frame", "resumed_from", "device")
 
 
 @dataclass(frozen=True)
 class Result:
     """The verdict is "passed" or "failed" for a scene that ran to its end, by its limits.
 
-    Otherwise it is "error", "crashed" where it took its worker down each time, or "unfinished".
+    Otherwise it is "error", "crashed" where it took its worker down each time, "timeout" or
+    "unfinished".
     """
 
     job: Job
-    verdict: Literal["passed", "failed", "error", "crashed", "unfinished"]
+    verdict: Literal["passed", "failed", "error", "crashed", "timeout", "unfinished"]
     reason: str = ""
     binding: bool = True  # false where it was only held against the default limits
     skipped: bool = False  # an earlier batch had finished it
@@ -42,6 +42,7 @@ class Result:
     solve_ms_per_frame: float | None = None
     resumed_from: int | None = None
     device: str | None = None
+    notices: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -50,13 +51,13 @@ class Result:
 
 
 def write_whole(path: Path, text: str) -> None:
-    draft = path.with_name(path.name + ".part")
+    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}.part")
     draft.write_text(text, "utf-8", "replace", newline="")
     draft.replace(path)
 
 
 def _request(job: Job, options: dict[str, Any]) -> dict[str, Any]:
-    output = {key: value for key, value in options.items() if key != "checkpoint_every"}
+    output = {key: value for key, value in options.items() if key not in _OF_NO_ACCOUNT}
     return {"tulle": _RECORD_VERSION, "scene": job.scene, "values": job.values, "output": output}
 
 
@@ -68,23 +69,80 @@ def record(folder: Path, options: dict[str, Any], report: dict[str, Any], result
     write_whole(folder / RECORD_NAME, json.dumps(stored, indent=2) + "\n")
 
 
-def check_owner(job: Job, folder: Path) -> None:
-    """A scene's new result takes the place of its old one, but not of a namesake's."""
+def _read_record(folder: Path) -> tuple[dict[str, Any], Result] | None:
     try:
-        owner = json.loads((folder / RECORD_NAME).read_bytes())["scene"]
-        is_other = not Path(owner).samefile(job.scene)
-    except (OSError, ValueError, LookupError, TypeError):
-        return
-    if is_other:
-        raise BadInputError(f"{folder} holds the result of {owner}; move it, or use another folder")
+        stored = json.loads((folder / RECORD_NAME).read_bytes())
+        job = Job(folder.name, stored["scene"], stored["values"])
+        outcome = stored["result"] | {"notices": tuple(stored["result"].get("notices", ()))}
+        return stored, Result(job, skipped=True, **outcome)
+    except (Error, OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def check_owner(job: Job, folder: Path) -> None:
+    """A scene's new record takes the place of its old one, but not of any other file."""
+    advice = "move it, choose another folder, or give --overwrite"
+    path, found = folder / RECORD_NAME, _read_record(folder)
+    if not found and path.exists() and path.stat().st_size > 0:
+        raise BadInputError(f"{path} is in the way, and is no record of a batch; {advice}")
+    owner = Path(found[1].job.scene if found else job.scene)
+    if owner.exists() and Path(job.scene).exists() and not owner.samefile(job.scene):
+        raise BadInputError(f"{folder} holds the result of {owner}; {advice}")
+
+
+def _frame_numbers(report: dict[str, Any]) -> Iterator[str]:
+    every, samples, last = report["output"]["every"], report["output"]["samples"], report["frames"]
+    for sample in range(1 + math.ceil(last / every) * samples):
+        frame, part = divmod(int(1000 * min(sample * every / samples, last) + 0.5), 1000)
+        yield f"{frame:04}.{part:03}" if part else f"{frame:04}"
+
+
+def _promised_names(report: dict[str, Any]) -> Iterator[str]:
+    """Release 1.0 listed no `files`, so those of a run that it wrote or began go by their names."""
+    for name in report["written"]:
+        for extension in report["output"]["format"].split(","):
+            if extension in ("obj", "ply", "vtk"):
+                yield from (f"{name}_{number}.{extension}" for number in _frame_numbers(report))
+            elif "files" not in report:
+                yield f"{name}.{extension}"
+                yield from [f"{name}.xml"] * (extension in ("mc", "mcx"))
+
+
+def output_fault(folder: Path, report: dict[str, Any]) -> str | None:
+    """Names the first of the report's files that is gone, is empty or has another size."""
+    sizes: dict[str, int | None] = dict.fromkeys(_promised_names(report))
+    sizes |= {file["name"]: file["bytes"] for file in report.get("files", ())}
+    for name, wanted in sizes.items():
+        if not (folder / name).is_file():
+            return f"{name} is gone"
+        if (size := (folder / name).stat().st_size) == 0 or wanted not in (None, size):
+            return f"{name} has changed" if size else f"{name} is empty"
+    return None
+
+
+def _checked(folder: Path, result: Result) -> Result:
+    try:
+        report = json.loads((folder / "report.json").read_bytes())
+        fault = report["failure"] or output_fault(folder, report)
+    except (OSError, ValueError, LookupError, TypeError, ArithmeticError, AttributeError):
+        fault = "report.json is gone or cannot be read"
+    return Result(result.job, "unfinished", fault) if fault else result
+
+
+def recorded(folder: Path) -> Result | None:
+    """The result that the folder holds, or "unfinished" if its output is no longer whole."""
+    found = _read_record(folder)
+    return _checked(folder, found[1]) if found else None
 
 
 def result_of(job: Job, report: dict[str, Any], binding: bool) -> Result:
     verdict = report["verdict"]
-    figures = {name: (report | verdict).get(name) for name in _FIGURES}
+    figures = {name: (report | verdict).get(name) for name in FIGURES}
     figures["resumed_from"] = figures["resumed_from"] or None
     word: Literal["passed", "failed"] = "passed" if verdict["passed"] else "failed"
-    return Result(job, word, verdict["reason"] or "", binding, **figures)
+    return Result(
+        job, word, verdict["reason"] or "", binding, notices=tuple(report["notices"]), **figures
+    )
 
 
 def _hash_file(path: str) -> str:
@@ -111,57 +169,14 @@ def finished(jobs: Iterable[Job], top: Path, options: dict[str, Any]) -> dict[st
     hash_file = functools.cache(_hash_file)
     results = {}
     for job in jobs:
+        if not (found := _read_record(top / job.name)):
+            continue
+        stored, result = found
         try:
-            stored = json.loads((top / job.name / RECORD_NAME).read_bytes())
             is_asked = all(stored[key] == value for key, value in _request(job, options).items())
-            is_there = (top / job.name / "report.json").exists()
-            if is_asked and is_there and _is_current(job, stored["inputs"], hash_file):
-                results[job.name] = Result(job, skipped=True, **stored["result"])
+            is_current = is_asked and _is_current(job, stored["inputs"], hash_file)
+            if is_current and _checked(top / job.name, result).skipped:
+                results[job.name] = dataclasses.replace(result, job=job)
         except (Error, OSError, ValueError, LookupError, TypeError):
             continue  # so it runs again, and any fault is reported then
     return results
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return repr(value)
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
-
-
-def _rows(results: Sequence[Result], columns: Sequence[str]) -> list[list[Any]]:
-    keys = list(dict.fromkeys(key for result in results for key in result.job.values))
-    return [["name", "verdict", *keys, *columns]] + [
-        [result.job.name, result.verdict, *map(result.job.values.get, keys)]
-        + [getattr(result.job if column == "scene" else result, column) for column in columns]
-        for result in results
-    ]
-
-
-def write_table(top: Path, results: Sequence[Result]) -> None:
-    def inert(value: Any) -> str:
-        """A spreadsheet takes such text for a formula."""
-        is_formula = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
-        return f"'{value}" if is_formula else _cell(value)
-
-    text = io.StringIO()
-    rows = _rows(results, [*_FIGURES, "scene", "reason"])
-    csv.writer(text).writerows(map(inert, row) for row in rows)
-    write_whole(top / TABLE_NAME, text.getvalue())
-
-
-def printable(text: str) -> str:
-    """On one line, and with nothing that a terminal would obey."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def summary(tally: Mapping[Any, int]) -> str:
-    return ", ".join(f"{count} {verdict}" for verdict, count in tally.items())
-
-
-def format_table(results: Sequence[Result]) -> str:
-    rows = [
-        [printable(f"{value:.3g}" if isinstance(value, float) else _cell(value)) for value in row]
-        for row in _rows(results, ["frames", "crossings", "strain", "slip", "reason"])
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

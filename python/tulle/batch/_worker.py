@@ -1,19 +1,18 @@
-"""Runs one scene, in a worker's process."""
+"""A worker's process, which runs one scene after another. `_supervisor` starts and ends it."""
 
 import fcntl
 import itertools
-import json
-import signal
+import os
 import socket
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO, Any
 
-import distributed
-
 from .._devices import DeviceChoice, devices
-from .._errors import BadInputError, DeviceError, Error
+from .._errors import BadInputError, DeviceError, Error, OutputError
 from .._scenes import Scene
 from .._worlds import World
 from . import _results
@@ -24,7 +23,7 @@ from ._variation import varied_text
 # In the batch's folder, and gone once it ends.
 SCRATCH_NAME = ".batch"
 TOKEN_NAME = "token"
-MOST_DEATHS = 3  # without a new checkpoint between them
+CHECKPOINT_NAME = "checkpoint.tulle"
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,8 @@ class Order:
     devices: tuple[DeviceChoice, ...]
     allow_plugins: bool
     options: dict[str, Any]
+    time_limit: float  # s
+    stall_limit: float  # s
 
     def is_standing(self) -> bool:
         try:
@@ -43,25 +44,21 @@ class Order:
         except FileNotFoundError:
             return False
 
+    def lock_path(self, name: str) -> Path:
+        return self.top / SCRATCH_NAME / f"{name}.lock"
+
 
 @dataclass(frozen=True)
 class Unfit:
     """In place of a result: the fault is the worker's, and another may run the scene."""
 
-    address: str
     reason: str
-
-
-def dask_setup(_worker: object) -> None:
-    """Ctrl-C reaches local workers too. The batch stops them itself, with a checkpoint."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 class _Withdrawn(Exception):
     pass
 
 
-_one_scene_at_a_time = threading.Lock()
 _seats: dict[str, tuple[int, IO[str]]] = {}
 
 
@@ -72,7 +69,7 @@ def _seat(order: Order) -> int:
             _seats.popitem()[1][1].close()
         for number in itertools.count():
             name = f"seat.{order.token}.{socket.gethostname()}.{number}"
-            file = open(order.top / SCRATCH_NAME / name, "w")  # noqa: SIM115
+            file = open(order.lock_path(name), "a")  # noqa: SIM115
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -100,21 +97,9 @@ def _try_device(order: Order) -> None:
         world.step()
 
 
-def _count_deaths(starts: IO[str], order: Order, folder: Path) -> int:
-    """Notes this start, and returns how many earlier ones of the batch got no further.
-
-    Dask's own count also blames the scenes that merely waited on the worker that died.
-    """
-    checkpoint = folder / "checkpoint.tulle"
-    mark = json.dumps([order.token, checkpoint.exists() and checkpoint.stat().st_mtime_ns])
-    starts.seek(0)
-    deaths = starts.read().splitlines().count(mark)
-    print(mark, file=starts, flush=True)
-    return deaths
-
-
-def _simulate(job: Job, order: Order, resume: bool) -> Result:
+def _simulate(job: Job, order: Order, resume: bool, tell_progress: Callable[[], None]) -> Result:
     def go_on(_frame: int) -> None:
+        tell_progress()
         if not order.is_standing():
             raise _Withdrawn("the batch was stopped")
 
@@ -125,43 +110,65 @@ def _simulate(job: Job, order: Order, resume: bool) -> Result:
         device=_own_device(order),
         allow_plugins=order.allow_plugins,
     ) as scene:
+        tell_progress()
         (folder / _results.RECORD_NAME).unlink(missing_ok=True)
         try:
             report = scene.run(folder, resume=resume, on_frame=go_on, **order.options)
         except BadInputError:
-            if not resume or not (folder / "checkpoint.tulle").exists():
+            if not resume or not (folder / CHECKPOINT_NAME).exists():
                 raise
         else:
-            result = _results.result_of(job, report, scene.verdict().binding)
-            _results.record(folder, order.options, report, result)
-            return result
-    # The checkpoint is of other files or options, or is damaged.
-    return _simulate(job, order, resume=False)
+            if not (fault := _results.output_fault(folder, report)):
+                result = _results.result_of(job, report, scene.verdict().binding)
+                _results.record(folder, order.options, report, result)
+                return result
+            if not resume:
+                raise OutputError(fault)
+    # The checkpoint is of other files or options, is damaged, or has lost the frames before it.
+    return _simulate(job, order, False, tell_progress)
 
 
-def _attempt(job: Job, order: Order) -> Result:
-    with open(order.top / SCRATCH_NAME / f"{job.name}.starts", "a+") as starts:
+def _attempt(job: Job, order: Order, tell_progress: Callable[[], None]) -> Result:
+    with open(order.lock_path(job.name), "a") as lock:
         # A worker that was given up for dead may still be at it.
-        fcntl.flock(starts, fcntl.LOCK_EX)
-        if _count_deaths(starts, order, order.top / job.name) >= MOST_DEATHS:
-            return Result(job, "crashed", f"its worker died {MOST_DEATHS} times in a row")
+        fcntl.flock(lock, fcntl.LOCK_EX)
         try:
-            _results.check_owner(job, order.top / job.name)
-            return _simulate(job, order, resume=True)
+            if not order.options["overwrite"]:
+                _results.check_owner(job, order.top / job.name)
+            return _simulate(job, order, True, tell_progress)
         except _Withdrawn:
             return Result(job, "unfinished")
         except (Error, OSError) as failure:
-            starts.truncate(0)
             if isinstance(failure, DeviceError):
                 _try_device(order)  # raises, unless the scene was at fault
             return Result(job, "error", str(failure))
 
 
-def run_job(job: Job, order: Order) -> Result | Unfit:
+def _run_job(job: Job, order: Order, tell_progress: Callable[[], None]) -> Result | Unfit:
     try:
         if not order.is_standing():
-            raise FileNotFoundError(f"it does not see the batch's folder, {order.top}")
-        with _one_scene_at_a_time:
-            return _attempt(job, order)
+            return Unfit(f"it does not see the batch's folder, {order.top}")
+        return _attempt(job, order, tell_progress)
     except (Error, OSError) as failure:
-        return Unfit(distributed.get_worker().address, f"{socket.gethostname()}: {failure}")
+        return Unfit(str(failure))
+    except Exception as failure:  # noqa: BLE001
+        return Result(job, "error", f"{type(failure).__name__}: {failure}")
+
+
+def _end_with_supervisor() -> None:
+    """Only the supervisor holds the other end of the standard input, and it writes nothing."""
+    os.read(0, 1)
+    os._exit(1)
+
+
+def serve(descriptor: int) -> None:
+    """Receives a job and its order at a time. Sends None for progress, and then the outcome."""
+    threading.Thread(target=_end_with_supervisor, daemon=True).start()
+    connection = Connection(descriptor)
+    try:
+        connection.send(None)
+        while True:
+            job, order = connection.recv()
+            connection.send(_run_job(job, order, lambda: connection.send(None)))
+    except (EOFError, OSError):
+        return

@@ -1,0 +1,58 @@
+"""Workers on this machine. They are the batch's own processes, and listen on no port."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import dask.system
+
+from .._devices import DeviceChoice
+from ._jobs import Job
+from ._results import Result
+from ._supervisor import Supervisor
+from ._worker import Order, Unfit, usual_devices
+
+
+def _usual_workers(devices: Sequence[DeviceChoice], cores: int) -> int:
+    """One a core where no GPU can be meant, and otherwise one a device."""
+    if set(devices) == {"reference"}:
+        return cores
+    if set(devices) - {"auto", "cpu", "reference"}:
+        return len(devices)
+    usual = usual_devices()
+    return cores if usual == ["auto"] else len(devices or usual)
+
+
+class LocalPool:
+    def __init__(self, order: Order, count: int) -> None:
+        # PoCL would take every core in each worker. It has had both of these names.
+        share = str(max(dask.system.CPU_COUNT // count, 1))
+        limits = dict.fromkeys(("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"), share)
+        self.order, self.threads = order, ThreadPoolExecutor(count)
+        self.supervisors = {str(i + 1): Supervisor(limits) for i in range(count)}
+
+    def workers(self) -> list[str]:
+        return list(self.supervisors)
+
+    def submit(self, worker: str, job: Job) -> Future[Result | Unfit]:
+        return self.threads.submit(self.supervisors[worker].run, job, self.order)
+
+    def outcome(self, future: Future[Result | Unfit], worker: str) -> tuple[str, Result | Unfit]:
+        return worker, future.result()
+
+
+@contextlib.contextmanager
+def local_pool(order: Order, workers: int | None, job_count: int) -> Iterator[LocalPool]:
+    count = workers or _usual_workers(order.devices, dask.system.CPU_COUNT)
+    pool = LocalPool(order, min(count, job_count))
+    try:
+        yield pool
+    finally:
+        try:
+            pool.threads.shutdown()
+        finally:  # also after a second Ctrl-C
+            for supervisor in pool.supervisors.values():
+                supervisor.kill()
+            pool.threads.shutdown()
+            for supervisor in pool.supervisors.values():
+                supervisor.close()
