@@ -48,6 +48,7 @@ static tulle_status resume(tulle_output *output, tulle_error *error)
 
 static tulle_status begin(tulle_output *output, const tulle_output_def *def, tulle_error *error)
 {
+    TRY(tl_reload_for(output->scene, def, error));
     TRY(tl_plan_output(output, def, error));
     output->measures = def->measure ? json_array() : NULL;
     if (def->measure && !output->measures)
