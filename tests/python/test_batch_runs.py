@@ -192,10 +192,11 @@ def test_a_scene_that_is_stuck_in_c_is_stopped_and_can_go_on(
     assert (result.verdict, result.resumed_from) == ("passed", 4)
 
 
-def test_notices_reach_the_table_and_outlast_a_rerun(run, write_scene, tmp_path):
+def test_notices_reach_the_table_and_a_likely_wrong_unit_fails(run, write_scene, tmp_path):
     jobs = batch.scenes([write_scene("tiny", units="mm"), write_scene("told", {"units": "m"})])
     for skipped in (False, True):
         tiny, told = run(jobs, frames=1)
+        assert (tiny.verdict, told.verdict) == ("failed", "passed")
         assert tiny.skipped == skipped and "mm across" in tiny.notices[0] and not told.notices
         assert [row["notices"] for row in read_table(tmp_path / "out")] == [tiny.notices[0], ""]
 
