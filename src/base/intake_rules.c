@@ -9,7 +9,7 @@ enum intake_rules tl_set_intake_rules(enum intake_rules rules)
     return before;
 }
 
-bool tl_reads_as_1_0(void)
+enum intake_rules tl_intake_rules(void)
 {
-    return in_force == INTAKE_OF_1_0;
+    return in_force;
 }

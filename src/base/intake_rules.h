@@ -11,7 +11,11 @@ enum intake_rules { INTAKE_OF_1_0 = 1, INTAKE_CURRENT = 2 };
 
 /* Sets the rules of this thread, and returns those before. It spares each reader a parameter. */
 enum intake_rules tl_set_intake_rules(enum intake_rules rules);
+enum intake_rules tl_intake_rules(void);
 
-bool tl_reads_as_1_0(void);
+static inline bool tl_reads_as_1_0(void)
+{
+    return tl_intake_rules() == INTAKE_OF_1_0;
+}
 
 #endif

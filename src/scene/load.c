@@ -16,6 +16,9 @@ static tulle_status build(tulle_scene *scene, tulle_error *error)
     const struct scene_source *source = &scene->source;
     TRY(tl_read_plan(source->path, source->text, &scene->pool, &scene->plan, error));
     TRY(tulle_world_create(&source->def, &scene->world, error));
+    const char *fallback = tulle_world_fallback(scene->world);
+    if (fallback && !tl_add_notice(&scene->plan, &scene->pool, fallback))
+        return OUT_OF_MEMORY(error);
     TRY(tl_key_simulations(scene, error));
     TRY(tl_populate(scene->world, &scene->plan, error));
     TRY(tl_take_first_poses(scene->world, &scene->plan, error));
@@ -95,7 +98,7 @@ tulle_status tulle_scene_load_for(const char *path, const char *text, const tull
                                   const tulle_output_def *output, tulle_scene **scene,
                                   tulle_error *error)
 {
-    struct scene_source source = {path, text, .rules = INTAKE_CURRENT};
+    struct scene_source source = {path, text, .rules = tl_intake_rules()};
     tulle_output_def full = tulle_default_output_def();
     if (scene)
         *scene = NULL;

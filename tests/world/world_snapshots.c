@@ -151,9 +151,9 @@ START_TEST(damaged_bytes_are_refused_by_their_cause)
     ASSERT_FAILS(tulle_snapshot_from_bytes(bytes, size - 1, &snapshot, &error), TULLE_BAD_INPUT,
                  "checksum");
     const size_t places[] = {100, 8, 0};
-    const char *causes[] = {"checksum", "version 2", "not a snapshot"};
+    const char *causes[] = {"checksum", "version 101", "not a snapshot"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        bytes[places[i]]++;
+        bytes[places[i]] += 100;
         ASSERT_FAILS(tulle_snapshot_from_bytes(bytes, size, &snapshot, &error), TULLE_BAD_INPUT,
                      causes[i]);
         ck_assert_ptr_null(snapshot);
