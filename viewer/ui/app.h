@@ -86,6 +86,8 @@ void answer_quit(struct app *app, bool save, bool quit);
 /* Lays the whole window out, and notes where the picture goes. */
 void draw_window(struct app *app, struct spot size);
 void tell_user(struct app *app, bool is_error, const char *text);
+/* False, with a message, the first time that saving would replace a file. */
+bool may_save(struct app *app, const char *path);
 void report_writing(struct app *app, const char *path, tulle_status status,
                     const tulle_error *error);
 void frame_all(struct app *app);

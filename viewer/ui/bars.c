@@ -5,6 +5,7 @@
 #include "viewer/ui/legend.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* In lines of text. */
 static const float bar_height = 2.6F, side_width = 23, full_bar_width = 66;
@@ -166,6 +167,18 @@ void tell_user(struct app *app, bool is_error, const char *text)
     app->message.is_error = is_error;
     snprintf(app->message.text.message, sizeof app->message.text.message, "%s", text);
     app->message_until = is_error ? INFINITY : seconds_now() + notice_seconds;
+}
+
+bool may_save(struct app *app, const char *path)
+{
+    char *replaceable = app->editor.replaceable;
+    bool may = disk_version(path) == 0 || strcmp(path, replaceable) == 0;
+    snprintf(replaceable, sizeof app->editor.replaceable, "%s", path);
+    tulle_error question;
+    tl_describe(&question, "%s exists. Save again to replace it.", base_name(path));
+    if (!may)
+        tell_user(app, true, question.message);
+    return may;
 }
 
 void report_writing(struct app *app, const char *path, tulle_status status,

@@ -21,6 +21,8 @@ struct editor {
     size_t capsule; /* the one being shaped */
 
     tulle_fabric fabric; /* the preset being edited; of size 0 until there is one */
+
+    char replaceable[PATH_MAX]; /* the file that was last saved, or last asked about */
 };
 
 void draw_editor(struct app *app);

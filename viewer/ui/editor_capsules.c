@@ -151,6 +151,11 @@ static struct key label_of(const struct app *app, const tulle_rig *rig, size_t p
 
 static void save_body(struct app *app, const tulle_rig *rig, size_t count)
 {
+    char path[PATH_MAX];
+    resolve(app, key_of("%s%s", app->status->objects[app->status->selected].name, body_ending).path,
+            path);
+    if (!may_save(app, path))
+        return;
     struct pool pool = {0};
     tulle_capsules_def body = tulle_default_capsules_def();
     tulle_capsule *capsules = TAKE(&pool, tulle_capsule, count);
@@ -159,10 +164,7 @@ static void save_body(struct app *app, const tulle_rig *rig, size_t count)
     body.capsules = capsules;
     body.capsule_count = count;
     body.bone_count = tulle_rig_skin(rig)->bone_count;
-    char path[PATH_MAX];
     tulle_error error;
-    resolve(app, key_of("%s%s", app->status->objects[app->status->selected].name, body_ending).path,
-            path);
     report_writing(app, path,
                    capsules ? tulle_rig_write_capsules(rig, path, &body, &error)
                             : OUT_OF_MEMORY(&error),

@@ -104,6 +104,8 @@ static void save(struct app *app)
     char path[PATH_MAX];
     tulle_error error;
     resolve(app, key_of("%s%s", fabric->name, fabric_ending).path, path);
+    if (!may_save(app, path))
+        return;
     report_writing(app, path,
                    *fabric->name && !strchr(fabric->name, '/')
                        ? tulle_fabric_write(fabric, path, &error)
