@@ -1,5 +1,6 @@
 /* `tulle bench`: times scenes and their kernels. */
 #include "base/error.h"
+#include "base/same_file.h"
 #include "bench/request.h"
 #include "bench/results.h"
 #include "bench/tune.h"
@@ -37,6 +38,19 @@ static tulle_status check_writable(const char *path, tulle_error *error)
     return writable ? TULLE_OK : cannot_write(path, error);
 }
 
+static tulle_status check_outputs(const struct request *request, tulle_error *error)
+{
+    const char *trace = request->trace_path;
+    if (is_same_file(trace, request->old_path))
+        return FAIL(error, TULLE_BAD_INPUT, "%s holds the old results; choose another name", trace);
+    for (size_t i = 0; i < request->scene_count; i++) {
+        const char *scene = request->scenes[i].build ? NULL : request->scenes[i].name;
+        if (is_same_file(scene, request->json_path) || is_same_file(scene, trace))
+            return FAIL(error, TULLE_BAD_INPUT, "%s is a scene; choose another name", scene);
+    }
+    return TULLE_OK;
+}
+
 static tulle_status close_file(FILE *file, const char *path, tulle_error *error)
 {
     bool whole = !ferror(file);
@@ -65,6 +79,7 @@ static tulle_status begin(struct bench *bench, tulle_error *error)
     if (device.kind == TULLE_DEVICE_KIND_REFERENCE &&
         (world->kernel_folder || world->kernel_options))
         return FAIL(error, TULLE_BAD_INPUT, "--kernels and --kernel-options need an OpenCL device");
+    TRY(check_outputs(request, error));
     if (request->old_path)
         TRY(tl_bench_read_results(request->old_path, &bench->old, error));
     if (request->json_path)

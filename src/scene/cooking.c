@@ -63,8 +63,21 @@ tulle_status tl_key_simulations(tulle_scene *scene, tulle_error *error)
     return TULLE_OK;
 }
 
+static bool is_other_file(const char *path)
+{
+    char start[8];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t count = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memcmp(start, tl_cooked_format.magic, count) != 0;
+}
+
 static tulle_status write_book(const struct cooking *cooking, tulle_error *error)
 {
+    if (is_other_file(cooking->path))
+        return REFUSE(error, "%s is left as it is; move it to cook the scene", cooking->path);
     struct draft draft;
     TRY(tl_draft_open(&draft, cooking->path, error));
     bool written = tl_cookbook_write(&cooking->book, draft.stream);

@@ -97,7 +97,8 @@ START_TEST(a_damaged_file_is_rebuilt_with_a_notice)
     fputc('?', file);
     ck_assert_int_eq(fclose(file), 0);
     ck_assert_uint_eq(outcome(&stage, damages[_i].notice), raw);
-    ck_assert_uint_eq(outcome(&stage, NULL), raw);
+    /* Without its first bytes it may be the user's. */
+    ck_assert_uint_eq(outcome(&stage, damages[_i].at == 0 ? "left as it is" : NULL), raw);
 }
 
 START_TEST(a_file_that_cannot_be_rebuilt_does_not_stop_the_run)

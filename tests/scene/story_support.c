@@ -16,7 +16,7 @@ static const char *const stories[STORY_COUNT] =
     {
         /* clang-format off */
     [STORY_CONTACT] =
-        "{'wind': [1, 0, 0], 'objects': ["
+        "{'fps': 60, 'wind': [1, 0, 0], 'objects': ["
         SHEET("low", "'translate': [0, 0.004, 0], 'friction': " KEYED("0.1", "0.6")) ","
         SHEET("high", "'translate': [0.03, 0.012, 0.01], 'velocity': [0.2, -1, 0]") ","
         COLLIDER(", 'mesh': 'flag.obj', 'animation': 'flag.pc2'") "]}",
