@@ -1,4 +1,5 @@
 /* The file's JSON and its buffers with their views: a GLB's chunk, data URIs, files beside it. */
+#include "io/base64.h"
 #include "io/gltf/gltf.h"
 #include "io/number.h"
 
@@ -79,7 +80,6 @@ tulle_status tl_gltf_open(struct gltf *gltf)
 
 static tulle_status decode_data(struct gltf *gltf, const struct node *uri, struct bytes *bytes)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const char *text = strstr(json_string_value(uri->json), ";base64,");
     if (!text)
         return EXPECTED(uri, "data in base64");
@@ -87,18 +87,10 @@ static tulle_status decode_data(struct gltf *gltf, const struct node *uri, struc
     char *data = TAKE(&gltf->scratch, char, strlen(text) / 4 * 3 + 3);
     if (!data)
         return OUT_OF_MEMORY(gltf->document.error);
-    size_t size = 0;
-    for (uint32_t bits = 0, held = 0; *text && *text != '='; text++) {
-        const char *digit = strchr(digits, *text);
-        if (!digit)
-            return REFUSE_AT(uri, "the base64 is damaged after %zu bytes", size);
-        bits = bits << 6 | (uint32_t)(digit - digits);
-        held += 6;
-        if (held >= 8) {
-            held -= 8;
-            data[size++] = (char)(bits >> held & 0xFF);
-        }
-    }
+    struct base64 code = {.at = text, .end = text + strcspn(text, "=")};
+    size_t size = tl_decode_base64(&code, data, SIZE_MAX);
+    if (code.at < code.end)
+        return REFUSE_AT(uri, "the base64 is damaged after %zu bytes", size);
     *bytes = (struct bytes){data, size};
     return TULLE_OK;
 }
