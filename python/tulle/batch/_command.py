@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import _output
 from .._errors import BadInputError, Error
-from .._native import version
+from .._native import read_text, version
 from . import _table
 from ._dispatch import USUAL_STALL_LIMIT, run
 from ._jobs import Job, LogUniform, Uniform, grid, sample
@@ -112,10 +112,9 @@ def _variations(words: list[str]) -> dict[str, Any]:
 
 def _listed(path: str) -> list[Path]:
     try:
-        data = Path(path).read_bytes()
-        lines = data.decode(json.detect_encoding(data)).splitlines()
-    except (OSError, UnicodeError) as failure:
-        raise BadInputError(f"cannot read the list {path}: {failure}") from None
+        lines = read_text(path).splitlines()
+    except BadInputError as failure:
+        raise BadInputError(f"cannot read the list {failure}") from None
     return [Path(path).parent / line.strip().replace("\\", "/") for line in lines if line.strip()]
 
 

@@ -2,35 +2,11 @@
 
 import copy
 import json
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from .._errors import BadInputError
-from .._native import StrPath, c_text, call, ffi, lib
-
-_STRING = r'("(?:\\.|[^"\\])*")'
-_COMMENT = re.compile(_STRING + r"|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[]}])")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(members := dict(pairs)) < len(pairs):
-        raise ValueError("a key is repeated")
-    return members
-
-
-def _read(path: StrPath) -> Any:
-    try:
-        data = Path(path).read_bytes()
-        text = data.decode(json.detect_encoding(data))
-        for extra in (_COMMENT, _TRAILING_COMMA):
-            text = extra.sub(lambda match: match[1] or " ", text)
-        return json.loads(text, object_pairs_hook=_without_repeats)
-    except (OSError, ValueError, RecursionError) as failure:
-        call(lib.tulle_scene_check, c_text(path), ffi.NULL)  # which names the line
-        raise BadInputError(f"{path}: {failure}") from None
+from .._native import StrPath, read_text
 
 
 def _place_in(node: Any, key: str) -> tuple[str | int, str]:
@@ -71,7 +47,7 @@ def _put(node: Any, key: str, value: Any) -> None:
 
 def varied_text(path: StrPath, values: Mapping[str, Any]) -> str:
     """A whole is set before its parts, so a material's density outlasts a choice of material."""
-    scene = _read(path)
+    scene = json.loads(read_text(path, as_json=True))
     for key in sorted(values):
         try:
             _put(scene, key, values[key])
