@@ -26,5 +26,4 @@ core_sources += \
 	src/base/stopwatch.h \
 	src/base/takeover.c \
 	src/base/takeover.h \
-	src/base/vector.h \
-	src/scene/unlisted_run.c
+	src/base/vector.h

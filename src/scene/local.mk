@@ -66,6 +66,7 @@ core_sources += \
 	src/scene/threading.c \
 	src/scene/threading.h \
 	src/scene/units.c \
+	src/scene/unlisted_run.c \
 	src/scene/uv_trip.c \
 	src/scene/verdict.c \
 	src/scene/verdict_faults.c \

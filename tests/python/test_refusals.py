@@ -78,6 +78,7 @@ def test_without_opencl_the_reference_runs_with_a_warning(tmp_path):
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True
     )
     assert done.stdout == "[] reference\n" and "no OpenCL device" in done.stderr
+    assert f"{tmp_path} has no .icd file" in done.stderr
 
 
 @pytest.mark.parametrize("end", [tulle.Object.remove, lambda c: copy.copy(c.world).close()])

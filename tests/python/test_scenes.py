@@ -12,7 +12,7 @@ def test_a_run_writes_what_stepping_gives(write_scene, tmp_path):
         report = scene.run(tmp_path / "out", every=4, format=["obj", "pc2"])
     assert report["frames"] == 6 and report["backend"] == "opencl"
     names = {"flag_0000.obj", "flag_0004.obj", "flag_0006.obj", "flag.pc2", "report.json"}
-    assert {file.name for file in (tmp_path / "out").iterdir()} == names
+    assert {file.name for file in (tmp_path / "out").iterdir()} == names | {".tulle-run"}
     with tulle.Scene(path) as scene:
         while scene.frame < scene.frames:
             scene.step()
@@ -20,6 +20,7 @@ def test_a_run_writes_what_stepping_gives(write_scene, tmp_path):
         assert_allclose(scene.objects["flag"].positions(), written, atol=1e-7)
         verdict = scene.verdict()
     assert verdict.passed and verdict.binding
+    assert (verdict.dropped_pieces, verdict.empty_openings, verdict.reasons) == (0, 0, "")
     assert verdict.strain == pytest.approx(report["verdict"]["strain"])
     with pytest.raises(tulle.StaleHandleError):
         scene.objects["flag"].positions()

@@ -17,8 +17,13 @@ from pxr import Usd, UsdGeom  # type: ignore
 from runs import CLOTH, FPS, FRAMES, Mesh, read_obj
 
 
+def mesh_of(stage: Usd.Stage) -> Usd.Prim:
+    (mesh,) = stage.GetDefaultPrim().GetChildren()
+    return mesh
+
+
 def assert_usd_sample(stage: Usd.Stage, time: float, right: Mesh) -> None:
-    mesh = UsdGeom.Mesh(stage.GetDefaultPrim())
+    mesh = UsdGeom.Mesh(mesh_of(stage))
     assert_allclose(mesh.GetPointsAttr().Get(time), right.points, rtol=1e-7)
     assert list(mesh.GetFaceVertexCountsAttr().Get(time)) == [len(f) for f in right.faces]
     assert list(mesh.GetFaceVertexIndicesAttr().Get(time)) == [i for f in right.faces for i in f]
@@ -40,8 +45,8 @@ def read_with_meshio(path: Path, right: Mesh) -> meshio.Mesh:
 def a_cloth_and_its_channels_agree(tulle: str, folder: Path) -> None:
     out = runs.swinging(tulle, folder, "--format", "obj,usd,ply,vtk,mcx", "--velocities", "--fit")
     stage = Usd.Stage.Open(str(out / f"{CLOTH}.usd"))
-    prim = stage.GetDefaultPrim()
-    assert prim.GetCustomDataByKey("name") == CLOTH
+    prim = mesh_of(stage)
+    assert stage.GetDefaultPrim().GetCustomDataByKey("name") == CLOTH
     assert (stage.GetTimeCodesPerSecond(), stage.GetEndTimeCode()) == (FPS, FRAMES)
     assert (UsdGeom.GetStageUpAxis(stage), UsdGeom.GetStageMetersPerUnit(stage)) == (
         "Y",
@@ -74,7 +79,7 @@ def samples_between_frames_keep_the_scenes_axes(tulle: str, folder: Path) -> Non
         "Z",
         0.01,
     )
-    points = stage.GetDefaultPrim().GetAttribute("points")
+    points = mesh_of(stage).GetAttribute("points")
     assert points.GetTimeSamples() == [i / 2 for i in range(2 * FRAMES + 1)]
     assert_allclose(points.Get(0)[-1], [40, -40, 0], rtol=1e-6)
     assert_usd_sample(stage, 2.5, read_obj(out / f"{CLOTH}_0002.500.obj"))
@@ -87,7 +92,7 @@ def a_cut_changes_the_faces(tulle: str, folder: Path) -> None:
     assert len(frames[-1].faces) > len(frames[0].faces)
     for frame, right in enumerate(frames):
         assert_usd_sample(stage, frame, right)
-        normals = UsdGeom.Mesh(stage.GetDefaultPrim()).GetNormalsAttr().Get(frame)
+        normals = UsdGeom.Mesh(mesh_of(stage)).GetNormalsAttr().Get(frame)
         assert_allclose(np.linalg.norm(normals, axis=1), np.ones(3 * len(right.faces)), rtol=1e-6)
         read_with_meshio(out / f"jelly_{frame:04}.ply", right)
         read_with_meshio(out / f"jelly_{frame:04}.vtk", right)

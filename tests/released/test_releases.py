@@ -175,5 +175,12 @@ def test_its_batch_is_still_finished(release):
     """A record names its files by whole paths, so the sample has a mark in the folder's place."""
     (record,) = Path("batch").glob("*/job.json")
     record.write_text(record.read_text().replace(keep.FOLDER_MARK, str(Path.cwd())))
+    # The sample was stored without its frames. Its report has no hashes, so any frames stand in.
+    for name in ("flag", "block", "guest"):
+        for frame in ("0000", "0001"):
+            shutil.copy(f"run/{name}_0000.obj", record.with_name(f"{name}_{frame}.obj"))
     (result,) = keep.run_batch()
     assert result.skipped and result.verdict == "passed" and result.frames == 1
+    record.with_name("flag_0001.obj").unlink()
+    (result,) = keep.run_batch()
+    assert not result.skipped and record.with_name("flag_0001.obj").exists()
