@@ -66,6 +66,6 @@ def world_def(device: DeviceChoice) -> Any:
     definition.device = c_device(device)
     if device != "reference":
         _claim_opencl()
-    if device == "auto" and lib.tulle_device_count() == 0:
-        warnings.warn("no OpenCL device was found, so the slow reference is used", stacklevel=3)
+    if fallback := lib.tulle_device_fallback(definition.device):
+        warnings.warn(text_of(fallback), stacklevel=3)
     return definition

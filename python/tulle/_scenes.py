@@ -30,7 +30,7 @@ from ._worlds import World
 
 @dataclass(frozen=True)
 class Verdict:
-    """How a drape stands against the scene's limits. Each figure is the worst cloth's."""
+    """How a drape stands against the scene's limits. Strain and slip are the worst cloth's."""
 
     passed: bool
     binding: bool  # the scene has `limits`, and is not just held against the defaults
@@ -38,6 +38,9 @@ class Verdict:
     strain: float  # that 99% of the triangles stay within
     slip: float  # m
     reason: str  # the first limit that it fails
+    dropped_pieces: int = 0
+    empty_openings: int = 0  # sleeves, legs, necks and waists that the body is not in
+    reasons: str = ""  # all that it fails, a line each
 
 
 def _kind_of(row: Any) -> Kind:

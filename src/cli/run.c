@@ -95,9 +95,12 @@ static int judge(const tulle_scene *scene)
     tulle_status status = tulle_scene_judge(scene, &verdict, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
-    if (!verdict.passed)
-        tl_complain("the drape fails the %s limits: %s", verdict.binding ? "scene's" : "default",
-                    verdict.reason);
+    for (const char *line = verdict.reasons; *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        tl_complain("the drape fails the %s limits: %.*s", verdict.binding ? "scene's" : "default",
+                    (int)length, line);
+        line += length;
+    }
     return verdict.passed || !verdict.binding ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -109,7 +112,7 @@ static size_t print_notices(const tulle_scene *scene, size_t printed)
     return printed;
 }
 
-static int run_scene(tulle_scene *scene, int device_choice, const tulle_output_def *def)
+static int run_scene(tulle_scene *scene, const tulle_output_def *def)
 {
     tulle_error error;
     size_t printed = print_notices(scene, 0);
@@ -117,8 +120,6 @@ static int run_scene(tulle_scene *scene, int device_choice, const tulle_output_d
     tulle_status status = tulle_world_device(tulle_scene_world(scene), &device, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
-    if (device_choice == TULLE_DEVICE_AUTO && device.kind == TULLE_DEVICE_KIND_REFERENCE)
-        tl_complain("no OpenCL device was found, so this runs on the reference, which is slow");
     int code = record(scene, def);
     print_notices(scene, printed);
     note_crossings(scene);
@@ -189,7 +190,6 @@ static tulle_output_def output_of(const struct run_request *request, const tulle
     tulle_output_def output = request->output;
     output.every = (uint32_t)request->every;
     output.checkpoint_every = (uint32_t)request->checkpoint_every;
-    output.resume_from = (uint32_t)request->resume_from;
     output.overwrite = request->overwrite;
     output.samples = (uint32_t)request->samples;
     output.last_frame = request->frames < 0 ? tulle_scene_frames(scene) : (uint32_t)request->frames;
@@ -210,11 +210,13 @@ static int run_main(int argc, char **argv)
     }
     tulle_error error;
     tulle_scene *scene = NULL;
-    tulle_status status = tulle_scene_load(path, &request.world, &scene, &error);
+    request.output.resume_from = (uint32_t)request.resume_from;
+    tulle_status status =
+        tulle_scene_load_for(path, NULL, &request.world, &request.output, &scene, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
     tulle_output_def output = output_of(&request, scene);
-    int code = run_scene(scene, request.world.device, &output);
+    int code = run_scene(scene, &output);
     tulle_scene_destroy(scene);
     if (stop_signal)
         raise(stop_signal); /* so that a shell's loop stops too */

@@ -105,13 +105,12 @@ END_TEST
 START_TEST(each_command_tells_of_a_fallback_with_its_cause)
 {
     struct stage stage = stage_scene(SCENE(CLOTH("")));
-    const char **commands[] = {WORDS("cook", "scene.json"),
+    const char **commands[] = {RUN("--frames", "1"), WORDS("cook", "scene.json"),
                                WORDS("bench", "scene.json", "--frames", "1", "--runs", "1")};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_ends(&stage, commands[i], without_opencl, 0, "runs on the reference");
         assert_says(&stage, "stderr", "has no .icd file");
     }
-    assert_ends(&stage, RUN("--frames", "1"), without_opencl, 0, "runs on the reference");
     assert_ends(&stage, WORDS("cook", "scene.json", ON_REFERENCE), without_opencl, 0, NULL);
     assert_ends(&stage, RUN("--device", "cpu"), without_opencl, 1, "has no .icd file");
     assert_ends(&stage, WORDS("validate", "scene.json"), without_opencl, 1, "has no .icd file");

@@ -141,7 +141,12 @@ def result_of(job: Job, report: dict[str, Any], binding: bool) -> Result:
     figures["resumed_from"] = figures["resumed_from"] or None
     word: Literal["passed", "failed"] = "passed" if verdict["passed"] else "failed"
     return Result(
-        job, word, verdict["reason"] or "", binding, notices=tuple(report["notices"]), **figures
+        job,
+        word,
+        ". ".join(verdict["reasons"]),
+        binding,
+        notices=tuple(report["notices"]),
+        **figures,
     )
 
 
