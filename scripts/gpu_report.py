@@ -253,7 +253,8 @@ def validate(job: Job, scenes: list[Path], frames: int) -> None:
     with ThreadPoolExecutor(CORES) as pool:
         running = {pool.submit(check, scene): scene for scene in scenes}
         for done in as_completed(running):
-            job.note(f"validate {os.path.relpath(running[done], job.folder)}", done.result())
+            name = str(running[done]).removeprefix(f"{job.folder}/")
+            job.note(f"validate {name}", done.result())
 
 
 def benchmark(job: Job, *words: str) -> None:
@@ -279,7 +280,7 @@ def run(job: Job, own_scenes: list[Path], quick: bool) -> None:
     dress = job.folder / "examples/dress.json"
     validate(job, [dress], 1 if quick else FIRST_VALIDATED_FRAMES)
     for scene in own_scenes:
-        benchmark(job, str(scene), "--runs", "1")
+        benchmark(job, str(scene), "--runs", "1", "--allow-plugins")
         validate(job, [scene], FIRST_VALIDATED_FRAMES)
     for name in ["cut"] if quick else SCENES[1:]:
         benchmark(job, name, *size)
