@@ -213,7 +213,7 @@ static double reach_of(struct threading *threading, int section, const struct se
 struct passage tl_passage_through(struct threading *threading, const double *body_positions,
                                   const struct ring *ring, const double *cloth_positions)
 {
-    struct passage passage = {0, 0};
+    struct passage passage = {0};
     if (ring->count == 0)
         return passage;
     struct fan fan = span(ring, cloth_positions);
@@ -230,6 +230,9 @@ struct passage tl_passage_through(struct threading *threading, const double *bod
         double reach =
             fmin(reach_of(threading, section, &shape, 0), reach_of(threading, section, &shape, 1));
         passage.best = fmax(passage.best, reach);
+        if (shape.gap > 0)
+            continue;
+        passage.best_closed = fmax(passage.best_closed, reach);
         passage.limb_count += reach >= THREADED;
     }
     return passage;

@@ -19,8 +19,9 @@ struct threading;
 struct threading *tl_prepare_threading(struct pool *pool, const struct raw_mesh *body);
 
 struct passage {
-    double best;    /* of its sections, or 0 where there is none */
-    int limb_count; /* the sections that reach THREADED */
+    double best;        /* of its sections, or 0 where there is none */
+    double best_closed; /* of those that the cloth does not cut into, which alone prove a limb */
+    int limb_count;     /* the closed sections that reach THREADED */
 };
 
 struct passage tl_passage_through(struct threading *threading, const double *body_positions,

@@ -8,9 +8,9 @@ static const double trunk_girth = 1.2;
 /* Of its size: a sheet is no thicker than this. */
 static const double flatness = 0.05;
 
-/* The best threading of an opening's rings. */
 struct wear {
-    double at_start, now;
+    bool was_worn; /* at any start */
+    double now;    /* the best threading of its rings */
 };
 
 struct fitting {
@@ -66,16 +66,30 @@ static struct passage passage_of(const struct fitting *fitting, const struct rin
             tl_prepare_threading(&judging->pool, &judging->starts->wearers[index].mesh);
     return meets && wearer->threading
                ? tl_passage_through(wearer->threading, posed->mesh.positions, ring, cloth)
-               : (struct passage){0, 0};
+               : (struct passage){0};
 }
 
+/* The garment has the benefit of any doubt: an open section counts now, but not at a start. */
 static double threading_on(const struct fitting *fitting, const struct opening *opening,
                            const struct scene_pose *pose, size_t wearer)
 {
     double best = 0;
-    for (int k = 0; k < OPENING_RINGS && best < THREADED; k++)
-        best = fmax(best, passage_of(fitting, &opening->rings[k], pose, wearer).best);
+    for (int k = 0; k < OPENING_RINGS && best < THREADED; k++) {
+        struct passage passage = passage_of(fitting, &opening->rings[k], pose, wearer);
+        best = fmax(best, pose == &fitting->judging->now ? passage.best : passage.best_closed);
+    }
     return best;
+}
+
+/* A hood's rings cut through the head, where the least move changes what one of them finds. So an
+ * opening that is no tube was round a limb only if all of its rings were. */
+static bool was_round_limb(const struct fitting *fitting, const struct opening *opening,
+                           const struct scene_pose *start, size_t wearer)
+{
+    for (int k = 0; !opening->is_tube && k < OPENING_RINGS; k++)
+        if (passage_of(fitting, &opening->rings[k], start, wearer).best_closed < THREADED)
+            return false;
+    return true;
 }
 
 /* The one border of a sheet or a cap only tells whether it is wrapped round a primitive. */
@@ -90,14 +104,15 @@ static void measure_wear(struct fitting *fitting, int index)
         if (is_lone && !judging->wearers[w].is_primitive)
             continue;
         double best = 0;
-        for (size_t i = 0; i < drape->start_count && best < THREADED; i++)
-            best = fmax(best, threading_on(fitting, opening, &drape->starts[i], w));
+        for (size_t i = 0; i < drape->start_count && !(wear->was_worn && best >= THREADED); i++) {
+            double threading = threading_on(fitting, opening, &drape->starts[i], w);
+            best = fmax(best, threading);
+            wear->was_worn |= !is_lone && threading >= THREADED &&
+                              was_round_limb(fitting, opening, &drape->starts[i], w);
+        }
         if (best > 0 && drape->wrappings[w] != ENCIRCLED)
             drape->wrappings[w] = best >= THREADED && !is_lone ? ENCIRCLED : WRAPPED;
-        if (is_lone)
-            continue;
-        wear->at_start = fmax(wear->at_start, best);
-        if (wear->now < THREADED)
+        if (!is_lone && wear->now < THREADED)
             wear->now = fmax(wear->now, threading_on(fitting, opening, &judging->now, w));
     }
 }
@@ -132,7 +147,7 @@ static const char *fault_of(const struct fitting *fitting, int index)
     bool is_branch = fellows.count >= 2 && opening->girth < trunk_girth * fellows.widest->girth;
     if (fitting->wear[index].now >= UNTHREADED)
         return NULL;
-    if (fitting->wear[index].at_start >= THREADED && (is_branch || !is_worn))
+    if (fitting->wear[index].was_worn && (is_branch || !is_worn))
         return "an opening that has come off the body";
     if (is_branch && opening->is_tube &&
         (fellows.threading >= THREADED || was_sewn_for_a_figure(fitting)))

@@ -70,6 +70,10 @@ static void write_blocks(const struct stage *stage, const char *name, const char
     ROWS("", "", "", ".........ooo", SLEEVES, SLEEVES, SLEEVES, WAIST, WAIST, waist, WAIST, WAIST, \
          WAIST, "........ooooo")
 
+#define FACE ".........xxx"
+#define HOODED                                                                                     \
+    ROWS(FACE, FACE, FACE, FACE, SLEEVES, SLEEVES, SLEEVES, WAIST, WAIST, "........ooooo")
+
 #define GARMENT(keys) "{'name': 'top', 'type': 'cloth', 'mesh': 'top.obj'" keys "}"
 #define BODY COLLIDER(", 'mesh': 'body.obj'")
 #define FLOOR                                                                                      \
@@ -101,6 +105,7 @@ static const struct {
     {LONG_FIGURE("....#############"), SHIRT(WAIST), 0}, /* sleeves past the hands */
     {ROWS(FIGURE(ARMS)), SHIRT(WAIST), 0},               /* a hem past the body */
     {LONG_FIGURE(ARMS), SHIRT("........bxxxb"), 0},      /* a slit */
+    {ROWS("", NECK, NECK, NECK, NECK, ARMS, TRUNK, TRUNK, TRUNK, TRUNK, TRUNK, TRUNK), HOODED, 0},
     {LONG_FIGURE(".........############"), SHIRT(WAIST), 1},
     {LONG_FIGURE(TRUNK), SHIRT(WAIST), 2},
 };
