@@ -34,7 +34,7 @@ struct tulle_scene {
     bool edited;                         /* by the caller, before the last step */
     double load_began, first_step_began; /* s on the monotonic clock; 0 until then */
     struct run_totals totals;
-    struct pose *start; /* of each object; NULL before the first step, or without a mesh collider */
+    struct pose *start; /* of each object; NULL before the first step */
 };
 
 /* The rules of the checkpoint that the output would resume. They are left as they are where it has

@@ -82,7 +82,11 @@ def keep_files(command):
         for name in ("block", "flag"):
             scene.objects[name].snapshot().write(f"{name}.snapshot")
     run_batch()
-    for path in [*Path("batch").glob("*/*.obj"), Path("batch/verdicts.csv")]:
+    for path in [
+        *Path("batch").glob("*/*.obj"),
+        Path("batch/verdicts.csv"),
+        *Path().rglob(".tulle-run"),
+    ]:
         path.unlink()
     for path in [Path("run/report.json"), *Path("batch").glob("*/*.json")]:
         path.write_text(path.read_text().replace(str(Path.cwd()), FOLDER_MARK))
