@@ -11,7 +11,12 @@ static struct recording open_recording(const struct frame_writer *writer, const 
                                        size_t vertices)
 {
     tulle_error error;
+    static struct manifest manifest;
+    tl_manifest_close(&manifest);
+    ASSERT_OK(tl_manifest_open(&manifest, folder, ".manifest", &error));
+    ASSERT_OK(tl_manifest_save(&manifest, &error));
     struct recording recording = {
+        .manifest = &manifest,
         .extension = writer == &tl_pc2_writer ? "pc2" : "mdd",
         .writer = writer,
         .folder = folder,
@@ -88,6 +93,7 @@ START_TEST(a_cache_without_frames_leaves_no_file)
 {
     struct path folder = temp_folder();
     ck_assert_int_eq(record(&tl_pc2_writer, folder.text, 0), TULLE_OK);
+    ck_assert_int_eq(unlink(path_in(folder.text, ".manifest").text), 0);
     ck_assert_int_eq(rmdir(folder.text), 0);
 }
 END_TEST
