@@ -3,6 +3,9 @@
 #include "base/spelling.h"
 #include "io/gltf/gltf.h"
 
+#include <string.h>
+#include <strings.h>
+
 enum { NUMBERS_A_PRIMITIVE = 256 };
 
 /* A primitive as it was last read. It serves each further node that would read the same. */
@@ -91,13 +94,16 @@ static size_t *users_of(const struct gathering *all, const struct node *primitiv
     return all->users + (accessor >= 0 && accessor < (double)count ? (size_t)accessor : count);
 }
 
-/* A mesh's row of the cache. In VRM 0.x, for one, all its primitives have the same positions. */
+/* A mesh's row of the cache. In VRM 0.x all its primitives have the same positions, and each keeps
+ * those that it uses. In other files each keeps them all, since stored scenes count on those
+ * numbers. */
 static struct cached_primitive *start_row(const struct gathering *all,
                                           const struct node *primitives)
 {
     size_t count = json_array_size(primitives->json);
     struct cached_primitive *row = TAKE(&all->gltf->scratch, struct cached_primitive, count);
-    if (!row || tl_reads_as_1_0())
+    const char *dot = strrchr(all->gltf->document.path, '.');
+    if (!row || !dot || strcasecmp(dot, ".vrm") != 0)
         return row;
     for (size_t i = 0; i < count; i++)
         ++*users_of(all, primitives, i);
