@@ -17,7 +17,7 @@ command_sources =
 shape_sources =
 test_sources =
 noinst_PROGRAMS =
-EXTRA_DIST = LICENSE README.md docs scripts build-aux/embed-kernels build-aux/list-suites \
+EXTRA_DIST = LICENSE NEWS.md README.md docs scripts build-aux/embed-kernels build-aux/list-suites \
 	tests/driver-leaks.txt tests/manual tests/python tests/readers tests/released \
 	pyproject.toml python .gitignore .clang-format .clang-tidy .ci
 
