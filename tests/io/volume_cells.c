@@ -197,6 +197,18 @@ START_TEST(a_cell_that_cannot_be_split_is_refused)
 }
 END_TEST
 
+START_TEST(a_cell_that_is_listed_again_counts_once)
+{
+    struct solid solid =
+        solid_in(written("ghosts.vtk", VTK "\nCELLS 3 15\n4 0 1 3 4\n4 1 3 4 6\n4 0 1 3 4\n"
+                                           "CELL_TYPES 3\n10 10 10\n")
+                     .text);
+    ck_assert_uint_eq(solid.file.tet_count, 2);
+    ck_assert_double_eq_tol(solid.volume, 0.5, 1e-12);
+    tl_pool_free(&solid.pool);
+}
+END_TEST
+
 Suite *volume_cells_suite(void)
 {
     Suite *suite = suite_create("volume_cells");
@@ -204,6 +216,7 @@ Suite *volume_cells_suite(void)
     tcase_add_loop_test(cells, each_kind_of_cell_keeps_its_volume_and_region, 0, COUNT_OF(houses));
     tcase_add_loop_test(cells, the_rules_of_1_0_pass_other_cells_over, 0, COUNT_OF(houses));
     tcase_add_loop_test(cells, warped_hexahedra_meet_face_to_face_however_they_are_numbered, 0, 8);
+    tcase_add_test(cells, a_cell_that_is_listed_again_counts_once);
     tcase_add_test(cells, a_nearly_straight_corner_leaves_no_sliver);
     tcase_add_test(cells, tetrahedra_that_cover_a_quadrilateral_choose_its_diagonal);
     tcase_add_loop_test(cells, a_cell_that_cannot_be_split_is_refused, 0, COUNT_OF(refusals));

@@ -1,7 +1,10 @@
 #include "io/volume/cells.h"
 
+#include "base/intake_rules.h"
+
 #include <inttypes.h>
 #include <math.h>
+#include <xxhash.h>
 
 void tl_volume_begin(struct volume_scan *scan, const char *path, struct pool *pool,
                      struct volume_file *volume, tulle_error *error)
@@ -77,6 +80,31 @@ int32_t tl_volume_scan_tag(struct volume_scan *scan, struct encoding encoding)
     return 0;
 }
 
+static bool is_same_cell(const struct cell *a, const struct cell *b)
+{
+    return a->shape == b->shape &&
+           memcmp(a->corners, b->corners, a->shape * sizeof *a->corners) == 0;
+}
+
+/* Partitions repeat their neighbours' cells, as ghost cells. The first of each is kept. */
+static void drop_repeated_cells(struct volume_scan *scan)
+{
+    size_t count = scan->cell_count, slots = 2 * count + 1;
+    size_t *table = tl_scan_take(&scan->in, &scan->in.scratch, slots, sizeof *table);
+    scan->cell_count = 0;
+    for (size_t i = 0; table && i < count; i++) {
+        const struct cell cell = scan->cells[i];
+        size_t slot = XXH3_64bits(cell.corners, cell.shape * sizeof *cell.corners) % slots;
+        /* A slot holds a kept cell's number plus 1. */
+        while (table[slot] > 0 && !is_same_cell(&scan->cells[table[slot] - 1], &cell))
+            slot = (slot + 1) % slots;
+        if (table[slot] == 0) {
+            scan->cells[scan->cell_count++] = cell;
+            table[slot] = scan->cell_count;
+        }
+    }
+}
+
 static bool uses_centre(const struct cell_split *split)
 {
     return split->count > 0 && split->tets[0][3] == CELL_CENTRE;
@@ -135,6 +163,8 @@ static tulle_status split_cells(struct volume_scan *scan)
 
 tulle_status tl_volume_finish(struct volume_scan *scan)
 {
+    if (!tl_reads_as_1_0())
+        drop_repeated_cells(scan);
     if (scan_ok(&scan->in))
         scan->in.status = split_cells(scan);
     return tl_scan_close(&scan->in);

@@ -160,41 +160,6 @@ static void share_points(const struct vtu *vtu, struct volume_scan *scan)
             scan->cells[i].corners[k] = shared[scan->cells[i].corners[k]];
 }
 
-struct cell_place {
-    struct cell *cell;
-};
-
-static int compare_corners(const struct cell *a, const struct cell *b)
-{
-    return memcmp(a->corners, b->corners, sizeof a->corners);
-}
-
-static int compare_cells(const void *left, const void *right)
-{
-    const struct cell_place *a = left, *b = right;
-    int order = compare_corners(a->cell, b->cell);
-    return order ? order : (a->cell > b->cell) - (a->cell < b->cell);
-}
-
-/* A piece may repeat its neighbours' cells, as ghost cells. */
-static void drop_repeated_cells(struct volume_scan *scan)
-{
-    size_t count = scan->cell_count;
-    struct cell_place *sorted = tl_scan_take(&scan->in, &scan->in.scratch, count, sizeof *sorted);
-    if (!sorted)
-        return;
-    for (size_t i = 0; i < count; i++)
-        sorted[i].cell = &scan->cells[i];
-    qsort(sorted, count, sizeof *sorted, compare_cells);
-    for (size_t i = 1; i < count; i++)
-        if (compare_corners(sorted[i - 1].cell, sorted[i].cell) == 0)
-            sorted[i].cell->shape = NO_VOLUME;
-    scan->cell_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (scan->cells[i].shape != NO_VOLUME)
-            scan->cells[scan->cell_count++] = scan->cells[i];
-}
-
 void tl_scan_xml_vtk(struct volume_scan *scan)
 {
     struct scanner *in = &scan->in;
@@ -221,10 +186,8 @@ void tl_scan_xml_vtk(struct volume_scan *scan)
         tl_pool_free(&scratch);
     }
     read_regions(&vtu, &whole);
-    if (vtu.pieces && vtu.pieces->next) {
+    if (vtu.pieces && vtu.pieces->next)
         share_points(&vtu, scan);
-        drop_repeated_cells(scan);
-    }
 }
 
 #endif
