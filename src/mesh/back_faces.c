@@ -3,7 +3,6 @@
  * edges gives each polygon twice, and the two have the same vertices. */
 #include "mesh/back_faces.h"
 
-#include "base/vector.h"
 #include "mesh/sets.h"
 
 #include <stdlib.h>
@@ -14,16 +13,6 @@ struct polygon {
     int first_triangle;
 };
 
-/* Whether the two triangles of an edge open by more than a right angle. */
-static bool lies_open(const struct faces *faces, const double *positions, const int *sides)
-{
-    v3 origin = v3_at(positions, side_end(faces->corners, sides[0], 0));
-    v3 edge = v3_sub(v3_at(positions, side_end(faces->corners, sides[0], 1)), origin), normals[2];
-    for (int i = 0; i < 2; i++)
-        normals[i] = v3_cross(edge, v3_sub(v3_at(positions, faces->corners[sides[i]]), origin));
-    return v3_dot(normals[0], normals[1]) < 0;
-}
-
 static bool group_triangles(struct pool *pool, const struct faces *faces, const double *positions,
                             struct buckets *groups)
 {
@@ -33,7 +22,8 @@ static bool group_triangles(struct pool *pool, const struct faces *faces, const 
         return false;
     for (int edge = 0; edge < edges.count; edge++) {
         const int *sides = bucket_items(&edges.sides, edge);
-        if (bucket_size(&edges.sides, edge) == 2 && lies_open(faces, positions, sides))
+        if (bucket_size(&edges.sides, edge) == 2 &&
+            cosine_between(faces->corners, positions, sides) < 0)
             join_sets(sets, sides[0] / 3, sides[1] / 3);
     }
     for (int t = 0; t < faces->count; t++)

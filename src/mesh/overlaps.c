@@ -3,23 +3,47 @@
 #include "mesh/nearest.h"
 #include "mesh/sets.h"
 
+/* The cosine of the widest angle at which a seam folds back: 60 degrees. */
+static const double least_fold = 0.5;
+
+enum edge_kind { EDGE_BORDER, EDGE_FOLDED_SEAM, EDGE_OPEN_SEAM, EDGE_INNER, EDGE_JUNCTION };
+
 struct search {
     struct pool *pool;
     const struct faces *faces;
+    const int *panels;
     struct raw_mesh surface;
     double touching, distance;
     struct overlaps *found;
     struct edge_table edges;
-    int *pieces;   /* of each triangle; a piece is joined across any edge */
+    int *pieces;   /* of each triangle; a piece is sheets, joined further within each panel */
     double *areas; /* of each sheet, doubled */
     int sheet_count;
     struct nearest_tree tree;
     int *nearby;
+    int *vertex_in; /* of each sheet: the latest vertex that it was seen to have */
 };
 
 static v3 corner_place(const struct search *search, int corner)
 {
     return v3_at(search->surface.positions, search->faces->corners[corner]);
+}
+
+static enum edge_kind kind_of_edge(const struct search *search, int edge)
+{
+    const int *sides = bucket_items(&search->edges.sides, edge);
+    int around = bucket_size(&search->edges.sides, edge);
+    if (around != 2)
+        return around == 1 ? EDGE_BORDER : EDGE_JUNCTION;
+    if (search->panels[sides[0] / 3] == search->panels[sides[1] / 3])
+        return EDGE_INNER;
+    double cosine = cosine_between(search->faces->corners, search->surface.positions, sides);
+    return cosine > least_fold ? EDGE_FOLDED_SEAM : EDGE_OPEN_SEAM;
+}
+
+static bool is_within_sheet(enum edge_kind kind)
+{
+    return kind == EDGE_INNER || kind == EDGE_OPEN_SEAM;
 }
 
 static bool find_sheets(struct search *search)
@@ -33,10 +57,11 @@ static bool find_sheets(struct search *search)
         return false;
     for (int edge = 0; edge < search->edges.count; edge++) {
         const int *sides = bucket_items(&search->edges.sides, edge);
-        int around = bucket_size(&search->edges.sides, edge);
-        for (int i = 1; i < around; i++)
-            join_sets(search->pieces, sides[0] / 3, sides[i] / 3);
-        if (around == 2)
+        bool joins = is_within_sheet(kind_of_edge(search, edge));
+        for (int i = 1; i < bucket_size(&search->edges.sides, edge); i++)
+            if (joins || search->panels[sides[i - 1] / 3] == search->panels[sides[i] / 3])
+                join_sets(search->pieces, sides[i - 1] / 3, sides[i] / 3);
+        if (joins)
             join_sets(sheets, sides[0] / 3, sides[1] / 3);
     }
     for (int t = 0; t < count; t++) {
@@ -51,19 +76,23 @@ static bool find_sheets(struct search *search)
     return true;
 }
 
-/* The nearest triangle that a point of triangle `own` lies on, or -1. */
-static int find_host(const struct search *search, int own, v3 point, double distance)
+/* The nearest triangle that a point of triangle `own` lies on, or -1. Where the point is a vertex,
+ * the sheets that have it already come last. */
+static int find_host(const struct search *search, int own, v3 point, int vertex, double distance)
 {
     const struct overlaps *found = search->found;
-    int count =
-        tl_triangles_near(&search->tree, point, fmax(search->touching, distance), search->nearby);
-    int host = -1;
-    double nearest = INFINITY;
+    double reach = fmax(search->touching, distance), nearest = INFINITY;
+    int count = tl_triangles_near(&search->tree, point, reach, search->nearby), host = -1;
+    for (int i = 0; i < 3 * count; i++)
+        if (search->faces->corners[3 * search->nearby[i / 3] + i % 3] == vertex)
+            search->vertex_in[found->sheets[search->nearby[i / 3]]] = vertex;
     for (int i = 0; i < count; i++) {
-        int other = search->nearby[i];
+        int other = search->nearby[i], sheet = found->sheets[other];
         double gap = tl_nearest_in_triangle(&search->surface, other, point).distance;
         bool may_host = search->pieces[other] != search->pieces[own] ||
-                        (found->sheets[other] != found->sheets[own] && gap <= search->touching);
+                        (sheet != found->sheets[own] && gap <= search->touching);
+        if (vertex >= 0 && search->vertex_in[sheet] == vertex)
+            gap += 2 * reach;
         if (may_host && found->roles[other] != TRIANGLE_LIES_FLAT && gap < nearest) {
             nearest = gap;
             host = other;
@@ -72,9 +101,21 @@ static int find_host(const struct search *search, int own, v3 point, double dist
     return host;
 }
 
-static int triangles_on(const struct search *search, int side)
+static int host_of_vertex(const struct search *search, int own, int vertex, double distance)
 {
-    return bucket_size(&search->edges.sides, search->edges.of_side[side]);
+    return find_host(search, own, v3_at(search->surface.positions, vertex), vertex, distance);
+}
+
+/* Whether there is a host, on a sheet that is no smaller than that of triangle `own`. */
+static bool is_large_enough(const struct search *search, int host, int own)
+{
+    const int *sheets = search->found->sheets;
+    return host >= 0 && search->areas[sheets[host]] >= search->areas[sheets[own]];
+}
+
+static enum edge_kind kind_of_side(const struct search *search, int side)
+{
+    return kind_of_edge(search, search->edges.of_side[side]);
 }
 
 static void add_side(const struct search *search, int side, const int *hosts)
@@ -84,7 +125,7 @@ static void add_side(const struct search *search, int side, const int *hosts)
     struct lying_side *lying = &found->sides[found->side_count++];
     *lying = (struct lying_side){
         {side_end(search->faces->corners, side, 0), side_end(search->faces->corners, side, 1)},
-        found->sheets[side / 3]};
+        {found->sheets[hosts[0]], found->sheets[hosts[1]]}};
     double length = v3_distance(v3_at(positions, lying->ends[0]), v3_at(positions, lying->ends[1]));
     for (int k = 0; k < 2; k++) {
         int end = lying->ends[k];
@@ -94,20 +135,20 @@ static void add_side(const struct search *search, int side, const int *hosts)
     }
 }
 
-static void find_lying_borders(const struct search *search)
+/* A seam lies only on larger cloth, so that a panel's is not stitched onto its own pocket. */
+static void try_lying(const struct search *search, int side)
 {
-    for (int side = 0; side < 3 * search->faces->count; side++) {
-        if (triangles_on(search, side) > 1)
-            continue;
-        int hosts[2];
-        for (int k = 0; k < 2; k++) {
-            int end = side_end(search->faces->corners, side, k);
-            hosts[k] = find_host(search, side / 3, v3_at(search->surface.positions, end),
-                                 search->distance);
-        }
-        if (hosts[0] >= 0 && hosts[1] >= 0)
-            add_side(search, side, hosts);
+    enum edge_kind kind = kind_of_side(search, side);
+    if (kind == EDGE_INNER || kind == EDGE_JUNCTION)
+        return;
+    int hosts[2];
+    for (int k = 0; k < 2; k++) {
+        hosts[k] = host_of_vertex(search, side / 3, side_end(search->faces->corners, side, k),
+                                  kind == EDGE_OPEN_SEAM ? 0 : search->distance);
+        if (kind == EDGE_BORDER ? hosts[k] < 0 : !is_large_enough(search, hosts[k], side / 3))
+            return;
     }
+    add_side(search, side, hosts);
 }
 
 /* Notes a triangle whose corners and centre all lie on other cloth, which is the larger. */
@@ -117,16 +158,15 @@ static bool try_lying_flat(const struct search *search, int t)
     int hosts[3];
     v3 centre = {0, 0, 0};
     for (int k = 0; k < 3; k++) {
-        v3 place = corner_place(search, 3 * t + k);
-        bool is_stitched = found->host[search->faces->corners[3 * t + k]] >= 0;
-        hosts[k] = find_host(search, t, place, is_stitched ? search->distance : 0);
-        centre = v3_add(centre, v3_scale(place, 1.0 / 3));
+        int vertex = search->faces->corners[3 * t + k];
+        hosts[k] =
+            host_of_vertex(search, t, vertex, found->host[vertex] >= 0 ? search->distance : 0);
+        centre = v3_add(centre, v3_scale(corner_place(search, 3 * t + k), 1.0 / 3));
         if (hosts[k] < 0)
             return false;
     }
-    int beneath = find_host(search, t, centre, search->distance);
-    if (found->roles[t] != TRIANGLE_APART || beneath < 0 ||
-        search->areas[found->sheets[beneath]] < search->areas[found->sheets[t]])
+    if (found->roles[t] != TRIANGLE_APART ||
+        !is_large_enough(search, find_host(search, t, centre, -1, search->distance), t))
         return false;
     found->roles[t] = TRIANGLE_LIES_FLAT;
     for (int k = 0; k < 3; k++)
@@ -144,7 +184,7 @@ static bool find_flat_triangles(const struct search *search)
         return false;
     for (int side = 3 * count - 1; side >= 0; side--) {
         int t = side / 3;
-        if (triangles_on(search, side) != 2 && !seen[t])
+        if (!is_within_sheet(kind_of_side(search, side)) && !seen[t])
             seen[queue[queued++] = t] = true;
     }
     for (int i = 0; i < queued; i++) {
@@ -152,8 +192,9 @@ static bool find_flat_triangles(const struct search *search)
             continue;
         for (int side = 3 * queue[i]; side < 3 * queue[i] + 3; side++) {
             const int *sides = bucket_items(&search->edges.sides, search->edges.of_side[side]);
-            int across =
-                triangles_on(search, side) == 2 ? (sides[0] + sides[1] - side) / 3 : queue[i];
+            int across = is_within_sheet(kind_of_side(search, side))
+                             ? (sides[0] + sides[1] - side) / 3
+                             : queue[i];
             if (!seen[across])
                 seen[queue[queued++] = across] = true;
         }
@@ -161,11 +202,12 @@ static bool find_flat_triangles(const struct search *search)
     return true;
 }
 
-bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const double *positions,
-                      double touching, double distance, struct overlaps *overlaps)
+bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const int *panels,
+                      const double *positions, double touching, double distance,
+                      struct overlaps *overlaps)
 {
-    struct search search = {pool, faces, .touching = touching, .distance = distance,
-                            .found = overlaps};
+    struct search search = {
+        pool, faces, panels, .touching = touching, .distance = distance, .found = overlaps};
     search.surface = (struct raw_mesh){.triangle_count = faces->count,
                                        .positions = positions,
                                        .triangles = (const uint32_t *)faces->corners};
@@ -175,12 +217,14 @@ bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const double
     if (search.sheet_count < 2)
         return true;
     search.nearby = TAKE(pool, int, faces->count);
+    search.vertex_in = tl_take_unset(pool, faces->count);
     overlaps->roles = TAKE(pool, enum triangle_role, faces->count);
     overlaps->sides = TAKE(pool, struct lying_side, 6 * (size_t)faces->count);
     overlaps->host = tl_take_unset(pool, faces->vertex_count);
     overlaps->shortest = TAKE(pool, double, faces->vertex_count);
     if (pool->failed || !tl_nearest_prepare(pool, &search.surface, &search.tree))
         return false;
-    find_lying_borders(&search);
+    for (int side = 0; side < 3 * faces->count; side++)
+        try_lying(&search, side);
     return find_flat_triangles(&search);
 }

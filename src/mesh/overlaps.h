@@ -5,12 +5,15 @@
 #include "mesh/edges.h"
 
 struct lying_side {
-    int ends[2], sheet;
+    int ends[2];
+    int beneath[2]; /* the sheet that each end lies on */
 };
 
 enum triangle_role { TRIANGLE_APART, TRIANGLE_HOSTS, TRIANGLE_LIES_FLAT };
 
-/* A *sheet* is triangles that are joined across edges of just two, and goes by its lowest. */
+/* A *seam* is an edge of two triangles from different panels of the file. A *sheet* is triangles
+ * that are joined across edges of just two, but for seams that fold back, as where a pocket meets a
+ * hem. It goes by its lowest triangle. */
 struct overlaps {
     int *sheets; /* of each triangle */
     enum triangle_role *roles;
@@ -21,10 +24,11 @@ struct overlaps {
     double *shortest; /* m: of its sides that lie on other cloth */
 };
 
-/* A point lies on another sheet that is within `touching` (m). A border's also lies on a piece
- * within `distance` that no edge joins it to. A side does where both its ends do. False where
- * memory ran out. */
-bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const double *positions,
-                      double touching, double distance, struct overlaps *overlaps);
+/* `panels` has a number for each triangle. A point lies on another sheet that is within `touching`
+ * (m). A border's, or a folded seam's, also lies on a loose piece within `distance`. A side of a
+ * border or a seam does where both its ends do. False where memory ran out. */
+bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const int *panels,
+                      const double *positions, double touching, double distance,
+                      struct overlaps *overlaps);
 
 #endif

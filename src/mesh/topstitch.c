@@ -13,7 +13,9 @@
 #include <string.h>
 
 /* Shares of an edge's length. A vertex this near a corner or an edge is moved onto it. */
-static const double corner_snap = 0.15, edge_snap = 0.03;
+static const double corner_snap = 0.05, edge_snap = 0.03;
+/* A side is split at a vertex that is off its line by this share of the way to its nearer end. */
+static const double widest_detour = 0.15;
 enum { MOST_STEPS_A_SIDE = 1024, DELAUNAY_PASSES = 8 };
 
 struct topstitching {
@@ -23,6 +25,7 @@ struct topstitching {
     struct overlaps overlaps;
     int *merged_into; /* for each vertex; or itself */
     struct editable_mesh mesh;
+    int *side_of_sheet; /* for each sheet: the latest of the lying sides that it has */
 };
 
 static v3 place_of(const struct topstitching *work, int vertex)
@@ -57,11 +60,13 @@ static struct mesh_point nearest_in_host(const struct topstitching *work, int ve
     return best;
 }
 
-static void split_edge(struct editable_mesh *mesh, int from, int to, int vertex)
+/* Returns whether it split all of the edge's triangles. */
+static bool split_edge(struct editable_mesh *mesh, int from, int to, int vertex)
 {
     int side = tl_next_side_between(mesh, from, to, -1);
     while (side >= 0 && mesh->corners[side] != vertex && tl_split_side(mesh, side, vertex))
         side = tl_next_side_between(mesh, from, to, -1);
+    return side < 0;
 }
 
 static void insert_vertex(struct topstitching *work, int vertex)
@@ -100,17 +105,23 @@ static void insert_vertex(struct topstitching *work, int vertex)
     tl_split_triangle(mesh, point.triangle, vertex);
 }
 
-static int side_in_sheet(const struct editable_mesh *mesh, int from, int to, int sheet, bool own)
+static bool is_beneath(const struct topstitching *work, int corner, int lying)
 {
-    int side = tl_next_side_between(mesh, from, to, -1);
-    while (side >= 0 && (mesh->sheet[side / 3] == sheet) != own)
-        side = tl_next_side_between(mesh, from, to, side);
-    return side;
+    return work->side_of_sheet[work->mesh.sheet[corner / 3]] != lying;
 }
 
-/* Of the triangles of other sheets at `from`, the far side of the one that the way to `to` runs
+/* Whether there is such an edge, and the cloth beneath lacks it. */
+static bool is_missing_beneath(const struct topstitching *work, int from, int to, int lying)
+{
+    int side = tl_next_side_between(&work->mesh, from, to, -1), count = 0;
+    for (; side >= 0 && !is_beneath(work, side, lying); count++)
+        side = tl_next_side_between(&work->mesh, from, to, side);
+    return count > 0 && side < 0;
+}
+
+/* Of the triangles beneath at `from`, the far side of the one that the way to `to` runs
  * along. -1 where the way leaves them, as it does over a gap. */
-static int side_ahead(const struct topstitching *work, int from, int to, int sheet)
+static int side_ahead(const struct topstitching *work, int from, int to, int lying)
 {
     const struct editable_mesh *mesh = &work->mesh;
     v3 start = place_of(work, from), way = v3_unit(v3_sub(place_of(work, to), start));
@@ -121,7 +132,7 @@ static int side_ahead(const struct topstitching *work, int from, int to, int she
         double step = 0.01 * v3_distance(start, place_of(work, side_end(mesh->corners, corner, 0)));
         v3 ahead = v3_add(start, v3_scale(way, step));
         double sine = tl_nearest_in_triangle(&surface, corner / 3, ahead).distance / step;
-        if (mesh->sheet[corner / 3] != sheet && sine < least_sine) {
+        if (is_beneath(work, corner, lying) && sine < least_sine) {
             least_sine = sine;
             best = corner;
         }
@@ -152,21 +163,27 @@ static int end_nearer_line(const struct topstitching *work, int side, int from, 
 
 /* Flips the edges that lie across the side. Where a vertex is in its way, or an edge cannot be
  * flipped, the side is split there instead. */
-static void recover_side(struct topstitching *work, const struct lying_side *border)
+static void recover_side(struct topstitching *work, int lying)
 {
+    const struct lying_side *border = &work->overlaps.sides[lying];
     struct editable_mesh *mesh = &work->mesh;
     int from = work->merged_into[border->ends[0]], to = work->merged_into[border->ends[1]];
+    for (int side = -1; (side = tl_next_side_between(mesh, from, to, side)) >= 0;) {
+        int sheet = mesh->sheet[side / 3];
+        if (sheet != border->beneath[0] && sheet != border->beneath[1])
+            work->side_of_sheet[sheet] = lying;
+    }
     for (int step = 0; step < MOST_STEPS_A_SIDE; step++) {
-        int own = side_in_sheet(mesh, from, to, border->sheet, true);
-        int ahead = own < 0 ? -1 : side_ahead(work, from, to, border->sheet);
-        if (ahead < 0 || side_in_sheet(mesh, from, to, border->sheet, false) >= 0)
+        int ahead =
+            is_missing_beneath(work, from, to, lying) ? side_ahead(work, from, to, lying) : -1;
+        if (ahead < 0)
             return;
         double off = 0;
         int stop = end_nearer_line(work, ahead, from, to, &off);
-        int twin = off > corner_snap ? tl_flippable_twin(mesh, ahead) : -1;
+        int twin = off > widest_detour ? tl_flippable_twin(mesh, ahead) : -1;
         if (twin >= 0)
             tl_flip_edge(mesh, ahead, twin);
-        else if (stop >= 0 && stop != mesh->corners[own] && tl_split_side(mesh, own, stop))
+        else if (stop >= 0 && split_edge(mesh, from, to, stop))
             from = stop;
         else
             return;
@@ -201,7 +218,8 @@ static bool edit_mesh(struct topstitching *work)
 {
     const struct faces *faces = &work->welded.faces;
     work->merged_into = take_sets(work->pool, faces->vertex_count);
-    if (!work->merged_into ||
+    work->side_of_sheet = tl_take_unset(work->pool, faces->count);
+    if (!work->merged_into || !work->side_of_sheet ||
         !tl_editable_mesh_prepare(work->pool, faces, work->overlaps.sheets, work->positions,
                                   faces->vertex_count + 8 * work->overlaps.side_count, &work->mesh))
         return false;
@@ -216,7 +234,7 @@ static bool edit_mesh(struct topstitching *work)
             insert_vertex(work, v);
     }
     for (int i = 0; i < work->overlaps.side_count; i++)
-        recover_side(work, &work->overlaps.sides[i]);
+        recover_side(work, i);
     for (int v = 0; v < faces->vertex_count; v++)
         for (int pass = 0; work->overlaps.host[v] >= 0 && pass < DELAUNAY_PASSES; pass++)
             if (!improve_around(work, v))
@@ -253,6 +271,23 @@ static bool write_back(const struct topstitching *work, struct stitched *stitche
     return true;
 }
 
+/* For each welded triangle, its panel: the part of the file that shared vertices hold together. */
+static const int *find_panels(const struct topstitching *work, const struct raw_mesh *raw,
+                              const uint32_t *parents)
+{
+    int *sets = take_sets(work->pool, raw->vertex_count);
+    int *panels = TAKE(work->pool, int, work->welded.faces.count);
+    if (!sets || !panels)
+        return NULL;
+    for (int i = 0; i < 3 * raw->triangle_count; i++)
+        join_sets(sets, (int)raw->triangles[i], (int)raw->triangles[i - i % 3]);
+    for (int t = 0; t < work->welded.faces.count; t++) {
+        size_t parent = parents[work->welded.user_triangle[t]];
+        panels[t] = lowest_in_set(sets, (int)raw->triangles[3 * parent]);
+    }
+    return panels;
+}
+
 bool tl_topstitch(struct pool *pool, const struct raw_mesh *raw, double touching, double distance,
                   struct stitched *stitched)
 {
@@ -261,9 +296,11 @@ bool tl_topstitch(struct pool *pool, const struct raw_mesh *raw, double touching
     so_far.positions = stitched->positions;
     so_far.triangles = stitched->triangles;
     so_far.triangle_count = stitched->triangle_count;
-    if (!tl_weld(pool, &so_far, &work.welded) ||
-        !tl_find_overlaps(pool, &work.welded.faces, work.positions, touching, distance,
-                          &work.overlaps))
+    if (!tl_weld(pool, &so_far, &work.welded))
+        return false;
+    const int *panels = find_panels(&work, raw, stitched->parents);
+    if (!panels || !tl_find_overlaps(pool, &work.welded.faces, panels, work.positions, touching,
+                                     distance, &work.overlaps))
         return false;
     return work.overlaps.side_count == 0 || (edit_mesh(&work) && write_back(&work, stitched));
 }

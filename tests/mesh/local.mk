@@ -6,4 +6,5 @@ test_sources += \
 	tests/mesh/surface_cleaning.c \
 	tests/mesh/surface_filling.c \
 	tests/mesh/surface_order.c \
+	tests/mesh/tangle_stitching.c \
 	tests/mesh/thread_laying.c

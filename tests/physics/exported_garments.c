@@ -80,6 +80,7 @@ static const struct {
     struct grid grid;
     const char *keys;
     bool two_sided;
+    double second_bulge; /* of another pocket with the same outline */
 } pockets[] = {
     {{4, 0.12, .corner = 0.08}, .keys = ""}, /* vertex on vertex */
     {{4, 0.12, 0.08, .other_diagonal = true}, .keys = ""},
@@ -92,15 +93,22 @@ static const struct {
     {{4, 0.12, .corner = 0.08, 8e-4}, .keys = ", 'stitch_within': 0.001"},
     {{6, 0.11, .corner = 0.093, 8e-4, 0.1}, .keys = ", 'stitch_within': 0.001"},
     {{6, 0.11, .corner = 0.093}, .keys = "", .two_sided = true},
+    {{6, 0.11, .corner = 0.21}, .keys = ""}, /* along the hem and the side */
+    {{6, 0.11, .corner = 0.21, 8e-4}, .keys = ", 'stitch_within': 0.001"},
+    {{6, 0.11, .corner = 0.093}, .keys = "", .second_bulge = -0.012},
 };
 
 START_TEST(a_pocket_stays_on_its_panel_and_open)
 {
     struct garment_mesh mesh = panel();
     struct grid grid = pockets[_i].grid;
-    size_t first = mesh.vertex_count, count = (size_t)grid.side * grid.side;
+    size_t first = mesh.vertex_count;
     grid.bulge = bulge;
     add_grid(&mesh, grid);
+    grid.bulge = pockets[_i].second_bulge;
+    if (grid.bulge != 0)
+        add_grid(&mesh, grid);
+    size_t end = mesh.vertex_count;
     if (pockets[_i].two_sided)
         add_grid(&mesh, (struct grid){PANEL, panel_size, .reversed = true});
     struct stage stage = stage_garment(&mesh, pockets[_i].keys, "");
@@ -109,14 +117,15 @@ START_TEST(a_pocket_stays_on_its_panel_and_open)
         step_scene(scene, 1);
         ck_assert_uint_eq(tulle_world_last_step(tulle_scene_world(scene))->crossings, 0);
     }
-    size_t middle = PANEL * PANEL / 2;
-    for (size_t v = first; v < first + count; v++) {
+    size_t middle =
+        (size_t)lround((grid.corner + grid.size / 2) / panel_size * (PANEL - 1)) * (PANEL + 1);
+    for (size_t v = first; v < end; v++) {
         double before = v3_distance(v3_at(mesh.positions, v), v3_at(mesh.positions, middle));
         ck_assert_double_eq_tol(v3_distance(place_in(scene, v), place_in(scene, middle)), before,
                                 bulge);
     }
-    for (size_t v = first + count; v < mesh.vertex_count; v++)
-        ASSERT_NEAR(place_in(scene, v), place_in(scene, v - first - count), 0);
+    for (size_t v = end; v < mesh.vertex_count; v++)
+        ASSERT_NEAR(place_in(scene, v), place_in(scene, v - end), 0);
     tulle_error error;
     size_t starts[2];
     uint32_t around[32];
@@ -191,6 +200,18 @@ START_TEST(a_sheet_with_a_back_of_its_own_moves_as_the_front_alone)
 }
 END_TEST
 
+START_TEST(a_back_that_rounding_has_moved_stays_on_its_front)
+{
+    struct garment_mesh both = panel();
+    size_t count = both.vertex_count;
+    add_grid(&both, (struct grid){PANEL, panel_size, .gap = 1e-6, .reversed = true});
+    tulle_scene *scene = run_garment(&both, "");
+    for (size_t v = 0; v < count; v++)
+        ASSERT_NEAR(place_in(scene, v), place_in(scene, count + v), 0);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(a_cut_parts_both_sides_of_a_sheet)
 {
     struct garment_mesh both = panel();
@@ -228,6 +249,7 @@ Suite *exported_garments_suite(void)
     tcase_add_test(tests, a_patch_that_lies_flat_becomes_part_of_its_panel);
     tcase_add_loop_test(tests, a_piece_beyond_the_distance_is_not_stitched_on, 0, 3);
     tcase_add_loop_test(tests, a_sheet_with_a_back_of_its_own_moves_as_the_front_alone, 0, 2);
+    tcase_add_test(tests, a_back_that_rounding_has_moved_stays_on_its_front);
     tcase_add_loop_test(tests, a_cut_parts_both_sides_of_a_sheet, 0, 2);
     tcase_add_test(tests, a_tetrahedron_of_cloth_has_no_back);
     return suite;
