@@ -265,6 +265,11 @@ def test_a_namesake_does_not_replace_a_finished_scene(run, write_scene, tmp_path
     (tmp_path / "other").mkdir()
     (result,) = run(batch.scenes(write_scene("other/scene", {"mesh": "../sheet.obj"})))
     assert "holds the result of" in result.reason and stamps(tmp_path / "out") == before
+    assert [row["verdict"] for row in read_table(tmp_path / "out")] == ["passed", "error"]
+    run(batch.scenes(write_scene("third")))
+    assert [row["verdict"] for row in read_table(tmp_path / "out")] == ["passed", "error", "passed"]
+    run(batch.scenes(tmp_path / "scene.json"))
+    assert [row["verdict"] for row in read_table(tmp_path / "out")] == ["passed", "passed"]
 
 
 def test_text_stays_text_in_both_tables(cluster, write_scene, tmp_path):

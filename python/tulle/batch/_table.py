@@ -93,12 +93,22 @@ def _earlier_rows(top: Path, old: Mapping[str, Row], own: Mapping[str, Row]) -> 
     return rows
 
 
+def _with_owner(top: Path, row: Row) -> list[Row]:
+    """A scene that was refused a namesake's folder does not take that one's row."""
+    is_error = row.get(("verdict", False)) == "error"
+    owner = _results.recorded(top / row["name", False]) if is_error else None
+    if owner and _inert(owner.job.scene) != row.get(("scene", False)):
+        return [_inert_row(owner), row]
+    return [row]
+
+
 def write_table(top: Path, results: Sequence[Result], old: Mapping[str, Row]) -> None:
     """Other scenes' rows keep their places, and the results fill the rest in their order."""
     own = {result.job.name: _inert_row(result) for result in results}
     others, pending = _earlier_rows(top, old, own), iter(own.values())
     names = dict.fromkeys([*old, *others, *own])
-    header, *lines = _lines([others.get(name) or next(pending) for name in names], _COLUMNS)
+    rows = [others.get(name) or next(pending) for name in names]
+    header, *lines = _lines([each for row in rows for each in _with_owner(top, row)], _COLUMNS)
     text = io.StringIO()
     csv.writer(text).writerows([map(_inert, header), *lines])
     _results.write_whole(top / TABLE_NAME, text.getvalue())
