@@ -156,14 +156,14 @@ static tulle_status judge_cloth(struct judging *judging, size_t index, tulle_err
                           .now = &judging->now.objects[index],
                           .starts = judging->starts + first,
                           .start_count = judging->start_count - first};
-    /* The caller may have restored a state from before the start was noted. */
+    TRY(tl_find_pieces(judging->scene->world, plan->shown.handle, &plan->def, &judging->pool,
+                       &drape.pieces, error));
+    /* The caller may have restored a state from before the start was noted, or of another mesh. */
     for (size_t i = 0; i < drape.start_count; i++) {
         size_t count = drape.starts[i].objects[index].count;
-        if (count == 0 || count > drape.now->count)
+        if (count < drape.pieces.original_count || count > drape.now->count)
             return TULLE_OK;
     }
-    TRY(tl_find_pieces(judging->scene->world, plan->shown.handle, &judging->pool, &drape.pieces,
-                       error));
     TRY(tl_judge_limbs(judging, &drape, error));
     TRY(tl_judge_slip(judging, &drape, error));
     return tl_judge_pieces(judging, &drape, error);

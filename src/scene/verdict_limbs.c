@@ -138,14 +138,16 @@ static bool has_arms_inside(const struct fitting *fitting, const struct opening 
     return false;
 }
 
-/* What is wrong with an opening, or NULL. A skirt may hang past the end of the body. */
+/* What is wrong with an opening, or NULL. A skirt may hang past the end of the body, and a cut or a
+ * tear may take an opening off it. */
 static const char *fault_of(const struct fitting *fitting, int index)
 {
     const struct opening *opening = &fitting->openings.list[index];
     struct fellows fellows = fellows_of(fitting, index);
     bool is_worn = fellows.threading >= UNTHREADED;
     bool is_branch = fellows.count >= 2 && opening->girth < trunk_girth * fellows.widest->girth;
-    if (fitting->wear[index].now >= UNTHREADED)
+    bool was_cut = fitting->drape->pieces.was_cut;
+    if (fitting->wear[index].now >= UNTHREADED || (was_cut && fitting->wear[index].was_worn))
         return NULL;
     if (fitting->wear[index].was_worn && (is_branch || !is_worn))
         return "an opening that has come off the body";
@@ -199,18 +201,34 @@ static bool is_flat(const struct faces *faces, const double *positions)
     return thickness <= flatness * size;
 }
 
+/* Each vertex of a cut falls back on its ancestor, which leaves one piece of each triangle. */
+static bool find_uncut_faces(struct pool *pool, const struct cloth_pieces *pieces, int vertex_count,
+                             struct faces *faces)
+{
+    const struct faces *cut = &pieces->welded.faces;
+    *faces = (struct faces){.vertex_count = vertex_count,
+                            .corners = TAKE(pool, int, 3 * (size_t)cut->count)};
+    for (size_t t = 0; faces->corners && t < (size_t)cut->count; t++) {
+        int *own = faces->corners + 3 * (size_t)faces->count;
+        for (size_t k = 0; k < 3; k++)
+            own[k] = pieces->welded.lowest[pieces->ancestors[cut->corners[3 * t + k]]];
+        faces->count += own[0] != own[1] && own[1] != own[2] && own[2] != own[0];
+    }
+    return faces->corners != NULL;
+}
+
 tulle_status tl_judge_limbs(struct judging *judging, struct drape *drape, tulle_error *error)
 {
     const struct pose *start = &drape->starts->objects[drape->index];
     struct fitting fitting = {.judging = judging, .drape = drape};
+    struct faces faces;
     drape->wrappings = TAKE(&judging->pool, enum wrapping, judging->wearer_count);
     if (!drape->wrappings)
         return OUT_OF_MEMORY(error);
-    /* A cloth that was cut or torn has other openings than it started with. */
-    if (judging->wearer_count == 0 || drape->pieces.is_rope || start->count != drape->now->count)
+    if (judging->wearer_count == 0 || drape->pieces.is_rope)
         return TULLE_OK;
-    if (tl_find_openings(&judging->pool, &drape->pieces.welded.faces, start->positions,
-                         &fitting.openings))
+    if (find_uncut_faces(&judging->pool, &drape->pieces, (int)start->count, &faces) &&
+        tl_find_openings(&judging->pool, &faces, start->positions, &fitting.openings))
         fitting.wear = TAKE(&judging->pool, struct wear, fitting.openings.count);
     if (!fitting.wear)
         return OUT_OF_MEMORY(error);
@@ -218,8 +236,7 @@ tulle_status tl_judge_limbs(struct judging *judging, struct drape *drape, tulle_
         measure_wear(&fitting, i);
         drape->is_garment |= fellows_of(&fitting, i).count > 0;
     }
-    drape->is_garment =
-        drape->is_garment && !is_flat(&drape->pieces.welded.faces, start->positions);
+    drape->is_garment = drape->is_garment && !is_flat(&faces, start->positions);
     for (int i = 0; i < fitting.openings.count; i++) {
         const char *fault = fault_of(&fitting, i);
         if (fault)

@@ -3,7 +3,18 @@
 #include "mesh/boundary.h"
 #include "scene/judging.h"
 
+/* Of the largest piece's area: a smaller one is a scrap, and no sheet. */
+#define LEAST_SHEET_SHARE 0.2
+/* Of its area: the least that a flat piece's projection has. */
+#define FLAT_SHARE 0.99
+
 enum { MOST_SAMPLES = 256 };
+
+/* Twice a piece's area, and the sum of its triangles' normals, each turned to one side. */
+struct extent {
+    double area;
+    v3 normal;
+};
 
 struct sorting {
     struct judging *judging;
@@ -13,6 +24,8 @@ struct sorting {
     /* At a piece's lowest vertex: */
     bool *kept;
     double *departures; /* m, from the kept pieces */
+    struct extent *extents;
+    int largest;
 };
 
 static bool is_astray(const struct sorting *sorting, int piece)
@@ -20,21 +33,39 @@ static bool is_astray(const struct sorting *sorting, int piece)
     return bucket_size(&sorting->vertices, piece) > 0 && !sorting->kept[piece];
 }
 
-/* Where nothing holds any piece, the largest stands for the garment. Loose ropes have none. */
-static bool keep_largest(struct sorting *sorting, double *areas)
+static void measure_extents(struct sorting *sorting)
 {
-    const struct raw_mesh *mesh = &sorting->drape->pieces.mesh;
-    int largest = 0;
-    for (size_t t = 0; t < (size_t)mesh->triangle_count; t++) {
-        int piece = sorting->drape->pieces.of_vertex[mesh->triangles[3 * t]];
-        areas[piece] += v3_length(face_normal(mesh->positions, mesh->triangles + 3 * t));
-        largest = areas[piece] > areas[largest] ? piece : largest;
+    const struct cloth_pieces *pieces = &sorting->drape->pieces;
+    for (size_t t = 0; t < (size_t)pieces->mesh.triangle_count; t++) {
+        const uint32_t *corners = pieces->mesh.triangles + 3 * t;
+        int piece = pieces->of_vertex[corners[0]];
+        struct extent *own = &sorting->extents[piece];
+        v3 normal = face_normal(pieces->mesh.positions, corners);
+        own->normal =
+            v3_add(own->normal, v3_scale(normal, copysign(1, v3_dot(own->normal, normal))));
+        own->area += v3_length(normal);
+        if (own->area > sorting->extents[sorting->largest].area)
+            sorting->largest = piece;
     }
-    sorting->kept[largest] = !sorting->drape->pieces.is_rope;
-    return sorting->kept[largest];
 }
 
-/* Keeps the pieces that are held, or that have stayed on a body. */
+static bool is_flat(const struct extent *extent)
+{
+    return v3_length(extent->normal) >= FLAT_SHARE * extent->area;
+}
+
+/* One of several sheets that share a mesh, as against a scrap or a part of a garment. */
+static bool is_loose_sheet(const struct sorting *sorting, int piece)
+{
+    const struct cloth_pieces *pieces = &sorting->drape->pieces;
+    const struct extent *own = &sorting->extents[piece];
+    const struct extent *largest = &sorting->extents[sorting->largest];
+    return !pieces->has_hold && !pieces->is_rope && is_flat(largest) && is_flat(own) &&
+           own->area >= LEAST_SHEET_SHARE * largest->area;
+}
+
+/* Keeps the pieces that are held, or that have stayed on a body, and loose sheets that were on
+ * none. */
 static tulle_status keep_held(struct sorting *sorting, bool *any, tulle_error *error)
 {
     struct judging *judging = sorting->judging;
@@ -46,7 +77,8 @@ static tulle_status keep_held(struct sorting *sorting, bool *any, tulle_error *e
             continue;
         if (!sorting->drape->pieces.held[piece])
             TRY(tl_slip_of(judging, sorting->drape, list, &slip, error));
-        sorting->kept[piece] = slip <= judging->scene->plan.limits.slip;
+        sorting->kept[piece] =
+            isnan(slip) ? is_loose_sheet(sorting, piece) : slip <= judging->scene->plan.limits.slip;
         *any |= sorting->kept[piece];
     }
     return TULLE_OK;
@@ -60,11 +92,8 @@ static bool mesh_kept(const struct sorting *sorting, struct pool *pool, struct r
     int count = 0;
     for (int i = 0; corners && i < 3 * pieces->mesh.triangle_count; i++) {
         uint32_t v = pieces->mesh.triangles[i];
-        if (!sorting->kept[pieces->of_vertex[v]])
-            continue;
-        while (v >= sorting->start->count)
-            v = pieces->parents[v];
-        corners[count++] = v;
+        if (sorting->kept[pieces->of_vertex[v]])
+            corners[count++] = (uint32_t)pieces->ancestors[v];
     }
     *kept = (struct raw_mesh){.vertex_count = (int)sorting->start->count,
                               .triangle_count = count / 3,
@@ -142,18 +171,21 @@ tulle_status tl_judge_pieces(struct judging *judging, const struct drape *drape,
                               .drape = drape,
                               .start = start,
                               .kept = TAKE(pool, bool, start->count),
-                              .departures = TAKE(pool, double, start->count)};
-    double *areas = TAKE(pool, double, start->count);
-    if (!sorting.kept || !sorting.departures || !areas ||
+                              .departures = TAKE(pool, double, start->count),
+                              .extents = TAKE(pool, struct extent, start->count)};
+    if (!sorting.kept || !sorting.departures || !sorting.extents ||
         !tl_buckets_fill(pool, drape->pieces.of_vertex, (int)start->count, (int)start->count,
                          &sorting.vertices))
         return OUT_OF_MEMORY(error);
     if (count_astray(&sorting) < 2)
         return TULLE_OK;
     bool any = false;
+    measure_extents(&sorting);
     TRY(keep_held(&sorting, &any, error));
-    if (!any && !keep_largest(&sorting, areas))
+    /* Where none is kept, the largest stands for the garment. Loose ropes have none. */
+    if (!any && drape->pieces.is_rope)
         return TULLE_OK;
+    sorting.kept[sorting.largest] |= !any;
     for (any = true; any && count_astray(&sorting) > 0;)
         if (!keep_near(&sorting, &any))
             return OUT_OF_MEMORY(error);

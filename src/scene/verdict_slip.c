@@ -200,6 +200,26 @@ static double fall_beside(struct measuring *measuring)
     return slip_of_upper_half(measuring);
 }
 
+/* m: how far keys have carried the pins of a cloth that is no garment, such as a hoisted flag. */
+static double keyed_travel(const struct drape *drape, const struct scene_pose *start)
+{
+    const struct object_plan *plan = drape->plan;
+    const struct pose *then = &start->objects[drape->index];
+    double furthest = 0;
+    for (size_t i = 0; !drape->is_garment && i < plan->pin_count; i++) {
+        const struct pin_plan *pin = &plan->pins[i];
+        if (pin->frees || (pin->motion.key_count < 2 && plan->motion.key_count < 2))
+            continue;
+        for (size_t k = 0; k < pin->selection.count; k++) {
+            size_t v = pin->selection.vertices[k];
+            if (v < then->count)
+                furthest = fmax(furthest, v3_distance(v3_at(then->positions, v),
+                                                      v3_at(drape->now->positions, v)));
+        }
+    }
+    return furthest;
+}
+
 static void keep_worst(struct judging *judging, const struct drape *drape, double slip,
                        const char *verb, const char *where)
 {
@@ -221,7 +241,8 @@ tulle_status tl_judge_slip(struct judging *judging, const struct drape *drape, t
                                 ? "on the body, from where its pattern placed it"
                             : i + 1 < drape->start_count ? "on the body, since before the run-up"
                                                          : "on the body";
-        keep_worst(judging, drape, slip_since(&measuring, &drape->starts[i]), "slipped", where);
+        double slip = slip_since(&measuring, &drape->starts[i]);
+        keep_worst(judging, drape, slip - keyed_travel(drape, &drape->starts[i]), "slipped", where);
     }
     keep_worst(judging, drape, fall_beside(&measuring), "fallen", "and is on no body");
     return TULLE_OK;

@@ -3,15 +3,31 @@
 #include "mesh/sets.h"
 #include "world/skin.h"
 
+static void join_triangles(const uint32_t *corners, size_t count, int *sets)
+{
+    for (size_t i = 0; i < 3 * count; i++)
+        join_sets(sets, (int)corners[i], (int)corners[i - i % 3]);
+}
+
 /* A cut or a tear parts nothing here, since each vertex that it makes joins those it came from. */
 static void join_cloth(const struct model_object *model, const int *lowest, int *sets)
 {
-    for (int i = 0; i < 3 * model->mesh.triangle_count; i++)
-        join_sets(sets, (int)model->mesh.triangles[i], (int)model->mesh.triangles[i - i % 3]);
+    join_triangles(model->mesh.triangles, (size_t)model->mesh.triangle_count, sets);
     for (int v = 0; v < model->mesh.vertex_count; v++) {
         join_sets(sets, v, lowest[v]);
         for (int k = 0; v >= model->original_count && k < 2; k++)
             join_sets(sets, v, (int)model->lineage[v - model->original_count].ends[k]);
+    }
+}
+
+static void find_ancestors(const struct model_object *model, int *ancestors)
+{
+    for (int v = 0; v < model->original_count; v++)
+        ancestors[v] = v;
+    for (int v = model->original_count; v < model->mesh.vertex_count; v++) {
+        const uint32_t *ends = model->lineage[v - model->original_count].ends;
+        int one = ancestors[ends[0]], other = ancestors[ends[1]];
+        ancestors[v] = one < other ? one : other;
     }
 }
 
@@ -55,7 +71,8 @@ static void add_pins(const struct object *cloth, bool *held)
                   field_at(model.fields[ATTRIBUTE_ANCHOR_STIFFNESS], v, 0) > 0;
 }
 
-tulle_status tl_find_pieces(const tulle_world *world, tulle_object handle, struct pool *pool,
+tulle_status tl_find_pieces(const tulle_world *world, tulle_object handle,
+                            const tulle_object_def *def, struct pool *pool,
                             struct cloth_pieces *pieces, tulle_error *error)
 {
     struct object *cloth = NULL;
@@ -65,15 +82,19 @@ tulle_status tl_find_pieces(const tulle_world *world, tulle_object handle, struc
     int *sets = take_sets(pool, mesh->vertex_count);
     *pieces = (struct cloth_pieces){.mesh = *mesh,
                                     .is_rope = cloth->is_rope,
+                                    .was_cut = cloth->was_cut ||
+                                               mesh->vertex_count > model->original_count,
+                                    .original_count = (size_t)model->original_count,
                                     .of_vertex = tl_take_unset(pool, mesh->vertex_count),
-                                    .parents = TAKE(pool, uint32_t, mesh->vertex_count),
+                                    .ancestors = TAKE(pool, int, mesh->vertex_count),
                                     .held = TAKE(pool, bool, mesh->vertex_count)};
-    if (!sets || !pieces->of_vertex || !pieces->parents || !pieces->held ||
+    if (!sets || !pieces->of_vertex || !pieces->ancestors || !pieces->held ||
         !tl_weld(pool, mesh, &pieces->welded))
         return OUT_OF_MEMORY(error);
-    for (int v = model->original_count; v < mesh->vertex_count; v++)
-        pieces->parents[v] = model->lineage[v - model->original_count].ends[0];
+    find_ancestors(model, pieces->ancestors);
     join_cloth(model, pieces->welded.lowest, sets);
+    if (def->vertex_count == pieces->original_count)
+        join_triangles(def->triangles, def->triangle_count, sets);
     add_pins(cloth, pieces->held);
     add_bonds(world, cloth, sets, pieces->held);
     for (int i = 0; i < 3 * mesh->triangle_count; i++) {

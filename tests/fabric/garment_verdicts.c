@@ -127,6 +127,28 @@ START_TEST(only_a_sleeve_without_an_arm_counts_as_empty)
 }
 END_TEST
 
+#define NICK(x, y, z)                                                                              \
+    "'events': [{'time': 0, 'cut': {'object': 'top', 'center': [" x ", " y ", " z "], "            \
+    "'normal': [1, 0.3, 0], 'radius': 0.07}}], "
+
+START_TEST(a_cut_neither_hides_an_empty_sleeve_nor_makes_an_opening)
+{
+    struct stage stage = stage_scene("{" QUICK NICK(
+        "0.41", "-0.35", "0.06") "'gravity': [0, 0, 0], 'objects': [" GARMENT("") "," BODY "]}");
+    write_blocks(&stage, "body.obj", fits[_i].body, 1);
+    write_blocks(&stage, "top.obj", fits[_i].shirt, 3);
+    tulle_scene *scene = load_on_reference(&stage);
+    tulle_object top = tulle_scene_object_at(scene, 0)->handle;
+    size_t before = 0, after = 0;
+    ASSERT_OK(tulle_count(tulle_scene_world(scene), top, &before, NULL, &error));
+    step_scene(scene, 1);
+    ASSERT_OK(tulle_count(tulle_scene_world(scene), top, &after, NULL, &error));
+    ck_assert_uint_gt(after, before);
+    ck_assert_uint_eq(judge(scene).empty_openings, fits[_i].empty);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(an_arm_that_leaves_its_sleeve_fails_unless_the_limits_allow_it)
 {
     struct stage stage = stage_scene(
@@ -178,6 +200,7 @@ static const struct {
 } falls[] = {
     {FALLING("", FREE("") "," POLE), NARROW, 3, 6, "has slipped"},
     {FALLING("", FREE("") "," POLE), NARROW, 3, 2, NULL},
+    {FALLING(NICK("0.05", "-0.11", "0.06"), FREE("") "," POLE), NARROW, 3, 6, "has slipped"},
     {FALLING("", FREE(", 'translate': [-0.08, 0, 0]") "," POLE), WIDE, 7, 6, "has slipped"},
     {FALLING("'run_up': 0.6, ", FREE("") "," POLE), NARROW, 3, 1, "since before the run-up"},
     {FALLING("", FREE("") "," LIMB), NARROW, 3, 6, "has slipped"},
@@ -247,6 +270,65 @@ START_TEST(a_piece_that_nothing_holds_is_dropped_and_named)
     ck_assert_msg(verdict.passed == !scraps[_i].reason, "%s", verdict.reasons);
     if (scraps[_i].reason)
         ASSERT_CONTAINS(verdict.reason, scraps[_i].reason);
+}
+END_TEST
+
+#define SQUARE_AT_REST "v 0 0 0\nv 0.3 0 0\nv 0.3 0 0.3\nv 0 0 0.3\nf 1 2 3 4\n"
+
+/* The first piece lands on a box, and the second falls past it. */
+START_TEST(loose_sheets_may_part_but_a_scrap_is_dropped)
+{
+    static const char *const meshes[] = {
+        SQUARE_AT_REST "v 0.6 0 0\nv 0.8 0 0\nv 0.8 0 0.2\nv 0.6 0 0.2\nf 5 6 7 8\n",
+        SQUARE_AT_REST "v 0.6 0 0\nv 0.7 0 0\nv 0.7 0 0.1\nv 0.6 0 0.1\nf 5 6 7 8\n",
+        SQUARE_AT_REST "v 0.6 0 0\nv 0.8 0 0\nv 0.8 0.2 0.2\nv 0.6 0 0.2\nf 5 6 7\nf 5 7 8\n"};
+    struct stage stage = stage_scene(FALLING(
+        "", FREE("") "," COLLIDER(", 'box': {'center': [0, -0.2, 0], 'size': [0.8, 0.3, 0.8]}")));
+    write_text(path_in(stage.folder.text, "top.obj").text, meshes[_i]);
+    ck_assert_uint_eq(judge_after(&stage, 10).dropped_pieces, _i > 0);
+}
+END_TEST
+
+#define RISING "'keys': [{'time': 0}, {'time': 0.5, 'translate': [0, 0.5, 0]}]"
+#define SINKING "'keys': [{'time': 0}, {'time': 0.5, 'translate': [0, -0.5, 0]}]"
+
+/* A flag hangs before a wall. It is hoisted in two ways, or the wall leaves it. */
+START_TEST(the_travel_of_keyed_pins_is_no_slip)
+{
+    static const char *const scenes[] = {
+        "{" QUICK "'objects': [" FREE(", 'pins': [{'vertices': [0, 1], " RISING "}]") "," BODY "]}",
+        "{" QUICK "'objects': [" FREE(", 'pins': [{'vertices': [0, 1]}], " RISING) "," BODY "]}",
+        "{" QUICK "'objects': [" FREE(", 'pins': [{'vertices': [0, 1]}]") "," COLLIDER(
+            ", 'mesh': 'body.obj', " SINKING) "]}"};
+    struct stage stage = stage_scene(scenes[_i]);
+    write_text(path_in(stage.folder.text, "top.obj").text,
+               "v 0 0 0\nv 0.3 0 0\nv 0.3 -0.3 0\nv 0 -0.3 0\nf 1 2 3 4\n");
+    write_text(path_in(stage.folder.text, "body.obj").text,
+               "v -1 1 0.03\nv 1 1 0.03\nv 1 -1 0.03\nv -1 -1 0.03\nf 1 2 3 4\n");
+    tulle_verdict verdict = judge_after(&stage, 10);
+    ck_assert_msg(verdict.passed == (_i < 2), "%s", verdict.reasons);
+    ck_assert_double_eq_tol(verdict.slip, _i < 2 ? 0 : 0.47, 0.01);
+}
+END_TEST
+
+/* A strip of three squares hangs from its top, and loses the middle one. */
+START_TEST(what_a_cut_takes_off_by_deleting_triangles_is_not_dropped)
+{
+    struct stage stage =
+        stage_scene(HUNG("'events': [{'time': 0, 'cut': {'object': 'top', 'mode': 'remove', "
+                         "'center': [0, -0.15, 0], 'normal': [0, 1, 0], 'radius': 0.3}}], ",
+                         "0, 1"));
+    write_text(path_in(stage.folder.text, "top.obj").text,
+               "v 0 0 0\nv 0.1 0 0\nv 0 -0.1 0\nv 0.1 -0.1 0\nv 0 -0.2 0\nv 0.1 -0.2 0\n"
+               "v 0 -0.3 0\nv 0.1 -0.3 0\nf 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\n");
+    tulle_scene *scene = load_on_reference(&stage);
+    step_scene(scene, 8);
+    double corner[3];
+    ASSERT_OK(tulle_get_positions(tulle_scene_world(scene), tulle_scene_object_at(scene, 0)->handle,
+                                  7, 1, corner, &error));
+    ck_assert_double_lt(corner[1], -0.8);
+    ck_assert(judge(scene).passed);
+    tulle_scene_destroy(scene);
 }
 END_TEST
 
@@ -373,12 +455,17 @@ Suite *garment_verdicts_suite(void)
     Suite *suite = suite_create("garment_verdicts");
     TCase *tests = add_case(suite, "quick", NULL);
     tcase_add_loop_test(tests, only_a_sleeve_without_an_arm_counts_as_empty, 0, COUNT_OF(fits));
+    tcase_add_loop_test(tests, a_cut_neither_hides_an_empty_sleeve_nor_makes_an_opening, 0,
+                        COUNT_OF(fits));
     tcase_add_loop_test(tests, an_arm_that_leaves_its_sleeve_fails_unless_the_limits_allow_it, 0,
                         2);
     tcase_add_loop_test(tests, a_garment_that_slides_off_fails_and_a_sheet_that_is_dropped_passes,
                         0, COUNT_OF(falls));
     tcase_add_loop_test(tests, a_piece_that_nothing_holds_is_dropped_and_named, 0,
                         COUNT_OF(scraps));
+    tcase_add_loop_test(tests, loose_sheets_may_part_but_a_scrap_is_dropped, 0, 3);
+    tcase_add_loop_test(tests, the_travel_of_keyed_pins_is_no_slip, 0, 3);
+    tcase_add_test(tests, what_a_cut_takes_off_by_deleting_triangles_is_not_dropped);
     tcase_add_loop_test(tests, stitched_panels_are_one_piece_and_a_loose_strand_is_its_own, 0, 3);
     tcase_add_test(tests,
                    a_garment_that_sinks_while_it_is_sewn_fails_alike_when_cooked_and_resumed);
