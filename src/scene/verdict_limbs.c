@@ -9,8 +9,9 @@ static const double trunk_girth = 1.2;
 static const double flatness = 0.05;
 
 struct wear {
-    bool was_worn; /* at any start */
-    double now;    /* the best threading of its rings */
+    bool was_worn;  /* at any start */
+    double now;     /* the best threading of its rings */
+    bool is_proven; /* a closed section is threaded, now or at any start */
 };
 
 struct fitting {
@@ -24,7 +25,8 @@ struct fitting {
 struct fellows {
     int count;
     const struct opening *widest;
-    double threading; /* the most of any, now */
+    double threading;  /* the most of any, now */
+    bool is_on_a_limb; /* one is threaded, and that is proven */
 };
 
 static struct fellows fellows_of(const struct fitting *fitting, int index)
@@ -36,6 +38,7 @@ static struct fellows fellows_of(const struct fitting *fitting, int index)
             continue;
         fellows.count++;
         fellows.threading = fmax(fellows.threading, fitting->wear[i].now);
+        fellows.is_on_a_limb |= fitting->wear[i].now >= THREADED && fitting->wear[i].is_proven;
         if (!fellows.widest || list[i].girth > fellows.widest->girth)
             fellows.widest = &list[i];
     }
@@ -69,14 +72,16 @@ static struct passage passage_of(const struct fitting *fitting, const struct rin
                : (struct passage){0};
 }
 
-/* The garment has the benefit of any doubt: an open section counts now, but not at a start. */
-static double threading_on(const struct fitting *fitting, const struct opening *opening,
-                           const struct scene_pose *pose, size_t wearer)
+/* The best of an opening's rings. The garment has the benefit of any doubt: an open section shows
+ * that an opening is not empty, but only a closed one that it is worn. */
+static struct passage threading_on(const struct fitting *fitting, const struct opening *opening,
+                                   const struct scene_pose *pose, size_t wearer)
 {
-    double best = 0;
-    for (int k = 0; k < OPENING_RINGS && best < THREADED; k++) {
+    struct passage best = {0};
+    for (int k = 0; k < OPENING_RINGS && best.best_closed < THREADED; k++) {
         struct passage passage = passage_of(fitting, &opening->rings[k], pose, wearer);
-        best = fmax(best, pose == &fitting->judging->now ? passage.best : passage.best_closed);
+        best.best = fmax(best.best, passage.best);
+        best.best_closed = fmax(best.best_closed, passage.best_closed);
     }
     return best;
 }
@@ -105,15 +110,19 @@ static void measure_wear(struct fitting *fitting, int index)
             continue;
         double best = 0;
         for (size_t i = 0; i < drape->start_count && !(wear->was_worn && best >= THREADED); i++) {
-            double threading = threading_on(fitting, opening, &drape->starts[i], w);
+            double threading = threading_on(fitting, opening, &drape->starts[i], w).best_closed;
             best = fmax(best, threading);
             wear->was_worn |= !is_lone && threading >= THREADED &&
                               was_round_limb(fitting, opening, &drape->starts[i], w);
         }
         if (best > 0 && drape->wrappings[w] != ENCIRCLED)
             drape->wrappings[w] = best >= THREADED && !is_lone ? ENCIRCLED : WRAPPED;
-        if (!is_lone && wear->now < THREADED)
-            wear->now = fmax(wear->now, threading_on(fitting, opening, &judging->now, w));
+        wear->is_proven |= best >= THREADED;
+        if (is_lone || (wear->now >= THREADED && wear->is_proven))
+            continue;
+        struct passage now = threading_on(fitting, opening, &judging->now, w);
+        wear->now = fmax(wear->now, now.best);
+        wear->is_proven |= now.best_closed >= THREADED;
     }
 }
 
@@ -151,8 +160,7 @@ static const char *fault_of(const struct fitting *fitting, int index)
         return NULL;
     if (fitting->wear[index].was_worn && (is_branch || !is_worn))
         return "an opening that has come off the body";
-    if (is_branch && opening->is_tube &&
-        (fellows.threading >= THREADED || was_sewn_for_a_figure(fitting)))
+    if (is_branch && opening->is_tube && (fellows.is_on_a_limb || was_sewn_for_a_figure(fitting)))
         return "a sleeve or leg with no limb in it";
     if (is_branch && has_arms_inside(fitting, fellows.widest))
         return "an empty opening, and an arm sewn in";

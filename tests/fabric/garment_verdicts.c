@@ -180,6 +180,16 @@ START_TEST(an_arm_that_leaves_its_sleeve_fails_unless_the_limits_allow_it)
 }
 END_TEST
 
+/* The shirt's front is sunk in a post, as coarse cloth may be where it lies on a prop. */
+START_TEST(a_prop_that_only_cuts_into_a_shirt_does_not_wear_it)
+{
+    struct stage stage = stage_scene(SCENE(GARMENT("") "," COLLIDER(
+        ", 'capsule': {'from': [0.42, -0.4, 0.04], 'to': [0.42, -0.9, 0.04], 'radius': 0.05}")));
+    write_blocks(&stage, "top.obj", SHIRT(WAIST), 3);
+    ck_assert_uint_eq(judge_after(&stage, 0).empty_openings, 0);
+}
+END_TEST
+
 /* The tubes stand about x = 0.06. */
 #define NARROW ROWS("ooo", "bbb", "bbb", "ooo")
 #define WIDE ROWS("ooooooo", "bbbbbbb", "bbbbbbb", "ooooooo")
@@ -466,6 +476,7 @@ Suite *garment_verdicts_suite(void)
     tcase_add_loop_test(tests, loose_sheets_may_part_but_a_scrap_is_dropped, 0, 3);
     tcase_add_loop_test(tests, the_travel_of_keyed_pins_is_no_slip, 0, 3);
     tcase_add_test(tests, what_a_cut_takes_off_by_deleting_triangles_is_not_dropped);
+    tcase_add_test(tests, a_prop_that_only_cuts_into_a_shirt_does_not_wear_it);
     tcase_add_loop_test(tests, stitched_panels_are_one_piece_and_a_loose_strand_is_its_own, 0, 3);
     tcase_add_test(tests,
                    a_garment_that_sinks_while_it_is_sewn_fails_alike_when_cooked_and_resumed);
