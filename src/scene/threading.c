@@ -151,14 +151,30 @@ static int join_neighbours(struct threading *threading, int index)
     return count;
 }
 
+/* All three edges of a triangle pass through the fan only where the ring is sunk in it. */
+static bool forks_at(const struct threading *threading, int index)
+{
+    const struct edge_table *edges = &threading->edges;
+    int edge = threading->piercings[index].edge;
+    for (int i = 0; i < bucket_size(&edges->sides, edge); i++) {
+        int side = bucket_items(&edges->sides, edge)[i], count = 0;
+        for (int k = 0; k < 3; k++)
+            count += threading->piercing_of[edges->of_side[side - side % 3 + k]] >= 0;
+        if (count == 3)
+            return true;
+    }
+    return false;
+}
+
 struct section_shape {
     v3 centre;
     double radius, gap; /* the gap is between its loose ends */
+    bool forks;
 };
 
 static struct section_shape shape_of(struct threading *threading, int section)
 {
-    struct section_shape shape = {{0, 0, 0}, 0, 0};
+    struct section_shape shape = {0};
     const v3 *loose_end = NULL;
     for (int i = section, count = 0; i < threading->count; i++)
         if (lowest_in_set(threading->sections, i) == section)
@@ -168,6 +184,7 @@ static struct section_shape shape_of(struct threading *threading, int section)
         if (lowest_in_set(threading->sections, i) != section)
             continue;
         shape.radius = fmax(shape.radius, v3_distance(*point, shape.centre));
+        shape.forks |= forks_at(threading, i);
         if (join_neighbours(threading, i) >= 2)
             continue;
         loose_end = loose_end ? loose_end : point;
@@ -230,7 +247,7 @@ struct passage tl_passage_through(struct threading *threading, const double *bod
         double reach =
             fmin(reach_of(threading, section, &shape, 0), reach_of(threading, section, &shape, 1));
         passage.best = fmax(passage.best, reach);
-        if (shape.gap > 0)
+        if (shape.gap > 0 || shape.forks)
             continue;
         passage.best_closed = fmax(passage.best_closed, reach);
         passage.limb_count += reach >= THREADED;

@@ -1,5 +1,6 @@
 /* The verdict on garments that drop a piece, slide off, or are not on their limbs. */
 #include "base/pool.h"
+#include "scene/threading.h"
 #include "tests/rig/rig_support.h"
 
 #include <stdio.h>
@@ -187,6 +188,47 @@ START_TEST(a_prop_that_only_cuts_into_a_shirt_does_not_wear_it)
         ", 'capsule': {'from': [0.42, -0.4, 0.04], 'to': [0.42, -0.9, 0.04], 'radius': 0.05}")));
     write_blocks(&stage, "top.obj", SHIRT(WAIST), 3);
     ck_assert_uint_eq(judge_after(&stage, 0).empty_openings, 0);
+}
+END_TEST
+
+/* Rings lie round the top of a dome, crumpled in many ways, and some are sunk in it. */
+START_TEST(a_ring_that_is_sunk_in_a_bulge_proves_no_limb)
+{
+    enum { SIDES = 12, SIDE = 21, CORNERS = 6 * (SIDE - 1) * (SIDE - 1) };
+    double body[3 * SIDE * SIDE];
+    uint32_t corners[CORNERS], *next = corners;
+    for (uint32_t v = 0; v < SIDE * SIDE; v++) {
+        uint32_t column = v % SIDE, row = v / SIDE;
+        double x = 0.1 * column - 1, z = 0.1 * row - 1;
+        v3_put(body, v, (v3){x, 0.09 - x * x - z * z, z});
+        const uint32_t quad[] = {v, v + 1, v + SIDE, v + 1, v + SIDE + 1, v + SIDE};
+        for (size_t k = 0; column + 1 < SIDE && row + 1 < SIDE && k < COUNT_OF(quad); k++)
+            *next++ = quad[k];
+    }
+    struct raw_mesh mesh = {.vertex_count = SIDE * SIDE,
+                            .triangle_count = CORNERS / 3,
+                            .positions = body,
+                            .triangles = corners};
+    struct pool pool = {0};
+    struct threading *threading = tl_prepare_threading(&pool, &mesh);
+    ck_assert_ptr_nonnull(threading);
+    double cloth[3 * SIDES];
+    int edges[SIDES][2];
+    for (int turn = 0; turn < 10000; turn++) {
+        for (int i = 0; i < SIDES; i++) {
+            double angle = 2 * M_PI * i / SIDES + 0.1 * turn,
+                   radius = 0.4 + 0.1 * sin(7 * turn + 3 * i * i);
+            v3_put(
+                cloth, (size_t)i,
+                (v3){radius * cos(angle), 0.25 * sin(11 * turn + 5 * i * i), radius * sin(angle)});
+            edges[i][0] = i;
+            edges[i][1] = (i + 1) % SIDES;
+        }
+        struct passage passage =
+            tl_passage_through(threading, body, &(struct ring){SIDES, edges}, cloth);
+        ck_assert_msg(passage.best_closed < THREADED, "turn %d", turn);
+    }
+    tl_pool_free(&pool);
 }
 END_TEST
 
@@ -477,6 +519,7 @@ Suite *garment_verdicts_suite(void)
     tcase_add_loop_test(tests, the_travel_of_keyed_pins_is_no_slip, 0, 3);
     tcase_add_test(tests, what_a_cut_takes_off_by_deleting_triangles_is_not_dropped);
     tcase_add_test(tests, a_prop_that_only_cuts_into_a_shirt_does_not_wear_it);
+    tcase_add_test(tests, a_ring_that_is_sunk_in_a_bulge_proves_no_limb);
     tcase_add_loop_test(tests, stitched_panels_are_one_piece_and_a_loose_strand_is_its_own, 0, 3);
     tcase_add_test(tests,
                    a_garment_that_sinks_while_it_is_sewn_fails_alike_when_cooked_and_resumed);
