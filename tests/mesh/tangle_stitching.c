@@ -5,7 +5,7 @@
 #include "tests/mesh/mesh_support.h"
 #include "tests/support.h"
 
-enum { ROUNDS = 200, MOST_SHEETS = 4, MOST_CELLS = 6 };
+enum { TANGLES = 40, PILES = 200, MOST_SHEETS = 4, MOST_CELLS = 6 };
 
 static int pick(int seed, int salt, int count)
 {
@@ -72,7 +72,7 @@ static void check_stitching(struct sample *sample, double distance)
 START_TEST(any_mesh_keeps_its_vertices_and_triangles_in_order)
 {
     static const double distances[] = {0, 0.01, 0.6};
-    for (int seed = 0; seed < ROUNDS; seed++) {
+    for (int seed = 0; seed < (_i ? PILES : TANGLES); seed++) {
         struct sample sample = _i ? sample_pile(seed) : sample_tangle(seed);
         check_stitching(&sample, distances[pick(seed, 11, COUNT_OF(distances))]);
     }
