@@ -6,6 +6,9 @@
 /* The cosine of the widest angle at which a seam folds back: 60 degrees. */
 static const double least_fold = 0.5;
 
+/* A sheet of fewer triangles within one piece is a flaw of a welded seam, and is left alone. */
+enum { FEWEST_TRIANGLES = 6 };
+
 enum edge_kind { EDGE_BORDER, EDGE_FOLDED_SEAM, EDGE_OPEN_SEAM, EDGE_INNER, EDGE_JUNCTION };
 
 struct search {
@@ -18,6 +21,7 @@ struct search {
     struct edge_table edges;
     int *pieces;   /* of each triangle; a piece is sheets, joined further within each panel */
     double *areas; /* of each sheet, doubled */
+    int *sizes;    /* of each sheet, in triangles */
     int sheet_count;
     struct nearest_tree tree;
     int *nearby;
@@ -52,7 +56,8 @@ static bool find_sheets(struct search *search)
     int *sheets = search->found->sheets = take_sets(search->pool, count);
     search->pieces = take_sets(search->pool, count);
     search->areas = TAKE(search->pool, double, count);
-    if (!sheets || !search->pieces || !search->areas ||
+    search->sizes = TAKE(search->pool, int, count);
+    if (!sheets || !search->pieces || !search->sizes || !search->areas ||
         !tl_edges_find(search->pool, search->faces, &search->edges))
         return false;
     for (int edge = 0; edge < search->edges.count; edge++) {
@@ -67,6 +72,7 @@ static bool find_sheets(struct search *search)
     for (int t = 0; t < count; t++) {
         sheets[t] = lowest_in_set(sheets, t);
         search->pieces[t] = lowest_in_set(search->pieces, t);
+        search->sizes[sheets[t]]++;
         search->sheet_count += sheets[t] == t;
         v3 origin = corner_place(search, 3 * t);
         search->areas[sheets[t]] +=
@@ -90,7 +96,9 @@ static int find_host(const struct search *search, int own, v3 point, int vertex,
         int other = search->nearby[i], sheet = found->sheets[other];
         double gap = tl_nearest_in_triangle(&search->surface, other, point).distance;
         bool may_host = search->pieces[other] != search->pieces[own] ||
-                        (sheet != found->sheets[own] && gap <= search->touching);
+                        (sheet != found->sheets[own] && gap <= search->touching &&
+                         search->sizes[sheet] >= FEWEST_TRIANGLES &&
+                         search->sizes[found->sheets[own]] >= FEWEST_TRIANGLES);
         if (vertex >= 0 && search->vertex_in[sheet] == vertex)
             gap += 2 * reach;
         if (may_host && found->roles[other] != TRIANGLE_LIES_FLAT && gap < nearest) {

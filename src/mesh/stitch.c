@@ -312,6 +312,7 @@ static bool mirror_fronts(const struct stitching *stitching, struct stitched *st
     uint32_t *back_vertex = TAKE(stitching->pool, uint32_t, raw->vertex_count);
     if (!back_vertex)
         return false;
+    stitched->triangle_count = raw->triangle_count;
     memcpy(stitched->triangles, raw->triangles, raw->triangle_count * sizeof(uint32_t[3]));
     for (int i = 0; i < 3 * raw->triangle_count; i++)
         if (front_of[i / 3] >= 0)
@@ -323,21 +324,54 @@ static bool mirror_fronts(const struct stitching *stitching, struct stitched *st
     return true;
 }
 
+/* Only a vertex that a triangle uses is welded. So each that has lost its triangles gets one
+ * without area, and goes on following the vertex that it coincides with. */
+static bool keep_in_use(const struct stitching *stitching, struct stitched *stitched)
+{
+    const struct raw_mesh *raw = stitching->raw;
+    size_t count = (size_t)stitched->triangle_count, room = count + raw->vertex_count;
+    bool *used = TAKE(stitching->pool, bool, raw->vertex_count);
+    uint32_t *triangles = TAKE(stitching->pool, uint32_t, 3 * room);
+    uint32_t *parents = TAKE(stitching->pool, uint32_t, room);
+    if (!used || !triangles || !parents)
+        return false;
+    memcpy(triangles, stitched->triangles, count * sizeof(uint32_t[3]));
+    memcpy(parents, stitched->parents, count * sizeof *parents);
+    for (size_t i = 0; i < 3 * count; i++)
+        used[triangles[i]] = true;
+    for (int i = 0; i < 3 * raw->triangle_count; i++) {
+        uint32_t vertex = raw->triangles[i];
+        if (used[vertex])
+            continue;
+        used[vertex] = true;
+        for (size_t k = 0; k < 3; k++)
+            triangles[3 * count + k] = vertex;
+        parents[count++] = (uint32_t)i / 3;
+    }
+    *stitched = (struct stitched){stitched->positions, (int)count, triangles, parents};
+    return true;
+}
+
 static bool stitch_cloth(struct stitching *stitching, double edge, struct stitched *stitched)
 {
     const struct raw_mesh *raw = stitching->raw;
     double asked = stitching->distance, touching = fmin(touching_gap, touching_share * edge);
     stitching->distance = fmax(asked, fmin(rounding * edge, touching));
-    if (!join_all(stitching, stitched) || !collapse_dropped(stitching, stitched) ||
-        !tl_topstitch(stitching->pool, raw, touching, asked, stitched))
+    if (!join_all(stitching, stitched))
         return false;
     bool retiled = stitched->triangle_count > raw->triangle_count;
+    if (!collapse_dropped(stitching, stitched) || !keep_in_use(stitching, stitched))
+        return false;
+    int before = stitched->triangle_count;
+    if (!tl_topstitch(stitching->pool, raw, touching, asked, stitched))
+        return false;
+    retiled |= stitched->triangle_count > before;
     for (int t = 0; t < stitching->welded.faces.count; t++) {
         size_t first = 3 * (size_t)stitching->welded.user_triangle[t];
         retiled |=
             memcmp(stitched->triangles + first, raw->triangles + first, sizeof(uint32_t[3])) != 0;
     }
-    return retiled || mirror_fronts(stitching, stitched);
+    return (retiled || mirror_fronts(stitching, stitched)) && keep_in_use(stitching, stitched);
 }
 
 tulle_status tl_stitch(struct pool *pool, const struct raw_mesh *raw, double distance,

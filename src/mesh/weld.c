@@ -117,17 +117,16 @@ static int *group_by_position(struct pool *pool, const struct raw_mesh *raw, int
     return table ? group : NULL;
 }
 
-/* Adds to `may_weld`, which starts as the vertices of the borders. */
+/* Adds to `may_weld`, which starts as the vertices of the borders. A vertex that no triangle uses
+ * is never welded: its pin or paint may be meant for another part of the file. */
 static void add_inner_vertices(const struct raw_mesh *raw, const int *group, int count,
                                bool *group_has_border, bool *may_weld)
 {
-    for (int v = 0; v < count; v++) {
+    for (int v = 0; v < count; v++)
         group_has_border[group[v]] |= may_weld[v];
-        may_weld[v] |= raw->welding == WELD_ALL;
-    }
-    for (int i = 0; raw->welding == WELD_ONTO_BORDERS && i < 3 * raw->triangle_count; i++) {
+    for (int i = 0; raw->welding != WELD_BORDERS && i < 3 * raw->triangle_count; i++) {
         int v = (int)raw->triangles[i];
-        may_weld[v] |= v < count && group_has_border[group[v]];
+        may_weld[v] |= v < count && (raw->welding == WELD_ALL || group_has_border[group[v]]);
     }
 }
 

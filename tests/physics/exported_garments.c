@@ -227,6 +227,23 @@ START_TEST(a_cut_parts_both_sides_of_a_sheet)
 }
 END_TEST
 
+/* As where a glTF's primitives share their positions, and one of them is pinned whole. */
+START_TEST(a_pin_on_a_vertex_without_triangles_holds_no_cloth)
+{
+    struct garment_mesh mesh = panel();
+    size_t count = mesh.vertex_count, triangles = mesh.triangle_count;
+    add_grid(&mesh, (struct grid){PANEL, .size = panel_size});
+    mesh.triangle_count = triangles;
+    struct stage stage = stage_garment(&mesh, "", "");
+    tulle_scene *scene = load_on_reference(&stage);
+    pin_vertex(tulle_scene_world(scene), tulle_scene_object_at(scene, 0)->handle,
+               (uint32_t)(2 * count - 1), NULL);
+    step_scene(scene, 15);
+    ck_assert_double_gt(place_in(scene, count - 1).z, 0.01);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 /* Its four faces use the same vertices two ways, as a two-sided quadrilateral's do. */
 START_TEST(a_tetrahedron_of_cloth_has_no_back)
 {
@@ -251,6 +268,7 @@ Suite *exported_garments_suite(void)
     tcase_add_loop_test(tests, a_sheet_with_a_back_of_its_own_moves_as_the_front_alone, 0, 2);
     tcase_add_test(tests, a_back_that_rounding_has_moved_stays_on_its_front);
     tcase_add_loop_test(tests, a_cut_parts_both_sides_of_a_sheet, 0, 2);
+    tcase_add_test(tests, a_pin_on_a_vertex_without_triangles_holds_no_cloth);
     tcase_add_test(tests, a_tetrahedron_of_cloth_has_no_back);
     return suite;
 }
