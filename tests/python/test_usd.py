@@ -260,7 +260,7 @@ def test_a_runs_usd_keeps_its_mesh_when_an_xform_references_it(write_scene, tmp_
 
 
 def test_a_usd_whose_default_prim_is_its_mesh_is_resumed(write_scene, tmp_path):
-    """Release 1.0 wrote that."""
+    """Release 1.0 wrote that, and listed no files."""
 
     def run(folder, frames, resume=False):
         with tulle.Scene(write_scene(), device="reference") as scene:
@@ -272,6 +272,10 @@ def test_a_usd_whose_default_prim_is_its_mesh_is_resumed(write_scene, tmp_path):
     path = run("parts", 3)
     text = re.sub(r"def Xform.*\n{\n", "", path.read_text())
     path.write_text(text.removesuffix("}\n"))
+    report = json.loads((path.parent / "report.json").read_text())
+    del report["files"]
+    (path.parent / "report.json").write_text(json.dumps(report))
+    (path.parent / ".tulle-run").unlink()
     layer = Sdf.Layer.FindOrOpen(str(path))
     assert layer.GetPrimAtPath("/flag").typeName == "Mesh"
     assert run("parts", 6, resume=True).read_text() == run("whole", 6).read_text()

@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 COMMAND = Path(os.environ["TULLE_PREFIX"]).resolve() / "bin/tulle"
 SAMPLES = sorted(HERE.glob("[0-9]*/checkpoints/*"))
 # Today's rules refuse these scenes, so only a loader that knows of the checkpoint takes them.
-REFUSED_TODAY = {"thin_wall"}
+REFUSED_TODAY = {"gltf_nodes", "stl_short_count", "thin_wall"}
 
 
 def name_of(sample):

@@ -1,5 +1,4 @@
 /* The extensions and the habits of glTF's exporters. */
-#include "base/intake_rules.h"
 #include "tests/rig/rig_support.h"
 
 #include <stdio.h>
@@ -192,7 +191,7 @@ START_TEST(empty_morph_targets_and_weights_of_early_vrm_are_taken)
         3);
 }
 
-START_TEST(the_rules_of_release_1_0_give_its_vertices)
+START_TEST(primitives_that_share_positions_each_keep_them_all)
 {
     struct gltf_draft draft = {0};
     add_items(&draft, FLOATS, 3, NUMBERS(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0));
@@ -200,10 +199,7 @@ START_TEST(the_rules_of_release_1_0_give_its_vertices)
     const char *rest =
         ONE_NODE "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1},"
                  "{'attributes':{'POSITION':0},'indices':1}]}]";
-    ck_assert_uint_eq(count_vertices(&draft, rest), 6);
-    enum intake_rules before = tl_set_intake_rules(INTAKE_OF_1_0);
     ck_assert_uint_eq(count_vertices(&draft, rest), 8);
-    tl_set_intake_rules(before);
 }
 
 Suite *gltf_exports_suite(void)
@@ -219,6 +215,6 @@ Suite *gltf_exports_suite(void)
     tcase_add_loop_test(tests, skins_and_props_rest_in_one_pose_whatever_their_order, 0, 4);
     tcase_add_test(tests, each_primitive_of_a_vrm_keeps_the_vertices_that_it_uses);
     tcase_add_test(tests, empty_morph_targets_and_weights_of_early_vrm_are_taken);
-    tcase_add_test(tests, the_rules_of_release_1_0_give_its_vertices);
+    tcase_add_test(tests, primitives_that_share_positions_each_keep_them_all);
     return suite;
 }
