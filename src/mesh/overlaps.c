@@ -9,6 +9,9 @@ static const double least_fold = 0.5;
 /* A sheet of fewer triangles within one piece is a flaw of a welded seam, and is left alone. */
 enum { FEWEST_TRIANGLES = 6 };
 
+/* m: the furthest that a curved panel's facets are taken to lie from a patch on it. */
+static const double widest_sag = 1e-3;
+
 enum edge_kind { EDGE_BORDER, EDGE_FOLDED_SEAM, EDGE_OPEN_SEAM, EDGE_INNER, EDGE_JUNCTION };
 
 struct search {
@@ -22,6 +25,7 @@ struct search {
     int *pieces;   /* of each triangle; a piece is sheets, joined further within each panel */
     double *areas; /* of each sheet, doubled */
     int *sizes;    /* of each sheet, in triangles */
+    double *reach; /* of each piece, m: its borders lie on other pieces that are this near */
     int sheet_count;
     struct nearest_tree tree;
     int *nearby;
@@ -126,21 +130,72 @@ static enum edge_kind kind_of_side(const struct search *search, int side)
     return kind_of_edge(search, search->edges.of_side[side]);
 }
 
+static double length_of(const struct search *search, int side)
+{
+    const int *corners = search->faces->corners;
+    return v3_distance(v3_at(search->surface.positions, side_end(corners, side, 0)),
+                       v3_at(search->surface.positions, side_end(corners, side, 1)));
+}
+
 static void add_side(const struct search *search, int side, const int *hosts)
 {
     struct overlaps *found = search->found;
-    const double *positions = search->surface.positions;
     struct lying_side *lying = &found->sides[found->side_count++];
     *lying = (struct lying_side){
         {side_end(search->faces->corners, side, 0), side_end(search->faces->corners, side, 1)},
         {found->sheets[hosts[0]], found->sheets[hosts[1]]}};
-    double length = v3_distance(v3_at(positions, lying->ends[0]), v3_at(positions, lying->ends[1]));
+    double length = length_of(search, side);
     for (int k = 0; k < 2; k++) {
         int end = lying->ends[k];
         found->shortest[end] = found->host[end] < 0 ? length : fmin(found->shortest[end], length);
         found->host[end] = hosts[k];
         found->roles[hosts[k]] = TRIANGLE_HOSTS;
     }
+}
+
+/* The most by which a smooth surface through a triangle's corners may stand off it, in m: a
+ * quarter of its longest side, times the sharpest bend at its sides. */
+static double sag_of(const struct search *search, int t)
+{
+    double longest = 0, bend = 0;
+    for (int side = 3 * t; side < 3 * t + 3; side++) {
+        const int *sides = bucket_items(&search->edges.sides, search->edges.of_side[side]);
+        longest = fmax(longest, length_of(search, side));
+        if (is_within_sheet(kind_of_side(search, side)))
+            bend = fmax(bend, acos(fmin(-cosine_between(search->faces->corners,
+                                                        search->surface.positions, sides),
+                                        1)));
+    }
+    return longest * bend / 4;
+}
+
+/* A patch may have been placed on the smooth panel, and so off its facets. A piece counts as one
+ * where over half of its border lies so, on a sheet of at least twice its area. */
+static bool find_reaches(struct search *search)
+{
+    const int *sheets = search->found->sheets;
+    int count = search->faces->count;
+    double *surplus = TAKE(search->pool, double, count); /* of the border that lies so, m */
+    search->reach = TAKE(search->pool, double, count);
+    if (!surplus || !search->reach)
+        return false;
+    for (int side = 0; side < 3 * count; side++) {
+        if (kind_of_side(search, side) != EDGE_BORDER)
+            continue;
+        int own = side / 3, piece = search->pieces[own];
+        v3 end = v3_at(search->surface.positions, side_end(search->faces->corners, side, 0));
+        int host = find_host(search, own, end, -1, widest_sag);
+        double gap = host < 0 ? 0 : tl_nearest_in_triangle(&search->surface, host, end).distance;
+        bool lies = host >= 0 && gap <= search->touching + sag_of(search, host) &&
+                    search->areas[sheets[host]] >= 2 * search->areas[sheets[own]];
+        surplus[piece] += lies ? length_of(search, side) : -length_of(search, side);
+        if (lies)
+            search->reach[piece] = fmax(search->reach[piece], gap + search->touching);
+    }
+    for (int piece = 0; piece < count; piece++)
+        search->reach[piece] =
+            fmax(search->distance, surplus[piece] > 0 ? search->reach[piece] : 0);
+    return true;
 }
 
 /* A seam lies only on larger cloth, so that a panel's is not stitched onto its own pocket. */
@@ -151,8 +206,9 @@ static void try_lying(const struct search *search, int side)
         return;
     int hosts[2];
     for (int k = 0; k < 2; k++) {
-        hosts[k] = host_of_vertex(search, side / 3, side_end(search->faces->corners, side, k),
-                                  kind == EDGE_OPEN_SEAM ? 0 : search->distance);
+        hosts[k] =
+            host_of_vertex(search, side / 3, side_end(search->faces->corners, side, k),
+                           kind == EDGE_OPEN_SEAM ? 0 : search->reach[search->pieces[side / 3]]);
         if (kind == EDGE_BORDER ? hosts[k] < 0 : !is_large_enough(search, hosts[k], side / 3))
             return;
     }
@@ -163,18 +219,18 @@ static void try_lying(const struct search *search, int side)
 static bool try_lying_flat(const struct search *search, int t)
 {
     struct overlaps *found = search->found;
+    double reach = search->reach[search->pieces[t]];
     int hosts[3];
     v3 centre = {0, 0, 0};
     for (int k = 0; k < 3; k++) {
         int vertex = search->faces->corners[3 * t + k];
-        hosts[k] =
-            host_of_vertex(search, t, vertex, found->host[vertex] >= 0 ? search->distance : 0);
+        hosts[k] = host_of_vertex(search, t, vertex, found->host[vertex] >= 0 ? reach : 0);
         centre = v3_add(centre, v3_scale(corner_place(search, 3 * t + k), 1.0 / 3));
         if (hosts[k] < 0)
             return false;
     }
     if (found->roles[t] != TRIANGLE_APART ||
-        !is_large_enough(search, find_host(search, t, centre, -1, search->distance), t))
+        !is_large_enough(search, find_host(search, t, centre, -1, reach), t))
         return false;
     found->roles[t] = TRIANGLE_LIES_FLAT;
     for (int k = 0; k < 3; k++)
@@ -230,7 +286,8 @@ bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const int *p
     overlaps->sides = TAKE(pool, struct lying_side, 6 * (size_t)faces->count);
     overlaps->host = tl_take_unset(pool, faces->vertex_count);
     overlaps->shortest = TAKE(pool, double, faces->vertex_count);
-    if (pool->failed || !tl_nearest_prepare(pool, &search.surface, &search.tree))
+    if (pool->failed || !tl_nearest_prepare(pool, &search.surface, &search.tree) ||
+        !find_reaches(&search))
         return false;
     for (int side = 0; side < 3 * faces->count; side++)
         try_lying(&search, side);

@@ -25,8 +25,9 @@ struct overlaps {
 };
 
 /* `panels` has a number for each triangle. A point lies on another sheet that is within `touching`
- * (m). A border's, or a folded seam's, also lies on a loose piece within `distance`. A side of a
- * border or a seam does where both its ends do. False where memory ran out. */
+ * (m). A border's, or a folded seam's, also lies on a loose piece within `distance`, or as near as
+ * the curve of that piece explains. A side of a border or a seam does where both its ends do. False
+ * where memory ran out. */
 bool tl_find_overlaps(struct pool *pool, const struct faces *faces, const int *panels,
                       const double *positions, double touching, double distance,
                       struct overlaps *overlaps);

@@ -153,6 +153,30 @@ START_TEST(a_patch_that_lies_flat_becomes_part_of_its_panel)
 }
 END_TEST
 
+/* Both lie on one cylinder, from which the panel's facets sag by up to 0.8 mm. */
+START_TEST(a_pocket_stays_on_a_coarse_curved_panel)
+{
+    static const double radius = 0.25;
+    struct garment_mesh mesh = panel();
+    add_grid(&mesh, (struct grid){6, 0.11, 0.093, .turn = 0.1 * _i, .bulge = bulge});
+    for (size_t v = 0; v < mesh.vertex_count; v++) {
+        v3 flat = v3_at(mesh.positions, v);
+        double out = radius + flat.z, angle = flat.x / radius;
+        v3_put(mesh.positions, v, (v3){out * sin(angle), flat.y, out * cos(angle)});
+    }
+    struct stage stage = stage_garment(&mesh, "", "");
+    tulle_scene *scene = load_on_reference(&stage);
+    step_scene(scene, 20);
+    ck_assert_uint_eq(tulle_world_last_step(tulle_scene_world(scene))->crossings, 0);
+    size_t middle = PANEL * PANEL / 2;
+    for (size_t v = mesh.vertex_count - 6; v < mesh.vertex_count; v++) /* its bottom seam */
+        ck_assert_double_eq_tol(
+            v3_distance(place_in(scene, v), place_in(scene, middle)),
+            v3_distance(v3_at(mesh.positions, v), v3_at(mesh.positions, middle)), 0.003);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(a_piece_beyond_the_distance_is_not_stitched_on)
 {
     static const struct {
@@ -264,6 +288,7 @@ Suite *exported_garments_suite(void)
     TCase *tests = add_case(suite, "all", NULL);
     tcase_add_loop_test(tests, a_pocket_stays_on_its_panel_and_open, 0, COUNT_OF(pockets));
     tcase_add_test(tests, a_patch_that_lies_flat_becomes_part_of_its_panel);
+    tcase_add_loop_test(tests, a_pocket_stays_on_a_coarse_curved_panel, 0, 3);
     tcase_add_loop_test(tests, a_piece_beyond_the_distance_is_not_stitched_on, 0, 3);
     tcase_add_loop_test(tests, a_sheet_with_a_back_of_its_own_moves_as_the_front_alone, 0, 2);
     tcase_add_test(tests, a_back_that_rounding_has_moved_stays_on_its_front);
