@@ -10,9 +10,9 @@ enum { MOST_DEVICES = 64 };
 
 struct device {
     cl_platform_id platform;
-    bool is_registered; /* the loader lists its platform */
     cl_device_id id;
     cl_device_type type;
+    bool is_registered; /* the loader lists its platform */
     bool shares_host_memory;
     cl_uint float_width;
     cl_ulong largest_allocation, local_bytes;

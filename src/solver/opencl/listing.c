@@ -11,19 +11,19 @@ struct visit {
     char options[MOST_OPTIONS];
 };
 
-/* `file` is NULL for a plug-in. */
+/* The program of `plugin`, or of `file` where that is NULL. */
 static tulle_status show(const struct opencl *cl, const struct visit *visit, const char *file,
                          const char *plugin, tulle_error *error)
 {
     char name[sizeof cl->kernels->file] = "plugin", *text;
-    if (file) {
+    if (!plugin) {
         const char *path = file + strlen("kernels/");
         snprintf(name, sizeof name, "%.*s", (int)strcspn(path, "."), path);
         for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
             *slash = '-';
     }
-    tulle_status status = file ? tl_cl_program_text(cl, file, &text, error)
-                               : tl_cl_plugin_text(cl, plugin, &text, error);
+    tulle_status status = !plugin ? tl_cl_program_text(cl, file, &text, error)
+                                  : tl_cl_plugin_text(cl, plugin, &text, error);
     if (status == TULLE_OK &&
         !visit->call(&(tulle_program){name, text, visit->options}, visit->context))
         status = FAIL(error, TULLE_STOPPED, "the visitor returned false at %s", name);
