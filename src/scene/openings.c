@@ -57,6 +57,36 @@ static double area_of(const struct search *search, int triangle)
     return v3_length(v3_cross(sides[0], sides[1])) / 2;
 }
 
+/* For each triangle, the area of all that it is joined to across edges of just two. */
+static double *measure_sheets(const struct search *search)
+{
+    int count = search->faces->count, *sheets = take_sets(search->pool, count);
+    double *areas = TAKE(search->pool, double, count);
+    if (!sheets || !areas)
+        return NULL;
+    for (int side = 0; side < 3 * count; side++)
+        if (search->across[side] >= 0)
+            join_sets(sheets, side / 3, search->across[side] / 3);
+    for (int t = 0; t < count; t++)
+        areas[lowest_in_set(sheets, t)] += area_of(search, t);
+    for (int t = 0; t < count; t++)
+        areas[t] = areas[lowest_in_set(sheets, t)];
+    return areas;
+}
+
+/* The garment goes on in the two largest sheets of a seam, past a belt, a frill or a pocket. */
+static void pair_largest(struct search *search, const int *sides, int count, const double *areas)
+{
+    int pair[2] = {-1, -1};
+    for (int k = 0; k < 2; k++)
+        for (int i = 0; i < count; i++)
+            if (sides[i] != pair[1 - k] &&
+                (pair[k] < 0 || areas[sides[i] / 3] > areas[pair[k] / 3]))
+                pair[k] = sides[i];
+    for (int k = 0; k < 2; k++)
+        search->across[pair[k]] = pair[1 - k];
+}
+
 static bool pair_sides(struct search *search)
 {
     struct edge_table edges;
@@ -69,7 +99,12 @@ static bool pair_sides(struct search *search)
         for (int k = 0; count == 2 && k < 2; k++)
             search->across[sides[k]] = sides[1 - k];
     }
-    return true;
+    const double *areas = measure_sheets(search);
+    for (int edge = 0; areas && edge < edges.count; edge++)
+        if (bucket_size(&edges.sides, edge) > 2)
+            pair_largest(search, bucket_items(&edges.sides, edge), bucket_size(&edges.sides, edge),
+                         areas);
+    return areas != NULL;
 }
 
 /* Winds the patch of a triangle as that one is wound. */

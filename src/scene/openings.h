@@ -18,7 +18,7 @@ struct opening {
      * longer than its arm, so the border alone does not tell whether it is worn. Where the patch
      * has no other opening, those further rings are empty. */
     struct ring rings[OPENING_RINGS];
-    int patch;    /* of the triangles that edges of exactly two faces join */
+    int patch;    /* of the triangles that edges join; of more than two, the largest sheets */
     double girth; /* m, along the border */
     bool is_tube; /* the cloth leaves the border in one direction, as it does not from a slit */
 };

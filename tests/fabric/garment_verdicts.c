@@ -128,6 +128,24 @@ START_TEST(only_a_sleeve_without_an_arm_counts_as_empty)
 }
 END_TEST
 
+/* A frill all round the left sleeve makes a ring of edges with three faces each. */
+START_TEST(a_seam_all_round_a_sleeve_does_not_hide_that_it_is_empty)
+{
+    static const v3 y = {0, 1, 0}, z = {0, 0, 1};
+    struct stage stage = stage_scene(SCENE(GARMENT("") "," BODY));
+    write_blocks(&stage, "body.obj", fits[_i].body, 1);
+    write_blocks(&stage, "top.obj", fits[_i].shirt, 3);
+    FILE *file = fopen(path_in(stage.folder.text, "top.obj").text, "a");
+    ck_assert_ptr_nonnull(file);
+    for (int row = -1; row < 4; row++)
+        for (int k = -1; k < 4; k++)
+            if (row < 0 || row == 3 || k < 0 || k == 3)
+                put_quad(file, (v3){6, row - 6, k - 1.5}, y, z);
+    ck_assert_int_eq(fclose(file), 0);
+    ck_assert_uint_eq(judge_after(&stage, 0).empty_openings, fits[_i].empty);
+}
+END_TEST
+
 #define NICK(x, y, z)                                                                              \
     "'events': [{'time': 0, 'cut': {'object': 'top', 'center': [" x ", " y ", " z "], "            \
     "'normal': [1, 0.3, 0], 'radius': 0.07}}], "
@@ -506,6 +524,8 @@ Suite *garment_verdicts_suite(void)
 {
     Suite *suite = suite_create("garment_verdicts");
     TCase *tests = add_case(suite, "quick", NULL);
+    tcase_add_loop_test(tests, a_seam_all_round_a_sleeve_does_not_hide_that_it_is_empty, 0,
+                        COUNT_OF(fits));
     tcase_add_loop_test(tests, only_a_sleeve_without_an_arm_counts_as_empty, 0, COUNT_OF(fits));
     tcase_add_loop_test(tests, a_cut_neither_hides_an_empty_sleeve_nor_makes_an_opening, 0,
                         COUNT_OF(fits));
