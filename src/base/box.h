@@ -4,6 +4,8 @@
 
 #include "base/vector.h"
 
+#include <stdbool.h>
+
 /* Empty where `low` is above `high`. */
 struct box {
     v3 low, high;
@@ -15,6 +17,12 @@ struct box {
 static inline struct box box_with(struct box box, struct box other)
 {
     return (struct box){v3_lowest(other.low, box.low), v3_highest(other.high, box.high)};
+}
+
+static inline bool boxes_meet(const struct box *a, const struct box *b)
+{
+    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&
+           b->low.y <= a->high.y && a->low.z <= b->high.z && b->low.z <= a->high.z;
 }
 
 /* Of at least one point. */

@@ -20,6 +20,12 @@ double tl_quantile(const double *sorted, size_t count, double share)
     return sorted[below] + (rank - (double)below) * (sorted[above] - sorted[below]);
 }
 
+double tl_value_at_share(double *values, size_t count, double share)
+{
+    tl_sort_numbers(values, count);
+    return count > 0 ? values[(size_t)(share * (double)(count - 1))] : 0;
+}
+
 size_t tl_key_before(const double *times, size_t stride, size_t count, double time)
 {
     size_t low = 0, high = count;

@@ -30,12 +30,6 @@ static struct box widened(struct box box, v3 point)
     return box_with(box, (struct box){point, point});
 }
 
-static bool boxes_meet(const struct box *a, const struct box *b)
-{
-    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&
-           b->low.y <= a->high.y && a->low.z <= b->high.z && b->low.z <= a->high.z;
-}
-
 static struct box box_of_branch(const struct tree *tree, const struct branch *branch)
 {
     if (branch->children)

@@ -1,5 +1,7 @@
 #include "mesh/editable_mesh.h"
 
+#include "mesh/boundary.h"
+
 #include <string.h>
 
 /* The cosine of the sharpest fold that a flip may take out or put in: 30 degrees. */
@@ -105,9 +107,7 @@ bool tl_split_side(struct editable_mesh *mesh, int side, int vertex)
 
 static v3 normal_of(const struct editable_mesh *mesh, int a, int b, int c)
 {
-    v3 origin = v3_at(mesh->positions, a);
-    return v3_unit(v3_cross(v3_sub(v3_at(mesh->positions, b), origin),
-                            v3_sub(v3_at(mesh->positions, c), origin)));
+    return v3_unit(face_normal(mesh->positions, (const uint32_t[]){a, b, c}));
 }
 
 int tl_flippable_twin(const struct editable_mesh *mesh, int side)

@@ -1,5 +1,6 @@
 #include "mesh/overlaps.h"
 
+#include "mesh/boundary.h"
 #include "mesh/nearest.h"
 #include "mesh/sets.h"
 
@@ -78,10 +79,8 @@ static bool find_sheets(struct search *search)
         search->pieces[t] = lowest_in_set(search->pieces, t);
         search->sizes[sheets[t]]++;
         search->sheet_count += sheets[t] == t;
-        v3 origin = corner_place(search, 3 * t);
-        search->areas[sheets[t]] +=
-            v3_length(v3_cross(v3_sub(corner_place(search, 3 * t + 1), origin),
-                               v3_sub(corner_place(search, 3 * t + 2), origin)));
+        const uint32_t *face = (const uint32_t *)search->faces->corners + 3 * (size_t)t;
+        search->areas[sheets[t]] += v3_length(face_normal(search->surface.positions, face));
     }
     return true;
 }

@@ -4,6 +4,8 @@
 
 #include "base/pool.h"
 
+#include <stdint.h>
+
 /* Each index in a set of its own, or NULL. */
 static inline int *take_sets(struct pool *pool, int count)
 {
@@ -24,6 +26,12 @@ static inline void join_sets(int *sets, int one, int other)
 {
     int a = lowest_in_set(sets, one), b = lowest_in_set(sets, other);
     sets[a > b ? a : b] = a > b ? b : a;
+}
+
+static inline void join_triangles(const uint32_t *corners, size_t count, int *sets)
+{
+    for (size_t i = 0; i < 3 * count; i++)
+        join_sets(sets, (int)corners[i], (int)corners[i - i % 3]);
 }
 
 #endif

@@ -331,15 +331,22 @@ static bool keep_in_use(const struct stitching *stitching, struct stitched *stit
     const struct raw_mesh *raw = stitching->raw;
     size_t count = (size_t)stitched->triangle_count, room = count + raw->vertex_count;
     bool *used = TAKE(stitching->pool, bool, raw->vertex_count);
+    if (!used)
+        return false;
+    for (size_t i = 0; i < 3 * count; i++)
+        used[stitched->triangles[i]] = true;
+    int first_unused = 0;
+    while (first_unused < 3 * raw->triangle_count && used[raw->triangles[first_unused]])
+        first_unused++;
+    if (first_unused == 3 * raw->triangle_count)
+        return true;
     uint32_t *triangles = TAKE(stitching->pool, uint32_t, 3 * room);
     uint32_t *parents = TAKE(stitching->pool, uint32_t, room);
-    if (!used || !triangles || !parents)
+    if (!triangles || !parents)
         return false;
     memcpy(triangles, stitched->triangles, count * sizeof(uint32_t[3]));
     memcpy(parents, stitched->parents, count * sizeof *parents);
-    for (size_t i = 0; i < 3 * count; i++)
-        used[triangles[i]] = true;
-    for (int i = 0; i < 3 * raw->triangle_count; i++) {
+    for (int i = first_unused; i < 3 * raw->triangle_count; i++) {
         uint32_t vertex = raw->triangles[i];
         if (used[vertex])
             continue;

@@ -279,8 +279,7 @@ static const int *find_panels(const struct topstitching *work, const struct raw_
     int *panels = TAKE(work->pool, int, work->welded.faces.count);
     if (!sets || !panels)
         return NULL;
-    for (int i = 0; i < 3 * raw->triangle_count; i++)
-        join_sets(sets, (int)raw->triangles[i], (int)raw->triangles[i - i % 3]);
+    join_triangles(raw->triangles, (size_t)raw->triangle_count, sets);
     for (int t = 0; t < work->welded.faces.count; t++) {
         size_t parent = parents[work->welded.user_triangle[t]];
         panels[t] = lowest_in_set(sets, (int)raw->triangles[3 * parent]);

@@ -100,8 +100,7 @@ static bool coincide(const struct raw_mesh *raw, int one, int other)
     return a.x == b.x && a.y == b.y && a.z == b.z && kind_of(raw, one) == kind_of(raw, other);
 }
 
-/* For each of the first `count` vertices, the lowest that it coincides with. */
-static int *group_by_position(struct pool *pool, const struct raw_mesh *raw, int count)
+int *tl_group_by_position(struct pool *pool, const struct raw_mesh *raw, int count)
 {
     int slots = 2 * count + 1, *table = tl_take_unset(pool, slots), *group = TAKE(pool, int, count);
     for (int v = 0; table && group && v < count; v++) {
@@ -135,7 +134,7 @@ static int join_vertices(const struct raw_mesh *raw, bool *may_weld, int *lowest
 {
     struct pool scratch = {0};
     int count = raw->weldable < raw->vertex_count ? raw->weldable : raw->vertex_count;
-    const int *group = group_by_position(&scratch, raw, count);
+    const int *group = tl_group_by_position(&scratch, raw, count);
     int *first = tl_take_unset(&scratch, count);
     bool *group_has_border = TAKE(&scratch, bool, count);
     int joined = group && first && group_has_border ? 0 : -1;

@@ -13,6 +13,10 @@ struct welded {
     int *front_of;
 };
 
+/* For each of the first `count` vertices, the lowest that it coincides with; NULL where memory ran
+ * out. It reads only positions and kinds. `count` is at most INT_MAX / 2. */
+int *tl_group_by_position(struct pool *pool, const struct raw_mesh *raw, int count);
+
 bool tl_weld(struct pool *pool, const struct raw_mesh *raw, struct welded *welded);
 
 #endif

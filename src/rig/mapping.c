@@ -52,7 +52,6 @@ static void list_anchors(struct dish *dish, void *work)
 {
     struct mapping *mapping = ((const struct binding *)work)->mapping;
     int vertices = mapping->coarse.vertex_count;
-    mapping->coarse.welding = welding_of_cloth();
     DISH_INDICES(dish, mapping->lowest, vertices, 0, vertices);
     DISH_ARRAY(dish, mapping->anchors, mapping->count);
     for (size_t i = 0; !dish->spoilt && i < 3 * mapping->count; i++)

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const struct section_format checkpoint_format = {"TULLECKP", "checkpoint", 2, .oldest = 1};
+static const struct section_format checkpoint_format = {CHECKPOINT_MAGIC, "checkpoint", 2,
+                                                        .oldest = 1};
 
 #define TOTALS(X)                                                                                  \
     X(steps)                                                                                       \

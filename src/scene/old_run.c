@@ -11,8 +11,6 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#define CHECKPOINT_MAGIC "TULLECKP"
-
 /* The frame of a kept checkpoint; infinite for its draft, and -1 for any other file. */
 static double kept_checkpoint_frame(const char *file)
 {

@@ -21,6 +21,7 @@ struct track {
 #define REPORT_NAME "report.json"
 #define REPORT_DRAFT_NAME REPORT_NAME DRAFT_SUFFIX
 #define CHECKPOINT_NAME "checkpoint.tulle"
+#define CHECKPOINT_MAGIC "TULLECKP"
 #define KEPT_CHECKPOINT_NAME "checkpoint_%04u.tulle"
 
 enum { MOST_FORMATS = 16 };

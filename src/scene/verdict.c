@@ -133,8 +133,7 @@ static tulle_status judge_strain(struct judging *judging, const tulle_scene_obje
         return OUT_OF_MEMORY(error);
     TRY(tulle_get_fit(world, cloth->handle, TULLE_FIT_STRAIN, TULLE_PER_TRIANGLE, strains, count,
                       error));
-    tl_sort_numbers(strains, count);
-    double strain = count > 0 ? strains[(size_t)(STRAINED_SHARE * (double)(count - 1))] : 0;
+    double strain = tl_value_at_share(strains, count, STRAINED_SHARE);
     if (strain > judging->verdict.strain) {
         judging->verdict.strain = strain;
         judging->most_strained = cloth->name;

@@ -1,5 +1,6 @@
 /* Whether a garment's openings still go round the body. */
 #include "io/file.h"
+#include "mesh/boundary.h"
 #include "scene/judging.h"
 
 /* An opening this many times as wide as every other is a hem or a waist, and not a sleeve or leg.
@@ -52,8 +53,7 @@ static bool may_meet(const struct ring *ring, const double *cloth, struct box bo
         v3 point = v3_at(cloth, (size_t)ring->edges[i][0]);
         box = box_with(box, (struct box){point, point});
     }
-    v3 overlap = v3_sub(v3_lowest(box.high, body.high), v3_highest(box.low, body.low));
-    return overlap.x >= 0 && overlap.y >= 0 && overlap.z >= 0;
+    return boxes_meet(&box, &body);
 }
 
 static struct passage passage_of(const struct fitting *fitting, const struct ring *ring,
@@ -192,12 +192,10 @@ static bool is_flat(const struct faces *faces, const double *positions)
 {
     v3 normal = {0, 0, 0}, origin = {0, 0, 0};
     for (const int *at = faces->corners; at < faces->corners + 3 * (size_t)faces->count; at += 3) {
-        v3 first = v3_at(positions, (size_t)at[0]);
-        v3 own = v3_cross(v3_sub(v3_at(positions, (size_t)at[1]), first),
-                          v3_sub(v3_at(positions, (size_t)at[2]), first));
+        v3 own = face_normal(positions, (const uint32_t *)at);
         if (v3_dot(own, own) > v3_dot(normal, normal)) {
             normal = own;
-            origin = first;
+            origin = v3_at(positions, (size_t)at[0]);
         }
     }
     double thickness = 0, size = 0;

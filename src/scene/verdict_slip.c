@@ -15,16 +15,9 @@
 
 enum { MOST_SAMPLES = 4096 };
 
-/* Sorts the values. 0 where there are none. */
-static double value_at_share(double *values, size_t count, double share)
-{
-    tl_sort_numbers(values, count);
-    return count > 0 ? values[(size_t)(share * (double)(count - 1))] : 0;
-}
-
 double tl_best_held(double *distances, size_t count)
 {
-    return value_at_share(distances, count, HELD_SHARE);
+    return tl_value_at_share(distances, count, HELD_SHARE);
 }
 
 double tl_departure(const struct raw_mesh *mesh, const double *positions_now,
@@ -99,7 +92,7 @@ static double slip_of_upper_half(struct measuring *measuring)
 {
     size_t upper = 0;
     memcpy(measuring->values, measuring->depths, measuring->count * sizeof(double));
-    double middle = value_at_share(measuring->values, measuring->count, 0.5);
+    double middle = tl_value_at_share(measuring->values, measuring->count, 0.5);
     for (size_t i = 0; i < measuring->count; i++)
         if (measuring->depths[i] <= middle)
             measuring->values[upper++] = measuring->slips[i];

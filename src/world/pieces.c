@@ -3,12 +3,6 @@
 #include "mesh/sets.h"
 #include "world/skin.h"
 
-static void join_triangles(const uint32_t *corners, size_t count, int *sets)
-{
-    for (size_t i = 0; i < 3 * count; i++)
-        join_sets(sets, (int)corners[i], (int)corners[i - i % 3]);
-}
-
 /* A cut or a tear parts nothing here, since each vertex that it makes joins those it came from. */
 static void join_cloth(const struct model_object *model, const int *lowest, int *sets)
 {

@@ -2,11 +2,12 @@
 #include "io/volume/vtu.h"
 
 #include "io/volume/vtk.h"
+#include "mesh/weld.h"
 
 #ifdef WITH_VTK_XML
 
+#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* What a file may unpack to. */
 enum { FREE_BYTES = 1 << 23, BYTES_PER_BYTE = 512 };
@@ -112,52 +113,27 @@ static void read_regions(struct vtu *vtu, struct vtk_grid *grid)
     }
 }
 
-struct point {
-    double position[3];
-    uint32_t index;
-    size_t piece_end; /* the index after its piece's last */
-};
-
-static int compare_places(const struct point *a, const struct point *b)
-{
-    for (int k = 0; k < 3; k++)
-        if (a->position[k] != b->position[k])
-            return a->position[k] < b->position[k] ? -1 : 1;
-    return 0;
-}
-
-static int compare_points(const void *left, const void *right)
-{
-    const struct point *a = left, *b = right;
-    int order = compare_places(a, b);
-    return order ? order : (a->index > b->index) - (a->index < b->index);
-}
-
 /* Each piece has its own copy of the points on its border. Cells move to the first piece's. */
 static void share_points(const struct vtu *vtu, struct volume_scan *scan)
 {
     size_t count = scan->volume->vertex_count;
-    struct point *points = tl_scan_take(vtu->in, &vtu->in->scratch, count, sizeof *points);
-    uint32_t *shared = tl_scan_take(vtu->in, &vtu->in->scratch, count, sizeof *shared);
-    if (!points || !shared)
+    const struct raw_mesh points = {.positions = scan->volume->positions};
+    int *shared =
+        count <= INT_MAX / 2 ? tl_group_by_position(&vtu->in->scratch, &points, (int)count) : NULL;
+    if (!shared) {
+        vtu->in->status = OUT_OF_MEMORY(vtu->in->error);
         return;
-    uint32_t index = 0;
-    for (const struct vtu_piece *piece = vtu->pieces; piece; piece = piece->next) {
-        for (size_t end = index + piece->point_count; index < end; index++) {
-            const double *p = scan->volume->positions + 3 * (size_t)index;
-            points[index] = (struct point){{p[0], p[1], p[2]}, index, end};
-        }
     }
-    qsort(points, count, sizeof *points, compare_points);
-    for (size_t i = 0, first = 0; i < count; i++) {
-        if (compare_places(&points[first], &points[i]) != 0)
-            first = i;
-        shared[points[i].index] =
-            points[points[i].index < points[first].piece_end ? i : first].index;
+    int first = 0;
+    for (const struct vtu_piece *piece = vtu->pieces; piece; piece = piece->next) {
+        int end = first + (int)piece->point_count;
+        for (int v = first; v < end; v++)
+            shared[v] = shared[v] < first ? shared[v] : v;
+        first = end;
     }
     for (size_t i = 0; i < scan->cell_count; i++)
         for (unsigned k = 0; k < scan->cells[i].shape; k++)
-            scan->cells[i].corners[k] = shared[scan->cells[i].corners[k]];
+            scan->cells[i].corners[k] = (uint32_t)shared[scan->cells[i].corners[k]];
 }
 
 void tl_scan_xml_vtk(struct volume_scan *scan)
@@ -186,7 +162,7 @@ void tl_scan_xml_vtk(struct volume_scan *scan)
         tl_pool_free(&scratch);
     }
     read_regions(&vtu, &whole);
-    if (vtu.pieces && vtu.pieces->next)
+    if (scan_ok(in) && vtu.pieces && vtu.pieces->next)
         share_points(&vtu, scan);
 }
 

@@ -16,7 +16,6 @@ void tl_cl_load_driver(const char *library, struct driver *driver)
         snprintf(driver->fault, sizeof driver->fault, "does not load: %s", dlerror());
         return;
     }
-    driver->is_loaded = true;
     /* ISO C has no cast from an object's address to a function's. */
     address_function *address_of = NULL;
     platforms_function *list_platforms = NULL;

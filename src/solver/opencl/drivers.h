@@ -9,7 +9,6 @@
 enum { MOST_PLATFORMS = 16, LONGEST_REASON = 512 };
 
 struct driver {
-    bool is_loaded;
     bool needs_loader; /* its platforms work only once the loader has registered them */
     cl_uint platform_count;
     cl_platform_id platforms[MOST_PLATFORMS];
