@@ -10,8 +10,8 @@
 #include "kernels/collision/filter.h"
 #include "kernels/collision/response/solid_self_contact.h"
 
-/* In mean edge lengths. Sides that are closer than this have no reliable normal between them. */
-#define TOUCHING 1e-4f
+/* A share of a pair's thickness. Sides that are closer than this have no reliable normal. */
+#define TOUCHING 5e-4f
 
 struct pair_lanes {
     lane_index index, indices[4];

@@ -8,12 +8,16 @@
  *     d n = sum(b[k] x[k])
  *
  * The queries are the usual ones (Ericson 2004, "Real-Time Collision Detection"), with selects in
- * place of branches so that they run in SIMD lanes. */
+ * place of branches so that they run in SIMD lanes. The distance is an upper bound on the true one,
+ * and the separation along the normal a lower bound. Where rounding parts the two, as for long or
+ * thin sides, the result is refined (refinement.h). */
 #ifndef TL_KERNELS_COLLISION_PROXIMITY_H
 #define TL_KERNELS_COLLISION_PROXIMITY_H
 
-#include "kernels/collision/records.h"
-#include "kernels/simd/vec3.h"
+#include "kernels/collision/refinement.h"
+
+/* Beyond this many times its distance, a pair's size hides its errors from the two bounds. */
+#define LONGEST_UNREFINED 4096.0f
 
 struct proximity {
     real weight[4]; /* b[k]: positive on the first side, negative on the second */
@@ -72,12 +76,57 @@ INLINE void edge_edge_weights(const vec3 *point, struct proximity *closest)
 }
 
 /* sum(weight[k] point[k]). The weights sum to 0, so it is taken over differences, which keeps it
- * precise far from the origin. */
+ * precise far from the origin. Of positions it has the rounding error of the longest side, which a
+ * proximity's normal and distance have not. */
 INLINE vec3 weighted(const real *weight, const vec3 *point)
 {
     vec3 sum = vec3_scale(vec3_sub(point[1], point[0]), weight[1]);
     sum = vec3_madd(sum, vec3_sub(point[2], point[0]), weight[2]);
     return vec3_madd(sum, vec3_sub(point[3], point[0]), weight[3]);
+}
+
+/* The gap between the sides' projections onto any unit normal. Where it is positive, a plane with
+ * that normal separates them. It is concave in time under linear motion, so it is never less during
+ * a substep than at the lesser of its start and end. It has the rounding error of the longest side;
+ * see window.h. */
+INLINE real separation_along(int kind, vec3 normal, const vec3 *point)
+{
+    real second = vec3_dot(normal, vec3_sub(point[1], point[0]));
+    real far = real_max(vec3_dot(normal, vec3_sub(point[2], point[0])),
+                        vec3_dot(normal, vec3_sub(point[3], point[0])));
+    return kind == PAIR_VERTEX_TRIANGLE ? -real_max(second, far)
+                                        : real_min(second, (real)0.0f) - far;
+}
+
+/* The squared distance from the first point to the farthest of the others. */
+INLINE real squared_span(const vec3 *point)
+{
+    real span2 = (real)0.0f;
+    FOR_UNROLLED (k, 3) {
+        vec3 arm = vec3_sub(point[k + 1], point[0]);
+        span2 = real_max(span2, vec3_dot(arm, arm));
+    }
+    return span2;
+}
+
+/* It passes copies, so that the caller's values can stay in registers. */
+INLINE void refine_proximity(int kind, const vec3 *point, real span2, mask chosen,
+                             struct proximity *closest)
+{
+    vec3 copy[4];
+    struct closest_points refined;
+    FOR_UNROLLED (k, 4) {
+        copy[k] = point[k];
+        refined.weight[k] = closest->weight[k];
+    }
+    refined.apart = closest->normal;
+    refined.facing = closest->facing;
+    refine_closest_points(kind, copy, span2, chosen, &refined);
+    FOR_UNROLLED (k, 4)
+        closest->weight[k] = refined.weight[k];
+    closest->facing = refined.facing;
+    closest->normal = vec3_select(chosen, vec3_normalize(refined.apart), closest->normal);
+    closest->distance = chosen ? vec3_dot(refined.apart, closest->normal) : closest->distance;
 }
 
 INLINE struct proximity proximity_of(int kind, const vec3 *point)
@@ -90,19 +139,12 @@ INLINE struct proximity proximity_of(int kind, const vec3 *point)
     vec3 apart = weighted(closest.weight, point);
     closest.normal = vec3_normalize(apart);
     closest.distance = vec3_dot(apart, closest.normal);
+    real span2 = squared_span(point), longest = LONGEST_UNREFINED * closest.distance,
+         separation = separation_along(kind, closest.normal, point);
+    mask is_rough = (separation < 0.98f * closest.distance) | (span2 > longest * longest);
+    if (bits_of(is_rough))
+        refine_proximity(kind, point, span2, is_rough, &closest);
     return closest;
-}
-
-/* The gap between the sides' projections onto any unit normal. Where it is positive, a plane with
- * that normal separates them. It is concave in time under linear motion, so it is never less during
- * a substep than at the lesser of its start and end. */
-INLINE real separation_along(int kind, vec3 normal, const vec3 *point)
-{
-    real second = vec3_dot(normal, vec3_sub(point[1], point[0]));
-    real far = real_max(vec3_dot(normal, vec3_sub(point[2], point[0])),
-                        vec3_dot(normal, vec3_sub(point[3], point[0])));
-    return kind == PAIR_VERTEX_TRIANGLE ? -real_max(second, far)
-                                        : real_min(second, (real)0.0f) - far;
 }
 
 /* The largest value on the first side plus the largest on the second. */

@@ -38,7 +38,7 @@ KERNEL(list_touching_pairs)
         scalar gaps[LANES];
         STORE(gaps, gap);
         FOR_EACH_BIT (lane, bits_of(touching & pair.live & (pair.is_signed == 0) &
-                                    (near.distance > TOUCHING * launch->island.edge))) {
+                                    (near.distance > TOUCHING * pair.thickness))) {
             int particle = (int)pair.indices[0].lane[lane], index = (int)pair.index.lane[lane];
             if (particle >= launch->body_particles)
                 continue;

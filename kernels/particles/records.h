@@ -10,7 +10,11 @@
  * weights of the particle's contacts. It is 0 for padding. Other kernels must preserve it. */
 #define CONTACT_WEIGHT_SUM(velocity) ((velocity).w)
 
-/* The w of a rest position, in m: the least radius of the particle's swept bound. */
+/* The w of a rest position, in m: the least radius of the particle's swept bound. For a body it
+ * is BOUND_EDGES times the particle's local edge length, the mean of the edges that meet there.
+ * Wider bounds last longer, but beyond this a flat sheet's own neighbours become candidate pairs.
+ */
+#define BOUND_EDGES 0.14f
 #define MIN_BOUND_RADIUS(rest) ((rest).w)
 
 /* An item of `particle_info`: the index of the particle's object; its row of `kinematic_transform`

@@ -9,6 +9,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/* m: about a nanometre, which leaves a fixed-point correction a range of 6 cm. */
+#define CORRECTION_UNIT 0x1p-30f
+
 static struct island island_of(const struct run *run)
 {
     const struct solver *solver = run->solver;
@@ -17,7 +20,7 @@ static struct island island_of(const struct run *run)
                             .substeps = run->settings->substeps,
                             .dt = (float)dt,
                             .edge = (float)solver->layout.edge,
-                            .correction_unit = (float)exp2(round(log2(solver->layout.edge)) - 24)};
+                            .correction_unit = CORRECTION_UNIT};
     v3_put(drift, 0, v3_scale(solver->controller.drift, dt));
     for (int k = 0; k < 3; k++) {
         island.gravity[k] =

@@ -46,16 +46,36 @@ static int count_between(const struct triangle *one, const struct triangle *othe
     return count;
 }
 
-static struct triangle snap_triangle(const struct sheet *sheet, size_t t)
+/* Of a coordinate, from the first sheet's first vertex. */
+static double offset_of(const struct sheet *sheets, const struct sheet *sheet, size_t number)
+{
+    return sheet->positions[number] - sheets->positions[number % 3];
+}
+
+/* The most binary places with which every offset takes 39 bits or fewer. */
+static int places_for(const struct sheet *sheets, size_t count)
+{
+    double farthest = 4;
+    for (size_t s = 0; s < count; s++) {
+        for (size_t i = 0; i < 3 * sheets[s].vertex_count; i++) {
+            double offset = fabs(offset_of(sheets, &sheets[s], i));
+            if (!(offset < 1e5))
+                ck_abort_msg("an offset of %g m is out of range", offset);
+            farthest = fmax(farthest, offset);
+        }
+    }
+    return 38 - ilogb(farthest);
+}
+
+static struct triangle snap_triangle(const struct sheet *sheets, const struct sheet *sheet,
+                                     size_t t, int places)
 {
     struct triangle triangle;
     for (int axis = 0; axis < 3; axis++) {
         int64_t low = INT64_MAX, high = INT64_MIN;
         for (int k = 0; k < 3; k++) {
-            double coordinate = sheet->positions[3 * sheet->triangles[3 * t + k] + axis];
-            if (!(fabs(coordinate) < 8))
-                ck_abort_msg("a coordinate of %g m is out of range", coordinate);
-            int64_t snapped = triangle.corners[k][axis] = llround(ldexp(coordinate, 36));
+            double offset = offset_of(sheets, sheet, 3 * sheet->triangles[3 * t + k] + axis);
+            int64_t snapped = triangle.corners[k][axis] = llround(ldexp(offset, places));
             low = snapped < low ? snapped : low;
             high = snapped > high ? snapped : high;
         }
@@ -69,10 +89,11 @@ int count_crossings(const struct sheet *sheets, size_t count)
 {
     struct triangle *triangles = calloc(count * 2 * SHEET_MOST_VERTICES, sizeof *triangles);
     ck_assert_ptr_nonnull(triangles);
+    int places = places_for(sheets, count);
     size_t total = 0;
     for (size_t s = 0; s < count; s++)
         for (size_t t = 0; t < sheets[s].triangle_count; t++)
-            triangles[total++] = snap_triangle(&sheets[s], t);
+            triangles[total++] = snap_triangle(sheets, &sheets[s], t, places);
     int crossings = 0;
     for (size_t i = 0; i < total; i++)
         for (size_t j = 0; j < i; j++)

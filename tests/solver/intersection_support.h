@@ -5,8 +5,8 @@
 #include "tests/world/world_support.h"
 
 /* Within and between the sheets. An edge counts once for each triangle that has it as a side.
- * Coordinates, which must be within 8 m of the origin, are snapped to 2^-36 m; the rest is exact.
- */
+ * Coordinates are snapped to 2^-36 m, or to 2^-38 of the sheets' extent where that is coarser; the
+ * rest is exact. */
 int count_crossings(const struct sheet *sheets, size_t count);
 
 /* Gives the sheet the object's present positions. */

@@ -20,11 +20,16 @@
 #define REST_SHARE_FACING 0.95f
 #define REST_SHARE_BESIDE 0.35f
 
+/* In edge lengths. Sides of one cloth that are closer than this at rest make no pair. */
+#define TOUCHING_AT_REST 1e-4f
+/* A bound on the rounding error of a separation, as a share of the pair's size. */
+#define SEPARATION_ERROR 5e-7f
+
 /* The least thickness of any pair, even one limited as above or of cloth without thickness. CCD
  * needs a gap to keep. */
-INLINE real least_thickness(const struct launch *launch)
+INLINE real least_thickness(real edge)
 {
-    return real_clamp((real)1.5e-4f, 0.002f * launch->island.edge, 0.02f * launch->island.edge);
+    return real_min(real_max((real)1.5e-4f, 0.002f * edge), 0.02f * edge);
 }
 
 /* Pairs that wait for the next test. */
@@ -110,12 +115,12 @@ INLINE real pair_offset(const struct arrays *arrays, int kind, const struct queu
 INLINE real pair_thickness(const struct arrays *arrays, const struct launch *launch, int kind,
                            const struct queue *queue, const vec4 *material, mask same_solid)
 {
-    real half_thickness[4];
+    real half_thickness[4], edge = finer_edge(arrays, launch, queue->indices, queue->indices + 3);
     FOR_UNROLLED (k, 4)
         half_thickness[k] = material_radius(material[k]) - material_offset(material[k]);
     real thickness =
         real_max(sum_of_sides(kind, half_thickness) + pair_offset(arrays, kind, queue, material),
-                 least_thickness(launch));
+                 least_thickness(edge));
     mask same_object = material_object(material[0]) == material_object(material[3]);
     if (!bits_of(same_object))
         return thickness;
@@ -125,10 +130,10 @@ INLINE real pair_thickness(const struct arrays *arrays, const struct launch *lau
     struct proximity rest = proximity_of(kind, point);
     real allowed =
         rest.distance * (rest.facing ? (real)REST_SHARE_FACING : (real)REST_SHARE_BESIDE);
-    mask touching = same_object & !same_solid & (rest.distance <= TOUCHING * launch->island.edge);
+    mask touching = same_object & !same_solid & (rest.distance <= TOUCHING_AT_REST * edge);
     if (bits_of(touching))
         atomic_or(&FRAME_COUNTERS->has_touching_pairs, 1);
-    allowed = touching ? (real)0.0f : real_max(allowed, least_thickness(launch));
+    allowed = touching ? (real)0.0f : real_max(allowed, least_thickness(edge));
     thickness = same_object ? real_min(thickness, allowed) : thickness;
     if (!bits_of(same_solid))
         return thickness;
@@ -212,7 +217,8 @@ OUTLINE void cull_by_separation(const struct arrays *arrays, const struct launch
     }
     vec3 normal = proximity_of(kind, now).normal;
     real separation =
-        real_min(separation_along(kind, normal, now), separation_along(kind, normal, last));
+        real_min(separation_along(kind, normal, now), separation_along(kind, normal, last)) -
+        SEPARATION_ERROR * sqrt(squared_span(now));
     real width = separation - sum_of_sides(kind, radius);
     scalar widths[LANES], separations[LANES];
     STORE(separations, separation);

@@ -5,10 +5,11 @@
  * items here are clusters of up to 16 triangles. Cells double in size from level to level, and a
  * cluster goes on the lowest level whose cells are as wide as it is:
  *
- *     cell = floor(centre / (2^level CELL_EDGES edge))
+ *     cell = floor(centre / (2^level SMALLEST_CELL))
  *
  * It is entered in that one cell alone, not in all that it overlaps, so the table cannot overflow.
- * It queries the cells about it on its own level and above, so sizes may differ a thousandfold. */
+ * It queries the cells about it on its own level and above, so sizes may differ by any factor.
+ * The highest level is a single cell, for what fits no other. */
 #ifndef TL_KERNELS_COLLISION_BROAD_PHASE_SPATIAL_HASH_CL
 #define TL_KERNELS_COLLISION_BROAD_PHASE_SPATIAL_HASH_CL
 
@@ -17,8 +18,10 @@
 #include "kernels/collision/response/contact_cache.cl"
 #include "kernels/collision/untangle/marks.h"
 
-#define CELL_EDGES 5.0f /* the width of a cell of level 0, in mean edge lengths */
-#define HASH_LEVELS 30
+#define SMALLEST_CELL 0x1p-12f /* m */
+#define HASH_LEVELS 31
+/* Cells from the origin, beyond which rounding could put a cluster in the wrong one. */
+#define FARTHEST_CELL 65536.0f
 
 /* The AABB of a cluster over the rest of the rebuild interval, in cells of level 0. The grid moves
  * with the island's overall velocity, so that common motion does not enlarge it. */
@@ -39,7 +42,7 @@ INLINE void load_cluster_box(const struct arrays *arrays, int cluster, scalar *b
 INLINE struct cell_extent extent_of(const struct launch *launch, const scalar *box)
 {
     struct cell_extent extent;
-    scalar scale = 0.5f / (CELL_EDGES * launch->island.edge);
+    scalar scale = 0.5f / SMALLEST_CELL;
     FOR_UNROLLED (k, 3) {
         scalar drift = launch->collision.discrete
                            ? 0.0f
@@ -58,9 +61,10 @@ INLINE int level_of(const struct cell_extent *extent)
 {
     int level = 0;
     FOR_UNROLLED (k, 3) {
-        if (!(extent->radius[k] >= 0.0f && fabs(extent->centre[k]) + extent->radius[k] < 1e8f))
+        if (!(extent->radius[k] >= 0.0f && fabs(extent->centre[k]) + extent->radius[k] < 1e15f))
             return HASH_LEVELS;
-        while (2.0f * extent->radius[k] > (scalar)(1 << level))
+        scalar width = fmax(2.0f * extent->radius[k], fabs(extent->centre[k]) / FARTHEST_CELL);
+        while (level + 1 < HASH_LEVELS && width > (scalar)(1 << level))
             level++;
     }
     return level;
@@ -68,8 +72,7 @@ INLINE int level_of(const struct cell_extent *extent)
 
 INLINE int cell_index(scalar place, int level)
 {
-    int whole_cells = (int)place;
-    return (whole_cells - (place < (scalar)whole_cells)) >> level;
+    return level + 1 < HASH_LEVELS ? (int)floor(place / (scalar)(1 << level)) : 0;
 }
 
 INLINE int bucket_of(const struct launch *launch, index4 cell)
@@ -208,7 +211,7 @@ INLINE void visit_level(const struct arrays *arrays, const struct launch *launch
 {
     int low[3], high[3];
     FOR_UNROLLED (k, 3) {
-        scalar reach = query->extent.radius[k] + 0.501f * (scalar)(1 << level);
+        scalar reach = query->extent.radius[k] + 0.52f * (scalar)(1 << level);
         low[k] = cell_index(query->extent.centre[k] - reach, level);
         high[k] = cell_index(query->extent.centre[k] + reach, level);
     }

@@ -20,6 +20,21 @@
 #define MARGIN_TRIGGER 0.75f
 #define MARGIN_RENEW 0.4f
 
+/* The local edge length of two sets of particles, in m: the shorter of the two, or the body's where
+ * the other is a collider's. */
+INLINE real finer_edge(const struct arrays *arrays, const struct launch *launch,
+                       const lane_index *one, const lane_index *other)
+{
+    real margin = (real)HUGE_LENGTH;
+    FOR_UNROLLED (side, 2) {
+        const lane_index *which = side ? other : one;
+        real own = MIN_BOUND_RADIUS(gather(arrays->rest, which));
+        margin = LOAD((const int *)which->lane) < launch->body_particles ? real_min(margin, own)
+                                                                         : margin;
+    }
+    return margin * (1.0f / BOUND_EDGES);
+}
+
 INLINE vec3 bound_axis(vec4 bound, vec4 slope, int since_rebuild)
 {
     return vec3_madd(bound.v, slope.v, (real)(scalar)since_rebuild);

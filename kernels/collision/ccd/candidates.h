@@ -9,7 +9,9 @@
 #include "kernels/collision/response/apply_contacts.cl"
 #include "kernels/collision/union_find.h"
 
-#define SHIFT_UNIT 1e-3f /* of LARGEST_SHIFT, in mean edge lengths */
+/* An impact's corrections use a fixed-point unit this many times the usual, for a range of 1 m. */
+#define IMPACT_COARSENESS 16.0f
+#define SHIFT_UNIT 1e-6f /* m: of LARGEST_SHIFT */
 
 /* The phases of resolve_impacts.cl, in order. */
 enum impact_phase { PHASE_PROJECTION, PHASE_ZONES, PHASE_KINEMATIC, PHASE_FAIL_SAFE };
@@ -47,7 +49,7 @@ INLINE void add_zone_member(const struct arrays *arrays, LOCAL int *count, unsig
 struct impact {
     struct pair_lanes pair;
     struct proximity closest;
-    real start_distance;
+    real start_distance, end_gap; /* the second between those points, along their normal */
     mask hit, kinematic;
 };
 
@@ -80,10 +82,18 @@ OUTLINE bool find_impacts(const struct arrays *arrays, const struct launch *laun
     if (phase == PHASE_KINEMATIC)
         considered = considered & impact->kinematic &
                      !opposes_dominant_normal(arrays, pair, &impact->closest);
-    impact->hit = advance_to_impact(kind, pair->point, pair->displacement,
-                                    ccd_min_distance(kind, pair, impact->closest.normal),
-                                    considered, &impact->closest);
-    return bits_of(impact->hit) != 0;
+    struct window window;
+    struct sweep sweep = sweep_of(kind, pair->point, pair->displacement, &impact->closest, &window);
+    real least = ccd_min_distance(kind, &sweep, pair->thickness, impact->closest.normal);
+    impact->hit = advance_to_impact(kind, &sweep, least, considered, &impact->closest);
+    if (!bits_of(impact->hit))
+        return false;
+    vec3 end[4];
+    points_at(&sweep, (real)1.0f, end);
+    impact->end_gap = vec3_dot(impact->closest.normal, weighted(impact->closest.weight, end));
+    if (bits_of(sweep.in_window))
+        leave_window(kind, &window, sweep.in_window, impact->closest.weight);
+    return true;
 }
 
 /* Lists the dynamic particles of the hits, as members of zones or else with their weight sums. */
@@ -137,9 +147,7 @@ INLINE real impact_depth(const struct impact *impact)
     const struct pair_lanes *pair = &impact->pair;
     real goal = real_min(2.0f * CCD_GAP_SHARE * pair->thickness,
                          impact->start_distance + 0.01f * pair->thickness);
-    vec3 apart = vec3_add(weighted(impact->closest.weight, pair->point),
-                          weighted(impact->closest.weight, pair->displacement));
-    return real_max(goal - vec3_dot(impact->closest.normal, apart), (real)0.0f);
+    return real_max(goal - impact->end_gap, (real)0.0f);
 }
 
 /* Sets the particles' displacements. It adds the change to their contact forces and to `ccd_shift`,
@@ -162,8 +170,7 @@ OUTLINE void set_displacements(const struct arrays *arrays, const struct launch 
     real shift =
         gather_reals(arrays->ccd_shift, which) + vec3_length(vec3_sub(moved, displacement.v));
     scatter_reals(arrays->ccd_shift, which, shift);
-    scalar largest =
-        -min_over_lanes(-real_min(shift * (1.0f / (SHIFT_UNIT * launch->island.edge)), (real)1e9f));
+    scalar largest = -min_over_lanes(-real_min(shift * (1.0f / SHIFT_UNIT), (real)1e9f));
     atomic_max(arrays->scratch->counts + LARGEST_SHIFT, (int)largest + 1);
 }
 
@@ -191,8 +198,7 @@ INLINE void candidate_if_shifted(const struct arrays *arrays, const struct launc
  * whether there were any. */
 INLINE bool add_shifted_candidates(const struct arrays *arrays, const struct launch *launch)
 {
-    scalar reach =
-        2.0f * SHIFT_UNIT * launch->island.edge * (scalar)arrays->scratch->counts[LARGEST_SHIFT];
+    scalar reach = 2.0f * SHIFT_UNIT * (scalar)arrays->scratch->counts[LARGEST_SHIFT];
     for (int kind = 0; kind < PAIR_KINDS; kind++) {
         int part = kind * launch->collision.pair_capacity,
             count = pairs_listed(arrays, launch, kind);

@@ -19,7 +19,9 @@ INLINE void sum_kinematic_displacements(const struct arrays *arrays, const struc
         mask follows = kinematic & (pair->inverse_mass[k] > 0.0f) &
                        (gather_reals(arrays->ccd_shift, &pair->indices[k]) > 0.0f);
         add_corrections(launch, arrays->correction, &pair->indices[k],
-                        vec3_sub(displacement, pair->displacement[k]), (real)1.0f, follows);
+                        vec3_scale(vec3_sub(displacement, pair->displacement[k]),
+                                   (real)(1.0f / IMPACT_COARSENESS)),
+                        (real)1.0f, follows);
         FOR_EACH_BIT (lane, bits_of(follows)) {
             if (atomic_add(zone_field(arrays, pair->indices[k].lane[lane], ZONE_WEIGHT_SUM), 1) ==
                 0)
@@ -49,7 +51,7 @@ INLINE void match_kinematic_velocities(const struct arrays *arrays, const struct
         lane_index which = load_list(arrays->ccd_moved, i, count);
         vec4 sum = take_corrections(arrays, launch, &which, 1);
         scatter(arrays->compensation, &which,
-                vec4_of(vec3_scale(sum.v, -1.0f / sum.w), (real)0.0f));
+                vec4_of(vec3_scale(sum.v, -IMPACT_COARSENESS / sum.w), (real)0.0f));
         FOR_EACH_LANE (lane)
             *zone_field(arrays, which.lane[lane], ZONE_WEIGHT_SUM) = 0;
     }

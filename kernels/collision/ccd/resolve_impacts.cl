@@ -44,7 +44,8 @@ INLINE void project_impacts(const struct arrays *arrays, const struct launch *la
      */
     vec3 correction =
         vec3_scale(impact->closest.normal,
-                   impact_depth(impact) / real_max(inverse_effective_mass, 0.25f * largest_term));
+                   impact_depth(impact) / (IMPACT_COARSENESS *
+                                           real_max(inverse_effective_mass, 0.25f * largest_term)));
     FOR_ROLLED (k, 4)
         add_corrections(launch, arrays->correction, &pair->indices[k],
                         vec3_scale(correction, impact->closest.weight[k] * pair->inverse_mass[k]),
@@ -75,8 +76,9 @@ INLINE void apply_corrections(const struct arrays *arrays, const struct launch *
     int count = take_count(arrays, COUNT_CORRECTED);
     FOR_GROUP_BATCH (i, count) {
         lane_index which = load_list(arrays->ccd_moved, i, count);
-        vec3 moved = vec3_add(gather(arrays->displacement, &which).v,
-                              take_corrections(arrays, launch, &which, 1).v);
+        vec3 moved =
+            vec3_madd(gather(arrays->displacement, &which).v,
+                      take_corrections(arrays, launch, &which, 1).v, (real)IMPACT_COARSENESS);
         moved = kept_out_of_shapes(arrays, launch, &which, gather(arrays->position, &which).v,
                                    moved, false);
         set_displacements(arrays, launch, &which, moved);

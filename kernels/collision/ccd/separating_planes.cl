@@ -28,10 +28,9 @@
 /* The least distance that CCD allows. It is below the pair's separation at the start, so a common
  * translation always passes. A pair that is already compressed may lose only 3% of its separation
  * in a substep, and one that is compressed far only 0.1%. */
-INLINE real ccd_min_distance(int kind, const struct pair_lanes *pair, vec3 normal)
+INLINE real ccd_min_distance(int kind, const struct sweep *sweep, real thickness, vec3 normal)
 {
-    real gap = CCD_GAP_SHARE * pair->thickness,
-         separation = separation_along(kind, normal, pair->point);
+    real gap = CCD_GAP_SHARE * thickness, separation = separation_along(kind, normal, sweep->start);
     return real_min(gap, separation * (separation > 0.4f * gap ? (real)0.97f : (real)0.999f));
 }
 
@@ -54,20 +53,21 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
     append_lanes(arrays->active_pair + part, &counters->active[kind], &pair->index,
                  pair->live & is_active);
 
+    struct window window;
+    struct sweep sweep = sweep_of(kind, pair->point, pair->displacement, &closest, &window);
     vec3 end[4];
-    points_at(pair->point, pair->displacement, (real)1.0f, end);
-    real least = ccd_min_distance(kind, pair, closest.normal);
+    points_at(&sweep, (real)1.0f, end);
+    real least = ccd_min_distance(kind, &sweep, pair->thickness, closest.normal);
     real clearance = separation_along(kind, closest.normal, end) - least;
     mask needs_ccd = pair->live & !pair->is_signed;
-    mask has_normal =
-        needs_ccd & (closest.distance > TOUCHING * launch->island.edge) & (least > 0.0f);
+    mask has_normal = needs_ccd & (closest.distance > TOUCHING * pair->thickness) & (least > 0.0f);
     if (bits_of(needs_ccd & !has_normal))
         atomic_or(&FRAME_COUNTERS->has_touching_pairs, 1);
     mask hit = has_normal & (clearance < 0.0f);
     if (bits_of(hit))
         hit = hit & !pairs_suppressed(arrays, launch, kind, pair, closest.normal);
     if (bits_of(hit))
-        hit = advance_to_impact(kind, pair->point, pair->displacement, least, hit, &closest);
+        hit = advance_to_impact(kind, &sweep, least, hit, &closest);
     append_lanes(arrays->ccd_candidate + part, &counters->candidates[kind], &pair->index, hit);
     scalar clearances[LANES];
     STORE(clearances, (has_normal & !hit) ? real_max(clearance, (real)0.0f) : (real)NEVER_RETEST);

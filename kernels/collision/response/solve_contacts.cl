@@ -88,7 +88,7 @@ INLINE void solve_pairs(const struct arrays *arrays, const struct launch *launch
 {
     struct proximity closest = proximity_of(kind, pair->point);
     vec4 anchor = gather(arrays->pair_anchor, &pair->index);
-    mask has_normal = !pair->is_signed & (closest.distance > TOUCHING * launch->island.edge);
+    mask has_normal = !pair->is_signed & (closest.distance > TOUCHING * pair->thickness);
     if (bits_of(pair->is_signed))
         has_normal = has_normal | sign_proximity(arrays, &pair->indices[0], pair->point,
                                                  pair->thickness, pair->is_signed, &closest);

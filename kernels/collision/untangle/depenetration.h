@@ -65,7 +65,8 @@ OUTLINE void test_vertices(const struct arrays *arrays, const struct launch *lau
     /* Of triangles that share the closest edge, the one that faces the particle most squarely wins.
      */
     real rank = closest.distance * (1.01f - 0.01f * real_abs(facing));
-    lane_int key = TO_INT(1e9f / (1.0f + rank / launch->island.edge));
+    real edge = finer_edge(arrays, launch, intersection.indices, intersection.indices);
+    lane_int key = TO_INT(1e9f / (1.0f + rank / edge));
     intersection.live = intersection.live & (INVERSE_MASS(intersection.position[0]) > 0.0f);
     if (launch->collision.search_pass == 0) {
         lane_index keys = lane_index_from(key);
@@ -84,7 +85,7 @@ OUTLINE void test_vertices(const struct arrays *arrays, const struct launch *lau
                                             &intersection.indices[0], MARK_FIELDS));
     vec4 rows[INTERSECTION_ROWS];
     rows[INTERSECTION_PLACE] = vec4_of(vec((real)0.0f, -closest.weight[2], -closest.weight[3]),
-                                       closest.distance + 1.5f * launch->island.edge);
+                                       closest.distance + 1.5f * edge);
     rows[INTERSECTION_DIRECTION] = vec4_of(vec3_scale(closest.normal, (real)-1.0f), (real)1.0f);
     rows[INTERSECTION_EXIT] = rows[INTERSECTION_DIRECTION];
     rows[INTERSECTION_SPEED] = vec4_of(vec(speed, (real)0.0f, (real)0.0f), (real)0.0f);

@@ -14,8 +14,9 @@
 #define TL_KERNELS_COLLISION_UNTANGLE_FIND_INTERSECTIONS_CL
 
 #include "kernels/collision/untangle/depenetration.h"
+#include "kernels/collision/untangle/piercing.h"
 
-/* Between two searches an intersection moves by this many mean edge lengths, but no faster than
+/* Between two searches an intersection moves by this many local edge lengths, but no faster than
  * UNTANGLE_SPEED m/s. "crossover_push" scales both. */
 #define UNTANGLE_STEP 0.25f
 #define UNTANGLE_SPEED 0.1f
@@ -58,22 +59,11 @@ OUTLINE void test_edges(const struct arrays *arrays, const struct launch *launch
 {
     struct intersection_lanes intersection;
     load_candidates(arrays, launch, queue, true, &intersection);
-    vec3 corner = intersection.position[2].v, start = vec3_sub(intersection.position[0].v, corner);
-    vec3 one = vec3_sub(intersection.position[3].v, corner),
-         two = vec3_sub(intersection.position[4].v, corner);
-    vec3 edge = vec3_sub(intersection.position[1].v, intersection.position[0].v),
-         face = vec3_cross(one, two), normal = vec3_normalize(face);
-    /* An endpoint that only touches the triangle is no intersection. */
-    real from = vec3_dot(start, normal), to = from + vec3_dot(edge, normal),
-         slack = 1e-5f * vec3_length(edge);
-    intersection.live =
-        intersection.live & (real_min(from, to) < -slack) & (real_max(from, to) > slack);
-    real t = from / (intersection.live ? from - to : (real)1.0f),
-         scale = 1.0f / (vec3_dot(face, face) + TINY);
-    vec3 point = vec3_madd(start, edge, t);
-    real u = vec3_dot(vec3_cross(point, two), face) * scale,
-         v = vec3_dot(vec3_cross(one, point), face) * scale;
-    intersection.live = intersection.live & (u >= 0.0f) & (v >= 0.0f) & (u + v <= 1.0f);
+    vec3 point[5];
+    FOR_UNROLLED (k, 5)
+        point[k] = intersection.position[k].v;
+    struct piercing piercing = piercing_of(point);
+    intersection.live = intersection.live & piercing.is_through;
     if (!bits_of(intersection.live))
         return;
 
@@ -84,17 +74,18 @@ OUTLINE void test_edges(const struct arrays *arrays, const struct launch *launch
     mask both_free = (INVERSE_MASS(intersection.position[0]) > 0.0f) &
                      (INVERSE_MASS(intersection.position[2]) > 0.0f);
     real bias = both_free ? layer_bias(arrays, first, second) : (real)0.0f;
-    real step = real_min(
-        (real)(UNTANGLE_STEP * launch->island.edge / (scalar)launch->collision.rebuild_interval),
-        (real)(UNTANGLE_SPEED * launch->island.dt));
+    real length = finer_edge(arrays, launch, intersection.indices, intersection.indices + 2);
+    vec3 edge = vec3_sub(point[1], point[0]), normal = piercing.normal;
+    real through = vec3_dot(edge, normal), from = -piercing.place.x * through, to = from + through;
+    real step = real_min(UNTANGLE_STEP * length / (scalar)launch->collision.rebuild_interval,
+                         (real)(UNTANGLE_SPEED * launch->island.dt));
     vec4 rows[INTERSECTION_ROWS];
-    rows[INTERSECTION_PLACE] = vec4_of(vec(t, u, v), (real)(1.5f * launch->island.edge));
+    rows[INTERSECTION_PLACE] = vec4_of(piercing.place, 1.5f * length);
     rows[INTERSECTION_DIRECTION] =
         vec4_of(vec3_add(contour_gradient(arrays, &intersection, edge, normal),
                          border_bias(arrays, &intersection, edge, normal)),
                 bias);
-    real shallowness =
-        1.0f / (real_min(real_abs(from), real_abs(to)) / launch->island.edge + 0.05f);
+    real shallowness = 1.0f / (real_min(real_abs(from), real_abs(to)) / length + 0.05f);
     rows[INTERSECTION_EXIT] =
         vec4_of(vec3_scale(normal, from + to < 0.0f ? -shallowness : shallowness), (real)0.0f);
     /* Each side moves by the other side's "crossover_push". */

@@ -87,3 +87,22 @@ bool tl_strain_quantiles(const struct edge_list *edges, const double *rest, cons
 {
     return edge_quantiles(edges, rest, positions, quantiles);
 }
+
+double *tl_local_edges(struct pool *pool, const struct surface *surface)
+{
+    double *lengths = TAKE(pool, double, surface->vertex_count);
+    int *counts = TAKE(pool, int, surface->vertex_count);
+    if (!lengths || !counts)
+        return NULL;
+    for (int e = 0; e < surface->edge_count; e++) {
+        const int *ends = surface->edges[e];
+        double length = v3_distance(surface->rest[ends[0]], surface->rest[ends[1]]);
+        for (int k = 0; k < 2; k++) {
+            lengths[ends[k]] += length;
+            counts[ends[k]]++;
+        }
+    }
+    for (int v = 0; v < surface->vertex_count; v++)
+        lengths[v] = lengths[v] > 0 ? lengths[v] / counts[v] : surface->mean_edge;
+    return lengths;
+}

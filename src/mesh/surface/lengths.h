@@ -13,6 +13,10 @@ struct edge_list {
 /* Each edge once. A triangle that repeats a vertex adds none. */
 bool tl_edges_list(struct pool *pool, const struct raw_mesh *mesh, struct edge_list *edges);
 
+/* Each vertex's local edge length: the mean at rest of the edges that meet there, or of all the
+ * surface's where none do. NULL where memory ran out. */
+double *tl_local_edges(struct pool *pool, const struct surface *surface);
+
 /* All zeros where there are no values. Ranks between two values are interpolated. */
 struct quantiles {
     double least, median, p99, most;

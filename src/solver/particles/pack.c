@@ -1,5 +1,6 @@
 /* Packs an object's particles in the solver's order: their attributes, lumped masses and poses. */
 #include "kernels/collision/response/stiffness_scale.h"
+#include "mesh/surface/lengths.h"
 #include "solver/character/rig.h"
 #include "solver/collision/collision.h"
 #include "solver/damping/damping.h"
@@ -7,9 +8,9 @@
 #include "solver/particles/kinematics.h"
 #include "solver/particles/particles.h"
 
-/* The least radius of a swept bound, in mean edges. Wider bounds last longer, but beyond this a
- * flat sheet's own neighbours become candidate pairs. */
-#define BOUND_EDGES 0.14
+/* m: a moving collider's margin is no wider, however large its triangles are beside the cloth's.
+ * An acceleration like gravity's takes a frame to use it up. */
+#define WIDEST_COLLIDER_MARGIN 0.002
 /* The least area that gives a particle mass, in squared mean edges. Degenerate triangles have none.
  */
 #define MIN_AREA 0.02
@@ -138,14 +139,15 @@ tulle_status tl_pack_particles(const struct packing *packing, tulle_error *error
     scalar4 *rest = tl_packing_take(packing, ARRAY_rest),
             *material = tl_packing_take(packing, ARRAY_contact_material);
     index4 *info = tl_packing_take(packing, ARRAY_particle_info);
-    if (!rest || !material || !info)
+    double *edges = tl_local_edges(packing->pool, surface);
+    if (!rest || !material || !info || !edges)
         return OUT_OF_MEMORY(error);
-    double edge = range->is_body ? surface->mean_edge : packing->solver->layout.edge;
+    double widest = range->is_body ? INFINITY : range->moves ? WIDEST_COLLIDER_MARGIN : 0;
     enum attribute_id thickness = thickness_attribute(packing->object);
     for (int v = 0; v < surface->vertex_count; v++) {
         v3 place = v3_sub(surface->rest[v], surface->rest[0]);
         rest[v] = SCALAR4(place.x, place.y, place.z, 0);
-        MIN_BOUND_RADIUS(rest[v]) = range->moves ? BOUND_EDGES * edge : 0;
+        MIN_BOUND_RADIUS(rest[v]) = fmin(BOUND_EDGES * edges[v], widest);
         material[v] = SCALAR4(vertex_field(packing, thickness, v) / 2,
                               vertex_field(packing, ATTRIBUTE_FRICTION, v), 0, packing->index);
         int stiffness_loss = (int)lround(
