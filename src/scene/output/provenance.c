@@ -34,6 +34,9 @@ static json_t *resolve(const tulle_attribute *row, const struct attribute_spec *
     const struct attribute_spec *given = NULL;
     for (; settings; settings = settings->next)
         given = settings->attribute == row ? settings : given;
+    /* No value stands for the default "damping", which spares a fall and a spin. */
+    if (!given && row == tulle_attribute_find("damping", row->owners))
+        return json_null();
     if (!given)
         return tl_json_constant(row, row->initial);
     if (!given->times)
