@@ -21,7 +21,8 @@ typedef struct tulle_parameter {
 } tulle_parameter;
 
 /* One body in one substep, in world space and the caller's order; a vector is 3 numbers. A force
- * sees the substep's start, and a constraint its end as solved so far. The library may add fields
+ * sees the substep's start, which the implicit step advances by dt times the velocity. A constraint
+ * sees its end as solved so far, and may run more than once in it. The library may add fields
  * at the end. */
 typedef struct tulle_particles {
     size_t count;

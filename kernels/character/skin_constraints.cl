@@ -14,8 +14,9 @@
  *   normal n. R = 0 stands for a plane.
  * - Maximum distance. ‖x − t‖ ≤ d. It is projected again after CCD, and so overrides collision.
  *
- * The implicit step has all but root motion in its solve, as springs to the ground. A tether or a
- * limit is a penalty there while it is taut. The projections follow it as a guarantee. */
+ * The implicit step takes root motion as a change of velocity between steps. It has the others in
+ * its solve, as springs to the ground. A tether or a limit is a penalty there while it is taut. The
+ * projections follow it as a guarantee. */
 #ifndef TL_KERNELS_CHARACTER_SKIN_CONSTRAINTS_CL
 #define TL_KERNELS_CHARACTER_SKIN_CONSTRAINTS_CL
 
@@ -79,32 +80,90 @@ INLINE vec3 skin_target(const struct arrays *arrays, const struct launch *launch
                      blend_poses(arrays, arrays->pose + i, row));
 }
 
+/* As `map_point`, without the translation. */
+INLINE vec3 map_direction(GLOBAL const scalar4 *rows, vec3 direction)
+{
+    return vec(vec3_dot(vec3_splat(rows[0].x, rows[0].y, rows[0].z), direction),
+               vec3_dot(vec3_splat(rows[1].x, rows[1].y, rows[1].z), direction),
+               vec3_dot(vec3_splat(rows[2].x, rows[2].y, rows[2].z), direction));
+}
+
 INLINE vec3 skin_target_normal(const struct arrays *arrays, const struct launch *launch, int i,
                                int substep)
 {
     size_t row = kinematic_row(launch, rig_of(arrays, i), substep);
-    GLOBAL const scalar4 *rotation =
-        arrays->kinematic_transform + row * KINEMATIC_ROWS + KINEMATIC_TRANSFORM;
-    vec3 own = blend_poses(arrays, arrays->pose_normal + i, row);
     return vec3_normalize(
-        vec(vec3_dot(vec3_splat(rotation[0].x, rotation[0].y, rotation[0].z), own),
-            vec3_dot(vec3_splat(rotation[1].x, rotation[1].y, rotation[1].z), own),
-            vec3_dot(vec3_splat(rotation[2].x, rotation[2].y, rotation[2].z), own)));
+        map_direction(arrays->kinematic_transform + row * KINEMATIC_ROWS + KINEMATIC_TRANSFORM,
+                      blend_poses(arrays, arrays->pose_normal + i, row)));
 }
 
-/* The particle keeps its velocity relative to the character's frame. Only that part is damped. */
+INLINE GLOBAL const scalar4 *root_motion_of(const struct arrays *arrays,
+                                            const struct launch *launch, int i)
+{
+    return arrays->root_motion +
+           (size_t)3 * (rig_of(arrays, i)->first_root_motion + launch->island.substep);
+}
+
+/* The displacements that root motion gave a particle in the last substep, and gives it in this one.
+ * The particle keeps its velocity relative to the character's frame. */
+struct carried {
+    vec3 before, after;
+};
+
+INLINE struct carried carried_by(GLOBAL const scalar4 *now, vec3 position, vec3 last_displacement)
+{
+    struct carried carried;
+    carried.before = map_point(now - 3, vec3_sub(position, last_displacement));
+    carried.after = map_point(now, vec3_add(position, vec3_sub(last_displacement, carried.before)));
+    return carried;
+}
+
+/* Only the velocity relative to the character's frame is damped. */
 INLINE vec3 apply_root_motion(const struct arrays *arrays, const struct launch *launch, int i,
                               vec3 position, vec3 displacement)
 {
-    GLOBAL const scalar4 *now =
-        arrays->root_motion +
-        (size_t)3 * (rig_of(arrays, i)->first_root_motion + launch->island.substep);
-    vec3 last_displacement = vec3_scale(load_run(arrays->velocity + i).v, (real)launch->island.dt);
-    vec3 before = map_point(now - 3, vec3_sub(position, last_displacement));
-    vec3 after = map_point(now, vec3_add(position, vec3_sub(last_displacement, before)));
+    struct carried carried =
+        carried_by(root_motion_of(arrays, launch, i), position,
+                   vec3_scale(load_run(arrays->velocity + i).v, (real)launch->island.dt));
     real decay = PARTICLE_DAMPING_RATE(load_run(arrays->particle_damping + i)) * launch->island.dt;
     decay += 0.5f * decay * decay;
-    return vec3_madd(vec3_add(displacement, after), before, -1.0f / (1.0f + decay));
+    return vec3_madd(vec3_add(displacement, carried.after), carried.before, -1.0f / (1.0f + decay));
+}
+
+/* Turns a run of BDF2's history with the character's frame, and returns it as it was. */
+INLINE vec3 turn_history(GLOBAL const scalar4 *now, GLOBAL scalar4 *history)
+{
+    vec4 old = load_run(history);
+    store_run(history, vec4_of(vec3_add(old.v, map_direction(now, old.v)), old.w));
+    return old.v;
+}
+
+/* The implicit step's root motion. BDF2's history holds only the motion relative to the character's
+ * frame, so the step is that of a figure at rest. `assemble_damping` slows the whole velocity, and
+ * the carried part is given back here. */
+KERNEL(carry_with_root)
+{
+    real dt = (real)launch->island.dt;
+    FOR_EACH_BATCH (i, launch->body_particles) {
+        if (!(rig_of(arrays, i)->flags & RIG_ROOT_MOTION))
+            continue;
+        GLOBAL const scalar4 *now = root_motion_of(arrays, launch, i);
+        vec4 position = load_run(arrays->position + i), velocity = load_run(arrays->velocity + i);
+        vec4 displacement = load_run(arrays->displacement + i);
+        vec3 lead = vec3_scale(turn_history(now, arrays->velocity_lead + i), dt);
+        turn_history(now, arrays->last_acceleration + i);
+        struct carried carried =
+            carried_by(now, position.v, vec3_scale(vec3_sub(velocity.v, lead), dt));
+        real is_free = position.w > 0.0f ? (real)1.0f : (real)0.0f;
+        vec3 shift = vec3_scale(
+            vec3_madd(vec3_sub(carried.after, carried.before), map_direction(now, lead), dt),
+            is_free);
+        real decay = PARTICLE_DAMPING_RATE(load_run(arrays->particle_damping + i)) * dt;
+        velocity.v = vec3_madd(velocity.v, shift, 1.0f / dt);
+        displacement.v = vec3_madd(vec3_add(displacement.v, shift), carried.after, decay * is_free);
+        store_run(arrays->velocity + i, velocity);
+        store_run(arrays->displacement + i, displacement);
+    }
 }
 
 /* The spring is implicit, so it cannot overshoot at any strength. */
@@ -141,7 +200,7 @@ INLINE vec3 apply_tether(const struct arrays *arrays, const struct launch *launc
 KERNEL(pre_solve_skin)
 {
     FOR_EACH_BATCH (i, launch->body_particles) {
-        int flags = rig_of(arrays, i)->flags & (launch->island.is_implicit ? RIG_ROOT_MOTION : ~0);
+        int flags = rig_of(arrays, i)->flags;
         vec4 position = load_run(arrays->position + i);
         if (!(flags & RIG_PRE_SOLVE) || !bits_of(position.w > 0.0f))
             continue;

@@ -63,6 +63,13 @@ struct force_settings {
     int has_fields, has_gusts, has_adhesion;
 };
 
+/* An object's place among the bodies that springs and ties join it to. */
+struct gas_link {
+    int first, next;    /* objects: they form a list, which ends with -1 */
+    int round, rounds;  /* its number among the sealed ones, or -1; and their count */
+    int first_equation; /* theirs, in `gas_system` */
+};
+
 /* One Fourier mode of the gusts: amplitude * sin(wave_vector · x + phase + frequency * t). */
 struct gust_wave {
     scalar wave_vector[3], amplitude[3], phase, frequency;

@@ -48,9 +48,7 @@ INLINE vec3 free_velocity(const struct arrays *arrays, const struct launch *laun
 {
     real dt = (real)launch->island.dt;
     vec4 damping = load_run(arrays->particle_damping + i);
-    real decay = PARTICLE_DAMPING_RATE(damping) * dt;
-    if (launch->island.is_implicit)
-        decay = LOAD(arrays->assembled_damping + i) > 0.0f ? (real)0.0f : decay;
+    real decay = launch->island.is_implicit ? (real)0.0f : PARTICLE_DAMPING_RATE(damping) * dt;
     decay += 0.5f * decay * decay;
     velocity = vec3_madd(velocity, velocity, -decay / (1.0f + decay));
     vec3 gravity =
@@ -117,7 +115,7 @@ KERNEL(assemble_damping)
     FOR_EACH_BATCH (i, launch->body_particles) {
         real inverse_mass = INVERSE_MASS(load_run(arrays->position + i));
         real mass = inverse_mass > 0.0f ? 1.0f / inverse_mass : (real)0.0f;
-        real rate = LOAD(arrays->assembled_damping + i);
+        real rate = PARTICLE_DAMPING_RATE(load_run(arrays->particle_damping + i));
         vec3 guess =
             vec3_sub(load_run(arrays->displacement + i).v, load_run(arrays->compensation + i).v);
         vec4 load = load_run(arrays->load + i);

@@ -7,8 +7,9 @@ __kernel void run_plugin(__global const struct plugin_job *jobs, __global const 
         return;
     struct plugin_job job = jobs[launch.plugins.job];
     values += (size_t)launch.plugins.job * PLUGIN_VALUES;
-    float time = values[PLUGIN_TIME] +
-                 (float)(launch.island.substep - 1 + job.constrains) * launch.island.dt;
+    int sees_end = job.constrains || launch.island.is_implicit;
+    float time =
+        values[PLUGIN_TIME] + (float)(launch.island.substep - 1 + sees_end) * launch.island.dt;
     tulle_particles particles = {job.count, time, launch.island.dt, view};
     tulle_parameters parameters = TULLE_PARAMETERS((values + PLUGIN_PARAMETERS));
     for (int i = (int)get_global_id(0); i < job.count; i += (int)get_global_size(0)) {

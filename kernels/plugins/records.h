@@ -15,6 +15,10 @@ enum plugin_value {
     PLUGIN_VALUES = PLUGIN_PARAMETERS + 96
 };
 
+/* The most further solves that an implicit step takes for constraints: one for each direction in
+ * which a vertex may be held. */
+enum { PLUGIN_SOLVES = 3 };
+
 /* The scalar4s of one vertex in `plugin_input`. The position's w is the mass. */
 enum plugin_row { PLUGIN_POSITION, PLUGIN_NORMAL, PLUGIN_VELOCITY, PLUGIN_FORCE, PLUGIN_ROWS };
 

@@ -1,12 +1,9 @@
 /* What the model fixes or limits of a frame: its method, and its count of substeps. */
 #include "solver/frame.h"
 
-#include "solver/character/character.h"
-#include "solver/forces/forces.h"
-
 enum { FAST_RATE = 240 };
-/* Implicit steps a second with a plug-in, which is explicit. A spring and damper that are stable in
- * projection's 960 substeps a second are stable in this many. */
+/* Implicit steps a second with a plug-in's force, which is explicit. A spring and damper that are
+ * stable in projection's 960 substeps a second are stable in this many. */
 enum { PLUGIN_RATE = 1200 };
 /* "auto" keeps larger worlds in projection, since the matrix would double their memory. */
 enum { MOST_IMPLICIT_PARTICLES = 500000 };
@@ -54,25 +51,18 @@ static void apply_frequencies(const struct model *model, struct frame_settings *
         settings->fixed_substeps = settings->least_substeps;
 }
 
-static bool joins_objects(const struct model *model)
+static bool has_force_plugin(const struct model *model)
 {
-    for (int i = 0; i < model->constraints.count; i++) {
-        const struct model_constraint *constraint = &model->constraints.list[i];
-        if (!constraint->anchored && constraint->objects[0] != constraint->objects[1])
+    for (int i = 0; i < model->plugins.count; i++)
+        if (!model->plugins.list[i].constrains)
             return true;
-    }
     return false;
 }
 
-/* Whether the model asks for something that belongs to projection, or that the implicit step has
- * only outside its solve: a plug-in, root motion, or the coupling of two sealed cloths' gases. */
-static bool needs_projection(const struct solver *solver, const struct model *model,
-                             const struct frame_settings *settings)
+static bool needs_projection(const struct solver *solver, const struct frame_settings *settings)
 {
     return settings->fixed_substeps > 0 || settings->least_substeps > 0 ||
-           solver->extents[DOMAIN_BODY_PARTICLES] > MOST_IMPLICIT_PARTICLES ||
-           model->plugins.count > 0 || tl_model_rig_flags(model) & RIG_ROOT_MOTION ||
-           (tl_count_sealed(model) > 1 && joins_objects(model));
+           solver->extents[DOMAIN_BODY_PARTICLES] > MOST_IMPLICIT_PARTICLES;
 }
 
 struct frame_settings tl_first_settings(const struct solver *solver, const struct model *model,
@@ -88,9 +78,9 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
     apply_frequencies(model, &settings);
     settings.method = (enum method)world_number(model, ATTRIBUTE_METHOD);
     if (solver->extents[DOMAIN_BODY_PARTICLES] == 0 ||
-        (settings.method == METHOD_AUTO && needs_projection(solver, model, &settings)))
+        (settings.method == METHOD_AUTO && needs_projection(solver, &settings)))
         settings.method = METHOD_PROJECTION;
-    if (settings.method == METHOD_IMPLICIT && model->plugins.count > 0 &&
+    if (settings.method != METHOD_PROJECTION && has_force_plugin(model) &&
         settings.fixed_substeps == 0)
         settings.least_substeps =
             (int)fmax(settings.least_substeps,

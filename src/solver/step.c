@@ -2,7 +2,6 @@
 #include "solver/step.h"
 
 #include "solver/diagnostics/validate.h"
-#include "solver/forces/forces.h"
 #include "solver/plugins/plugins.h"
 
 #define RUN(stage) TRY(tl_run_stage(run, STAGE_##stage))
@@ -27,7 +26,21 @@ static tulle_status project(struct run *run)
     RUN(long_range);
     RUN(elements);
     RUN(springs);
-    return TULLE_OK;
+    return tl_run_plugins(run, PLUGIN_CONSTRAINTS);
+}
+
+/* Solves again for each round in which the plug-ins' constraints hold some vertex. */
+static tulle_status solve_plugin_constraints(struct run *run)
+{
+    for (int round = 0;; round++) {
+        bool holds = false;
+        TRY(tl_run_constraint_round(run, round, &holds));
+        if (!holds)
+            return TULLE_OK;
+        RUN(preconditioner);
+        RUN(solve);
+        RUN(newton_update);
+    }
 }
 
 static tulle_status solve_implicitly(struct run *run)
@@ -39,7 +52,8 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(skin_assembly);
     RUN(spring_assembly);
     RUN(element_assembly); /* ends with the ties, which read all other forces */
-    if (has_sealed_gas(run)) {
+    for (int round = 0; round < run->launch.forces.gas_rounds; round++) {
+        run->launch.forces.gas_round = round;
         RUN(test_pressure);
         RUN(preconditioner);
         RUN(solve);
@@ -48,7 +62,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(preconditioner);
     RUN(solve);
     RUN(newton_update);
-    return TULLE_OK;
+    return solve_plugin_constraints(run);
 }
 
 static tulle_status substep(struct run *run)
@@ -68,7 +82,6 @@ static tulle_status substep(struct run *run)
     /* Add the elastic forces, and apply the constraints. */
     RUN(skin_pre_solve);
     TRY(run->settings->is_implicit ? solve_implicitly(run) : project(run));
-    TRY(tl_run_plugins(run, PLUGIN_CONSTRAINTS));
 
     /* Collide. */
     RUN(restitution);
@@ -97,6 +110,7 @@ tulle_status tl_enqueue_frame(struct run *run)
     run->checked = validating;
     launch->collision.full_rebuild = 1;
     launch->collision.rebuild_interval = interval;
+    RUN(history_reset);
     RUN(skinning);
     RUN(backstop);
     RUN(normals);

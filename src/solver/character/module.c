@@ -70,8 +70,9 @@ tulle_status tl_stage_backstop(struct run *run)
 
 tulle_status tl_stage_skin_pre_solve(struct run *run)
 {
-    return launch_for_rigs(run, KERNEL_pre_solve_skin,
-                           run->settings->is_implicit ? RIG_ROOT_MOTION : RIG_PRE_SOLVE);
+    return run->settings->is_implicit
+               ? launch_for_rigs(run, KERNEL_carry_with_root, RIG_ROOT_MOTION)
+               : launch_for_rigs(run, KERNEL_pre_solve_skin, RIG_PRE_SOLVE);
 }
 
 tulle_status tl_stage_skin_assembly(struct run *run)

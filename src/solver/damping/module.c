@@ -19,7 +19,7 @@ static struct damping *damping_of(const struct solver *solver)
     return solver->modules[MODULE_damping];
 }
 
-/* Under root motion, `integrate` already damps only the velocity relative to the character. */
+/* Under root motion, the default acts as a given value does: relative to the character. */
 int tl_damping_role(const struct model_object *object)
 {
     if (!is_body(object))

@@ -35,14 +35,6 @@ static inline bool uses_local_wind(const struct force_uses *uses)
     return uses->gusts || uses->local_wind || uses->wind_obstacles;
 }
 
-/* Whether the implicit step must solve for the response to sealed gas before its own solve. */
-static inline bool has_sealed_gas(const struct run *run)
-{
-    return run->launch.forces.sealed_objects > 0;
-}
-
-int tl_count_sealed(const struct model *model);
-
 /* Launches the kernel that applies "collide_strength", as a part of the stage `contact`. */
 tulle_status tl_scale_contact_stiffness(struct run *run);
 
@@ -68,6 +60,9 @@ struct ramp_ids {
  * refused only here, because the user sets them one at a time. */
 tulle_status tl_make_falloff(const struct model_object *object, const struct ramp_ids *names,
                              double unit, struct falloff *falloff, tulle_error *error);
+
+/* gas_links.c: sets the count of rounds, and for the implicit step uploads each object's link. */
+tulle_status tl_link_gases(struct run *run);
 
 /* gusts.c: uploads the Fourier modes, with their phases at the model's time. */
 tulle_status tl_send_gusts(struct solver *solver, const struct model *model, tulle_error *error);

@@ -27,14 +27,6 @@ static tulle_status pack(struct solver *solver, const struct model *model, int c
     return tl_pack_forces(solver, model, error);
 }
 
-int tl_count_sealed(const struct model *model)
-{
-    int count = 0;
-    for (int i = 0; i < model->object_count; i++)
-        count += may_differ(model->objects[i], ATTRIBUTE_SEALED, 0);
-    return count;
-}
-
 /* Projection keeps the count, since games choose its few substeps to save time. */
 static int substeps_held(const struct run *run, int most, double seconds)
 {
@@ -56,10 +48,7 @@ static tulle_status configure(struct run *run)
     }
     run->launch.forces.fields_every = substeps_held(run, FIELDS_EVERY, FIELDS_TIME);
     run->launch.forces.wind_every = substeps_held(run, WIND_EVERY, WIND_TIME);
-    run->launch.forces.sealed_objects = tl_count_sealed(run->model);
-    run->solver->extents[DOMAIN_GAS_PARTICLES] =
-        run->settings->is_implicit && has_sealed_gas(run) ? run->launch.body_particles : 0;
-    return TULLE_OK;
+    return tl_link_gases(run);
 }
 
 static tulle_status begin_frame(struct run *run)
@@ -114,7 +103,7 @@ tulle_status tl_stage_forces(struct run *run)
     int particles = run->launch.body_particles;
     TRY(tl_launch(run, KERNEL_apply_forces,
                   uses->local_gravity || uses->fields || uses->one_rings ? particles : 0));
-    if (run->settings->is_implicit || !has_sealed_gas(run))
+    if (run->settings->is_implicit || run->launch.forces.gas_rounds == 0)
         return TULLE_OK;
     TRY(tl_launch(run, KERNEL_measure_gas, run->solver->layout.count * GAS_STRIPS));
     return tl_launch(run, KERNEL_apply_gas_pressure, particles);
@@ -131,8 +120,8 @@ tulle_status tl_stage_force_assembly(struct run *run)
     return tl_launch(run, KERNEL_assemble_local_forces, forces->uses.one_rings ? particles : 0);
 }
 
-/* A step with sealed gas has two solves. Each is expected to take as long as the last of its own
- * kind, so that one wait is enough for it. */
+/* A step with sealed gas has two kinds of solve. Each is expected to take as long as the last of
+ * its own kind, so that one wait is enough for it. */
 static void swap_expected_iterations(struct run *run)
 {
     int *next = &linear_of(run->solver)->expected_iterations, expected = *next;
@@ -151,7 +140,9 @@ tulle_status tl_stage_gas_pressure(struct run *run)
     swap_expected_iterations(run);
     run->launch.linear.keeps_lagged = 1; /* the next solve has the same matrix */
     TRY(tl_launch(run, KERNEL_measure_gas, run->solver->layout.count * GAS_STRIPS));
-    return tl_launch(run, KERNEL_load_gas_pressure, run->launch.body_particles);
+    TRY(tl_launch(run, KERNEL_find_gas_pressures, run->solver->layout.count));
+    bool is_last = run->launch.forces.gas_round + 1 == run->launch.forces.gas_rounds;
+    return tl_launch(run, KERNEL_load_gas_pressure, is_last ? run->launch.body_particles : 0);
 }
 
 tulle_status tl_stage_restitution(struct run *run)

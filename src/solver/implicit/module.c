@@ -43,10 +43,14 @@ const struct module tl_implicit_module = {
     .list_couplings = list_couplings,
 };
 
+tulle_status tl_stage_history_reset(struct run *run)
+{
+    bool is_stale = run->settings->is_implicit && !run->solver->controller.was_implicit;
+    return tl_launch(run, KERNEL_clear_history, is_stale ? run->launch.body_particles : 0);
+}
+
 tulle_status tl_stage_inertia(struct run *run)
 {
-    bool is_stale = run->launch.island.substep == 1 && !run->solver->controller.was_implicit;
-    TRY(tl_launch(run, KERNEL_clear_history, is_stale ? run->launch.body_particles : 0));
     run->launch.linear.keeps_lagged = !refreshes_lagged_terms(run);
     TRY(tl_launch(run, KERNEL_start_edges, run->solver->extents[DOMAIN_EDGE_ROWS]));
     return tl_launch(run, KERNEL_begin_newton, run->launch.body_particles);

@@ -1,6 +1,7 @@
 /* The particles module's hooks and stages. */
 #include "solver/particles/particles.h"
 
+#include "solver/damping/damping.h"
 #include "solver/particles/kinematics.h"
 
 static void count_items(const struct layout *layout, const struct model_object *object,
@@ -54,9 +55,12 @@ static bool needs_drag(const struct model *model)
 
 static bool needs_damping_assembly(const struct model *model)
 {
-    for (int i = 0; i < model->object_count; i++)
-        if (tl_assembles_damping(model->objects[i]))
+    for (int i = 0; i < model->object_count; i++) {
+        const struct model_object *object = model->objects[i];
+        if (is_body(object) && !(tl_damping_role(object) & DAMPED_BY_PIECE) &&
+            may_differ(object, ATTRIBUTE_DAMPING, 0))
             return true;
+    }
     return false;
 }
 

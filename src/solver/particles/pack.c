@@ -61,24 +61,16 @@ double *tl_vertex_masses(const struct packing *packing)
     return masses;
 }
 
-bool tl_assembles_damping(const struct model_object *object)
-{
-    return is_body(object) && !object->has_default_damping &&
-           may_differ(object, ATTRIBUTE_DAMPING, 0) && !(tl_rig_flags(object) & RIG_ROOT_MOTION);
-}
-
 static tulle_status pack_particle_damping(const struct packing *packing, const double *masses,
                                           tulle_error *error)
 {
     const struct topology *topology = packing->range->topology;
     scalar4 *damping = tl_packing_take(packing, ARRAY_particle_damping);
-    scalar *assembled = tl_packing_take(packing, ARRAY_assembled_damping);
-    if (!damping || !assembled)
+    if (!damping)
         return OUT_OF_MEMORY(error);
     bool drags =
         packing->object->is_cloth && !(tl_damping_flags(packing->object) & HAS_AERODYNAMICS);
-    bool decays = !(tl_damping_role(packing->object) & DAMPED_BY_PIECE),
-         assembles = tl_assembles_damping(packing->object);
+    bool decays = !(tl_damping_role(packing->object) & DAMPED_BY_PIECE);
     for (int v = 0; v < topology->surface.vertex_count; v++) {
         double area = drags ? topology->surface.vertex_area[v] : 0;
         double drag =
@@ -86,9 +78,7 @@ static tulle_status pack_particle_damping(const struct packing *packing, const d
         damping[v] = SCALAR4(decays ? vertex_field(packing, ATTRIBUTE_DAMPING, v) : 0, drag,
                              vertex_field(packing, ATTRIBUTE_GRAVITY_SCALE, v),
                              vertex_field(packing, ATTRIBUTE_WIND_SCALE, v));
-        assembled[v] = assembles ? vertex_field(packing, ATTRIBUTE_DAMPING, v) : 0;
     }
-    TRY(tl_packing_send(packing, ARRAY_assembled_damping, assembled, error));
     return tl_packing_send(packing, ARRAY_particle_damping, damping, error);
 }
 

@@ -15,8 +15,4 @@ tulle_status tl_pack_masses(const struct packing *packing, tulle_error *error);
 tulle_status tl_pack_normal_stencil(const struct packing *packing, tulle_error *error);
 tulle_status tl_pack_poses(const struct packing *packing, tulle_error *error);
 
-/* Whether the object's "damping" is a term of the implicit solve. Under root motion it is not,
- * since it is then relative to the character. */
-bool tl_assembles_damping(const struct model_object *object);
-
 #endif

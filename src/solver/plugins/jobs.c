@@ -104,10 +104,10 @@ static tulle_status call_function(struct plugin_jobs *plugins, const struct laun
     }
     for (size_t i = 0; i < count; i++)
         masses[i] = plugins->input[i * PLUGIN_ROWS + PLUGIN_POSITION].w;
+    bool sees_end = plugin->constrains || launch->island.is_implicit;
     tulle_particles particles = {.count = count,
-                                 .time = plugins->time +
-                                         (launch->island.substep - 1 + plugin->constrains) *
-                                             (double)launch->island.dt,
+                                 .time = plugins->time + (launch->island.substep - 1 + sees_end) *
+                                                             (double)launch->island.dt,
                                  .dt = launch->island.dt,
                                  .positions = rows[PLUGIN_POSITION],
                                  .normals = rows[PLUGIN_NORMAL],

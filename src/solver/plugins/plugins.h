@@ -24,6 +24,10 @@ enum plugin_kind { PLUGIN_FORCES, PLUGIN_CONSTRAINTS };
 /* Runs the stage `plugins` for each job of one kind, in order. */
 tulle_status tl_run_plugins(struct run *run, enum plugin_kind kind);
 
+/* Runs the constraints after a solve of the implicit step. `holds` tells whether they have added to
+ * the linear system, which must then be solved again before the next round. */
+tulle_status tl_run_constraint_round(struct run *run, int round, bool *holds);
+
 /* Uploads a frame's jobs. */
 tulle_status tl_pack_plugins(struct solver *solver, const struct model *model, tulle_error *error);
 

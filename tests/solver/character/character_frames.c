@@ -39,9 +39,13 @@ static void assert_same_but_for(const struct figure *moved, const struct figure 
                     applied(&bone, position_of(still->world, still->cape, v)), tolerance);
 }
 
+/* Row 0 has the default method, and row 1 projection. */
 START_TEST(without_inertia_a_dancers_cape_falls_as_a_statues_does)
 {
-    struct figure dancer = dress_figure(make_world(_i)), statue = dress_figure(make_world(_i));
+    struct figure dancer = dress_figure(make_world(BACKEND)),
+                  statue = dress_figure(make_world(BACKEND));
+    set_number(dancer.world, dancer.cape, "substep_rate", 480 * ROW);
+    set_number(statue.world, statue.cape, "substep_rate", 480 * ROW);
     set_number(dancer.world, dancer.cape, "linear_inertia", 0);
     set_number(dancer.world, dancer.cape, "angular_inertia", 0);
     for (int frame = 1; frame <= 12; frame++) {
@@ -49,6 +53,7 @@ START_TEST(without_inertia_a_dancers_cape_falls_as_a_statues_does)
         step_frames(dancer.world, 1);
     }
     step_frames(statue.world, 12);
+    ck_assert(tulle_world_last_step(dancer.world)->is_implicit == (ROW == 0));
     ASSERT_BELOW(position_of(statue.world, statue.cape, VERTICES - 1).y, 0.9);
     assert_same_but_for(&dancer, &statue, dance(12 * FRAME_SECONDS), 0.002);
     tulle_world_destroy(dancer.world);
@@ -70,6 +75,7 @@ START_TEST(loose_cloth_lags_by_its_shares_of_the_travel_and_the_turn)
     tulle_key keys[2] = {{.time = 0}, {0.1, {0, 60, 0}, {0, 0.4, 0}}};
     ASSERT_OK(tulle_set_motion(world, cloth, &(tulle_motion){keys, 2, {0.5, 0, 0}}, &error));
     step_frames(world, 8);
+    ck_assert(tulle_world_last_step(world)->is_implicit);
     ASSERT_NEAR(position_of(world, cloth, 4), (v3){0.5 + 0.5 * cos(M_PI / 6), 0.3, -0.25}, 1e-4);
     ASSERT_BELOW(top_speed(world, cloth), 1e-2);
     tulle_world_destroy(world);
@@ -222,7 +228,7 @@ Suite *character_frames_suite(void)
 {
     Suite *suite = suite_create("character_frames");
     TCase *quick = add_case(suite, "quick", NULL);
-    ADD_ON_BACKENDS(quick, without_inertia_a_dancers_cape_falls_as_a_statues_does);
+    ADD_FOR_ROWS(quick, without_inertia_a_dancers_cape_falls_as_a_statues_does, 2);
     ADD_ON_BACKENDS(quick, loose_cloth_lags_by_its_shares_of_the_travel_and_the_turn);
     ADD_ON_BACKENDS(quick, a_teleport_does_not_fling_the_cloth);
     ADD_ON_BACKENDS(quick, a_reset_leaves_the_cloth_on_its_targets_and_running_with_them);

@@ -86,10 +86,13 @@ START_TEST(each_stage_of_forces_agrees_in_the_implicit_step)
         set_number(world, cloth, "pressure", 50);
         set_number(world, cloth, "target_pull", 10);
         set_number(world, cloth, "max_distance", 0.002);
+        set_number(world, cloth, "linear_inertia", 0.5);
+        move_steadily(world, cloth, (v3){0, 0, 0.05});
     }
     ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 3);
-    assert_stages_agree(world, "force_assembly skin_assembly test_pressure gas_pressure");
+    assert_stages_agree(world,
+                        "force_assembly skin_pre_solve skin_assembly test_pressure gas_pressure");
     tulle_world_destroy(world);
 }
 END_TEST

@@ -95,6 +95,42 @@ START_TEST(sealed_gas_in_a_stiff_skin_obeys_both_boyle_and_laplace)
 }
 END_TEST
 
+/* Two skins in one place, joined at every vertex, are one skin of twice the stiffness. It bears
+ * both gases' pressures, which here are far apart. Row 1 joins them by ties. */
+START_TEST(joined_sealed_cloths_bear_each_others_pressure)
+{
+    const double filled[] = {9000, 1000}, stretch = 3000, radius = 0.1;
+    tulle_error error;
+    tulle_world *world = make_force_free_world(BACKEND);
+    set_number(world, tulle_whole_world(), "solver.cloth_against_cloth", 0);
+    struct sheet ball = make_ball(radius);
+    tulle_object skins[2];
+    for (int k = 0; k < 2; k++) {
+        skins[k] = add_balloon(world, &ball, stretch);
+        set_number(world, skins[k], "sealed", 1);
+        set_number(world, skins[k], "pressure", filled[k]);
+    }
+    tulle_spring_def def = tulle_default_spring_def();
+    def.part.object = skins[0];
+    def.other = skins[1];
+    def.stiffness = 1e6;
+    def.length = 0;
+    if (ROW == 0)
+        ASSERT_OK(tulle_add_springs(world, &def, NULL, &error));
+    for (uint32_t v = 0; ROW == 1 && v < ball.vertex_count; v++)
+        ASSERT_OK(tulle_tie(world, skins[0], v, skins[1], v, 1e-5, &error));
+    step_frames(world, 8);
+    ck_assert(tulle_world_last_step(world)->is_implicit);
+    double inner = swelling(world, skins[1], &ball), outer = swelling(world, skins[0], &ball);
+    double volume = (inner + outer) / 2, scale = cbrt(volume);
+    ASSERT_ABOUT(inner, outer, 2e-3);
+    double pressure = (ATMOSPHERE + (filled[0] + filled[1]) / 2) / volume - ATMOSPHERE;
+    ASSERT_ABOUT((scale - 1) / (scale * scale), pressure * 0.97 * radius / (2 * stretch), 0.06);
+    ASSERT_BELOW(top_speed(world, skins[0]), 1e-3);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 /* The ball is lopsided, so that no symmetry cancels an error. Its gas is sealed in row 1. The
  * jolt of inflation leaves it a slow spin, which must not grow. */
 START_TEST(a_hard_ball_in_free_space_neither_drifts_nor_spins_up_nor_shakes)
@@ -220,6 +256,7 @@ Suite *gas_and_damp_suite(void)
     ADD_FOR_ROWS(all, a_balloon_swells_by_the_law_of_laplace, 2);
     ADD_FOR_ROWS(all, sealed_gas_follows_the_law_of_boyle, COUNT_OF(fills));
     ADD_FOR_ROWS(all, sealed_gas_in_a_stiff_skin_obeys_both_boyle_and_laplace, 2);
+    ADD_FOR_ROWS(all, joined_sealed_cloths_bear_each_others_pressure, 2);
     ADD_FOR_ROWS(all, a_hard_ball_in_free_space_neither_drifts_nor_spins_up_nor_shakes, 2);
     ADD_FOR_ROWS(all, a_sealed_ball_keeps_its_volume_on_a_floor_unless_it_has_a_hole, 2);
     ADD_FOR_ROWS(all, relative_damping_averages_velocities_and_keeps_momentum, 2);

@@ -61,9 +61,11 @@ START_TEST(the_floor_bears_a_patch_at_the_depth_of_its_weight_until_it_is_muted)
     step_frames(world, 30);
     ASSERT_ABOUT(position_of(world, patch, 2).y - 50, -GRAVITY / 2500, 5e-3);
     if (BACKEND == ON_OPENCL && ROW == AS_SOURCE)
-        ck_assert_uint_le(tulle_world_last_step(world)->host_waits, 2);
+        ck_assert_uint_le(tulle_world_last_step(world)->host_waits,
+                          2 * tulle_world_last_step(world)->substeps);
     step_frames(world, 6);
-    ASSERT_ABOUT(velocity_of(world, patch, 2).y, -GRAVITY * 0.1, 5e-3);
+    /* BDF2 answers a sudden force half a step late. */
+    ASSERT_ABOUT(velocity_of(world, patch, 2).y, -GRAVITY * 0.1, 1e-2);
     tulle_world_destroy(world);
 }
 END_TEST
@@ -88,21 +90,80 @@ START_TEST(the_bowl_holds_a_patch_where_its_corners_touch)
 END_TEST
 
 /* The floor is as stiff and as damped as its ranges allow. */
-START_TEST(the_examples_hold_a_patch_in_the_implicit_step_too)
+START_TEST(the_examples_hold_a_patch_by_either_method)
 {
+    bool projects = ROW >= FORMS;
     tulle_world *world = make_world(BACKEND);
-    set_number(world, tulle_whole_world(), "solver.method", 2);
+    set_number(world, tulle_whole_world(), "solver.method", projects);
     tulle_object on_floor = add_patch(world, (v3){5, 0.001, 0}),
                  in_bowl = add_patch(world, (v3){0, 0, 0});
-    attach_example(world, on_floor, "floor", ROW);
+    attach_example(world, on_floor, "floor", ROW % FORMS);
     set_number(world, on_floor, "plugins.floor.stiffness", 1e5);
     set_number(world, on_floor, "plugins.floor.damping", 500);
-    attach_example(world, in_bowl, "bowl", ROW);
+    attach_example(world, in_bowl, "bowl", ROW % FORMS);
     set_number(world, in_bowl, "plugins.bowl.radius", 0.1);
     step_frames(world, 5);
-    ck_assert(tulle_world_last_step(world)->is_implicit);
+    ck_assert(tulle_world_last_step(world)->is_implicit != projects);
     ASSERT_ABOUT(position_of(world, on_floor, 2).y, -GRAVITY / 1e5, 5e-3);
     ASSERT_ABOUT(v3_length(position_of(world, in_bowl, 1)), 0.1, 1e-4);
+    tulle_world_destroy(world);
+}
+END_TEST
+
+enum { HUNG_SIDE = 7 };
+#define HUNG_SIZE 0.3
+
+static bool hold_top_corners(const tulle_particles *particles, const double *parameters)
+{
+    (void)parameters;
+    v3_put(particles->positions, 0, (v3){0, 0, 0});
+    v3_put(particles->positions, HUNG_SIDE - 1, (v3){HUNG_SIZE, 0, 0});
+    return true;
+}
+
+START_TEST(a_constraint_bears_a_stiff_sheet_as_pins_do)
+{
+    struct sheet sheet = make_grid(
+        (struct grid){HUNG_SIDE, HUNG_SIDE, {0, 0, 0}, {HUNG_SIZE, 0, 0}, {0, -HUNG_SIZE, 0}, 3});
+    double sag[2];
+    for (int by_plugin = 0; by_plugin < 2; by_plugin++) {
+        tulle_world *world = make_world(_i);
+        tulle_object cloth = add_ideal_cloth(world, &sheet);
+        set_number(world, cloth, "material.stretch", 4000);
+        set_number(world, cloth, "material.shear", 1000);
+        set_number(world, cloth, "damping", 20);
+        if (by_plugin)
+            attach_def(
+                world, cloth,
+                (tulle_plugin_def){.kind = TULLE_PLUGIN_CONSTRAINT, .compute = hold_top_corners});
+        else
+            pin_vertices(world, cloth, 0, 2, HUNG_SIDE - 1);
+        step_frames(world, 10);
+        ck_assert(tulle_world_last_step(world)->is_implicit);
+        sag[by_plugin] = -HUNG_SIZE - position_of(world, cloth, sheet.vertex_count - 4).y;
+        ASSERT_BELOW(top_speed(world, cloth), 1e-3);
+        tulle_world_destroy(world);
+    }
+    ASSERT_ABOUT(sag[1], sag[0], 0.03);
+}
+END_TEST
+
+static bool drift_along_x(const tulle_particles *particles, const double *parameters)
+{
+    (void)parameters;
+    for (size_t i = 0; i < particles->count; i++)
+        particles->positions[3 * i] += 5 * particles->dt * particles->dt;
+    return true;
+}
+
+START_TEST(a_constraint_that_is_no_projection_acts_once_in_a_step)
+{
+    tulle_world *world = make_world(_i);
+    tulle_object patch = add_patch(world, (v3){0, 0, 0});
+    attach_def(world, patch,
+               (tulle_plugin_def){.kind = TULLE_PLUGIN_CONSTRAINT, .compute = drift_along_x});
+    step_frames(world, 6);
+    ASSERT_NEAR(velocity_of(world, patch, 1), (v3){0.5, -0.1 * GRAVITY, 0}, 5e-3);
     tulle_world_destroy(world);
 }
 END_TEST
@@ -116,7 +177,6 @@ static bool expect_weight_alone(const tulle_particles *particles, const double *
 START_TEST(a_function_sees_no_inertial_force_in_the_implicit_step)
 {
     tulle_world *world = make_world(_i);
-    set_number(world, tulle_whole_world(), "solver.method", 2);
     attach_def(world, add_patch(world, (v3){0, 2, 0}),
                (tulle_plugin_def){.compute = expect_weight_alone});
     step_frames(world, 1);
@@ -141,6 +201,7 @@ START_TEST(a_function_sees_the_particles_and_may_stop_the_step)
 {
     tulle_error error;
     tulle_world *world = make_world(_i);
+    set_number(world, tulle_whole_world(), "solver.method", 1);
     tulle_object patch = add_patch(world, (v3){0, 2, 0});
     attach_def(world, patch, (tulle_plugin_def){.compute = expect_free_fall});
     step_frames(world, 2);
@@ -258,6 +319,11 @@ START_TEST(the_device_agrees_with_the_reference_on_plugins)
     ASSERT_OK(tulle_world_set_validation(world, true, &error));
     step_frames(world, 1);
     assert_stage_agrees(world, "plugins");
+    set_number(world, tulle_whole_world(), "solver.method", 2);
+    set_velocity(world, patch, (v3){0, -0.5, 0});
+    step_frames(world, 1);
+    assert_stage_agrees(world, "plugins");
+    assert_stage_agrees(world, "plugin_assembly");
     tulle_world_destroy(world);
 }
 END_TEST
@@ -269,7 +335,9 @@ Suite *user_plugins_suite(void)
     ADD_FOR_ROWS(small, the_floor_bears_a_patch_at_the_depth_of_its_weight_until_it_is_muted,
                  FORMS);
     ADD_FOR_ROWS(small, the_bowl_holds_a_patch_where_its_corners_touch, FORMS);
-    ADD_FOR_ROWS(small, the_examples_hold_a_patch_in_the_implicit_step_too, FORMS);
+    ADD_FOR_ROWS(small, the_examples_hold_a_patch_by_either_method, 2 * FORMS);
+    ADD_ON_BACKENDS(small, a_constraint_bears_a_stiff_sheet_as_pins_do);
+    ADD_ON_BACKENDS(small, a_constraint_that_is_no_projection_acts_once_in_a_step);
     ADD_ON_BACKENDS(small, a_function_sees_no_inertial_force_in_the_implicit_step);
     ADD_ON_BACKENDS(small, a_function_sees_the_particles_and_may_stop_the_step);
     tcase_add_test(small, parameters_are_attributes_and_part_of_a_state);
