@@ -50,6 +50,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(force_assembly);
     TRY(tl_run_plugins(run, PLUGIN_FORCES));
     RUN(skin_assembly);
+    RUN(external_load);
     RUN(spring_assembly);
     RUN(element_assembly); /* ends with the ties, which read all other forces */
     for (int round = 0; round < run->launch.forces.gas_rounds; round++) {
@@ -61,6 +62,7 @@ static tulle_status solve_implicitly(struct run *run)
     }
     RUN(preconditioner);
     RUN(solve);
+    RUN(spin_balance);
     RUN(newton_update);
     return solve_plugin_constraints(run);
 }
@@ -93,8 +95,10 @@ static tulle_status substep(struct run *run)
 
     /* Commit the displacements. */
     RUN(advance);
-    if (run->settings->is_implicit)
+    if (run->settings->is_implicit) {
         RUN(history);
+        RUN(spin_correction);
+    }
     RUN(default_damping);
     RUN(velocity_limits);
     return TULLE_OK;

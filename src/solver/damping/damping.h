@@ -13,8 +13,14 @@ enum damping_role {
 /* The object's damping_role bits. */
 int tl_damping_role(const struct model_object *object);
 
-/* pieces.c: finds the damped pieces, and uploads them. The attachments must have been packed. */
-tulle_status tl_pack_damped_pieces(struct solver *solver, const struct model *model,
-                                   tulle_error *error);
+/* It rises whenever the pieces may have changed, from 1. */
+uint64_t tl_piece_revision(const struct solver *solver);
+
+/* Those that default damping acts on, or for the momentum module, all that nothing holds. */
+enum piece_kind { PIECES_DAMPED, PIECES_FREE };
+
+/* pieces.c: finds the pieces, and uploads them. The attachments must have been packed. */
+tulle_status tl_pack_pieces(struct solver *solver, const struct model *model, enum piece_kind kind,
+                            tulle_error *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 /* What the pieces on the device were found from. */
 struct damping {
-    uint64_t tie_revision, constraint_revision;
+    uint64_t revision, tie_revision, constraint_revision;
     int *roles; /* for each object */
 };
 
@@ -29,6 +29,11 @@ int tl_damping_role(const struct model_object *object)
            (flags & (RIG_MAX_DISTANCE | RIG_PULL | RIG_ROOT_MOTION) ? HELD_BY_SKIN : 0);
 }
 
+uint64_t tl_piece_revision(const struct solver *solver)
+{
+    return damping_of(solver)->revision;
+}
+
 static bool is_current(const struct damping *damping, const struct model *model)
 {
     for (int i = 0; i < model->object_count; i++)
@@ -45,8 +50,9 @@ static tulle_status pack(struct solver *solver, const struct model *model, int c
     if (!(changes & CHANGED_LAYOUT) && damping->roles && is_current(damping, model))
         return TULLE_OK;
     free(damping->roles);
-    *damping = (struct damping){model->tie_revision, model->constraints.revision,
-                                calloc((size_t)model->object_count + 1, sizeof(int))};
+    *damping =
+        (struct damping){damping->revision + 1, model->tie_revision, model->constraints.revision,
+                         calloc((size_t)model->object_count + 1, sizeof(int))};
     if (!damping->roles)
         return OUT_OF_MEMORY(error);
     int all_roles = 0;
@@ -57,7 +63,8 @@ static tulle_status pack(struct solver *solver, const struct model *model, int c
     int *extents = solver->extents;
     extents[DOMAIN_DAMPED_PARTICLES] = extents[DOMAIN_DAMPED_PIECES] = 0;
     extents[DOMAIN_FIT_STRIPS] = extents[DOMAIN_FIT_PARTICLES] = 0;
-    return all_roles & DAMPED_BY_PIECE ? tl_pack_damped_pieces(solver, model, error) : TULLE_OK;
+    return all_roles & DAMPED_BY_PIECE ? tl_pack_pieces(solver, model, PIECES_DAMPED, error)
+                                       : TULLE_OK;
 }
 
 static tulle_status configure(struct run *run)

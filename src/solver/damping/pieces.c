@@ -1,11 +1,11 @@
-/* Finds the pieces that default damping treats as one, by union-find, and what holds each. */
+/* Finds the pieces that move as one, by union-find, and what holds each. */
 #include "mesh/buckets.h"
 #include "mesh/union_find.h"
 #include "solver/constraints/constraints.h"
 #include "solver/damping/damping.h"
 
 enum particle_flag {
-    IS_DAMPED = 1,
+    IS_WANTED = 1, /* by the kind of piece that is being found */
     IS_HELD = 2,   /* by something that is no part of a body */
     IS_SUPPORT = 4 /* kinematic, so that its velocity is that of what holds its piece */
 };
@@ -18,13 +18,20 @@ struct outer_support {
     int held, particle;
 };
 
+static const struct piece_arrays {
+    enum array_id piece_of, pieces, strips, particles;
+} arrays_of[] = {
+    [PIECES_DAMPED] = {ARRAY_piece_of, ARRAY_damped_piece, ARRAY_fit_strip, ARRAY_fit_particle},
+    [PIECES_FREE] = {ARRAY_free_piece_of, ARRAY_free_piece, ARRAY_free_strip, ARRAY_free_particle}};
+
 struct builder {
     struct solver *solver;
+    enum piece_kind kind;
     struct pool pool;
     int count;      /* of the bodies' particles */
     int *sets;      /* for each of them */
     uint8_t *flags; /* likewise */
-    int *piece_of;  /* likewise; -1 where its set has no damped particle */
+    int *piece_of;  /* likewise; -1 where its set has no wanted particle */
     struct outer_support *outer;
     int outer_count;
     struct damped_piece *pieces;
@@ -36,7 +43,8 @@ static void add_body(struct builder *builder, const struct model_object *object,
 {
     const struct topology *topology = range->topology;
     int first = range->first[DOMAIN_PARTICLES], role = tl_damping_role(object);
-    int unpinned = (role & DAMPED_BY_PIECE ? IS_DAMPED : 0) | (role & HELD_BY_SKIN ? IS_HELD : 0);
+    bool is_wanted = builder->kind == PIECES_FREE || role & DAMPED_BY_PIECE;
+    int unpinned = (is_wanted ? IS_WANTED : 0) | (role & HELD_BY_SKIN ? IS_HELD : 0);
     for (int v = 0; v < topology->surface.vertex_count; v++)
         builder->flags[first + v] =
             (uint8_t)(topology->pinned_by[v] >= 0 ? IS_HELD | IS_SUPPORT : unpinned);
@@ -115,13 +123,22 @@ static tulle_status join_particles(struct builder *builder, const struct model *
     return add_attachments(builder, attachments, error);
 }
 
+static void leave_out_held_sets(struct builder *builder)
+{
+    for (int i = 0; i < builder->count; i++)
+        builder->flags[lowest_in_set(builder->sets, i)] |= builder->flags[i] & IS_HELD;
+    for (int i = 0; i < builder->count; i++)
+        if (builder->flags[lowest_in_set(builder->sets, i)] & IS_HELD)
+            builder->flags[i] &= (uint8_t)~IS_WANTED;
+}
+
 static tulle_status number_pieces(struct builder *builder, tulle_error *error)
 {
     int *piece_of = builder->piece_of = tl_take_unset(&builder->pool, builder->count);
     if (!piece_of)
         return OUT_OF_MEMORY(error);
     for (int i = 0; i < builder->count; i++)
-        if (builder->flags[i] & IS_DAMPED && piece_of[lowest_in_set(builder->sets, i)] < 0)
+        if (builder->flags[i] & IS_WANTED && piece_of[lowest_in_set(builder->sets, i)] < 0)
             piece_of[lowest_in_set(builder->sets, i)] = builder->piece_count++;
     builder->pieces = TAKE(&builder->pool, struct damped_piece, builder->piece_count);
     if (!builder->pieces)
@@ -141,7 +158,7 @@ static int fitted_piece(const struct builder *builder, int candidate)
     if (candidate >= builder->count)
         return builder->piece_of[builder->outer[candidate - builder->count].held];
     int piece = builder->piece_of[candidate];
-    int wanted = piece >= 0 && builder->pieces[piece].is_held ? IS_SUPPORT : IS_DAMPED;
+    int wanted = piece >= 0 && builder->pieces[piece].is_held ? IS_SUPPORT : IS_WANTED;
     return builder->flags[candidate] & wanted ? piece : -1;
 }
 
@@ -182,9 +199,10 @@ static tulle_status send_fits(struct builder *builder, tulle_error *error)
                 (struct fit_strip){p, first, ends[p] - first < length ? ends[p] - first : length};
         piece->strip_count = strip_count - piece->first_strip;
     }
-    TRY(tl_send_whole(builder->solver, ARRAY_fit_particle, first, particles, error));
-    TRY(tl_send_whole(builder->solver, ARRAY_fit_strip, strip_count, strips, error));
-    return tl_send_whole(builder->solver, ARRAY_damped_piece, builder->piece_count, builder->pieces,
+    const struct piece_arrays *ids = &arrays_of[builder->kind];
+    TRY(tl_send_whole(builder->solver, ids->particles, first, particles, error));
+    TRY(tl_send_whole(builder->solver, ids->strips, strip_count, strips, error));
+    return tl_send_whole(builder->solver, ids->pieces, builder->piece_count, builder->pieces,
                          error);
 }
 
@@ -192,18 +210,22 @@ static tulle_status build_pieces(struct builder *builder, const struct model *mo
                                  tulle_error *error)
 {
     TRY(join_particles(builder, model, error));
+    if (builder->kind == PIECES_FREE)
+        leave_out_held_sets(builder);
     TRY(number_pieces(builder, error));
     TRY(send_fits(builder, error));
     for (int i = 0; i < builder->count; i++)
-        if (!(builder->flags[i] & IS_DAMPED))
+        if (!(builder->flags[i] & IS_WANTED))
             builder->piece_of[i] = -1;
-    return tl_send_whole(builder->solver, ARRAY_piece_of, builder->count, builder->piece_of, error);
+    return tl_send_whole(builder->solver, arrays_of[builder->kind].piece_of,
+                         builder->piece_count > 0 ? builder->count : 0, builder->piece_of, error);
 }
 
-tulle_status tl_pack_damped_pieces(struct solver *solver, const struct model *model,
-                                   tulle_error *error)
+tulle_status tl_pack_pieces(struct solver *solver, const struct model *model, enum piece_kind kind,
+                            tulle_error *error)
 {
-    struct builder builder = {.solver = solver, .count = solver->extents[DOMAIN_BODY_PARTICLES]};
+    struct builder builder = {
+        .solver = solver, .kind = kind, .count = solver->extents[DOMAIN_BODY_PARTICLES]};
     tulle_status status = build_pieces(&builder, model, error);
     tl_pool_free(&builder.pool);
     return status;

@@ -131,8 +131,7 @@ START_TEST(joined_sealed_cloths_bear_each_others_pressure)
 }
 END_TEST
 
-/* The ball is lopsided, so that no symmetry cancels an error. Its gas is sealed in row 1. The
- * jolt of inflation leaves it a slow spin, which must not grow. */
+/* The ball is lopsided, so that no symmetry cancels an error. Its gas is sealed in row 1. */
 START_TEST(a_hard_ball_in_free_space_neither_drifts_nor_spins_up_nor_shakes)
 {
     tulle_world *world = make_force_free_world(BACKEND);
@@ -145,11 +144,11 @@ START_TEST(a_hard_ball_in_free_space_neither_drifts_nor_spins_up_nor_shakes)
     set_number(world, cloth, "sealed", ROW == 1);
     set_number(world, cloth, "pressure", 2000);
     step_frames(world, 10);
-    double volume = swelling(world, cloth, &ball), speed = top_speed(world, cloth);
+    double volume = swelling(world, cloth, &ball);
     step_frames(world, 20);
     ASSERT_ABOVE(volume, 1.005);
     ASSERT_ABOUT(swelling(world, cloth, &ball), volume, 1e-5);
-    ASSERT_BELOW(top_speed(world, cloth), 1.02 * speed + 1e-4);
+    ASSERT_BELOW(top_speed(world, cloth), 2e-4);
     ASSERT_BELOW(v3_length(bulk_of(world, cloth, &ball).velocity), 1e-3);
     tulle_world_destroy(world);
 }
