@@ -44,7 +44,7 @@ struct cut_job {
     float dt;           /* s: projection's last substep; 0 after an implicit step */
     int first_membrane; /* of the object, in the elastic module's arrays */
     int tet_kind;       /* an element_kind */
-    int has_stars;      /* not 0 if `cut_star_tension` is filled */
+    int has_stars;      /* not 0 if `cut_star_stress` is filled */
 };
 
 /* The entries of `cut_counters`. The first three are the totals of the prefix sums, which lie in

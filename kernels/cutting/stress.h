@@ -70,9 +70,9 @@ INLINE scalar3 cut_principal_axis(const scalar3 *matrix, scalar lowest)
 struct cut_deformation {
     vec3 point[6]; /* from the first corner; a triangle's opposite vertices follow its corners */
     real inverse_mass[4];
-    real excess[3];    /* of a triangle's sides, as in `membrane_excess` */
-    scalar dt2;        /* of projection's last substep; 0 after an implicit step */
-    scalar from_stars; /* Pa: the sum of a tetrahedron's corners' `star_tension` */
+    real excess[3];            /* of a triangle's sides, as in `membrane_excess` */
+    scalar dt2;                /* of projection's last substep; 0 after an implicit step */
+    struct nodal_stress nodal; /* the mean of a tetrahedron's corners */
 };
 
 INLINE scalar cut_volume(const vec3 *side)
@@ -95,7 +95,7 @@ INLINE scalar cut_solid_stress(const struct cut_deformation *tet, int kind,
         projected_tet_stress(kind, tet->point + 1, field, tet->inverse_mass, tet->dt2, volume,
                              columns);
     else
-        tet_stress(kind, tet->point + 1, field, volume, tet->from_stars, columns);
+        tet_stress(kind, tet->point + 1, field, material[CUT_VOLUME], volume, &tet->nodal, columns);
     scalar3 stress[3] = {scalar3_of(columns[0]), scalar3_of(columns[1]), scalar3_of(columns[2])};
     /* The principal stresses lie within `off` of their mean. */
     scalar mean = (stress[0].x + stress[1].y + stress[2].z) / 3;

@@ -78,7 +78,7 @@ KERNEL(cut_measure_stars)
 {
     (void)launch;
     FOR_EACH (v, arrays->cut_job->vertices) {
-        struct star_sums star = {0, 0, 0};
+        struct star_sums star = empty_star();
         FOR_RING (entry, v) {
             int e = arrays->cut_ring[entry];
             GLOBAL const scalar *material = arrays->cut_material + (size_t)e * CUT_MATERIAL_FIELDS;
@@ -86,11 +86,30 @@ KERNEL(cut_measure_stars)
             vec3 side[3];
             FOR_UNROLLED (k, 3)
                 side[k] = cut_offset_between(arrays, corners[0], corners[k + 1]);
-            add_to_star(&star, material[CUT_TET + TET_MU], material[CUT_TET + TET_LAMBDA],
-                        material[CUT_VOLUME], cut_volume(side));
+            real field[TET_FIELDS];
+            FOR_UNROLLED (k, TET_FIELDS)
+                field[k] = (real)material[CUT_TET + k];
+            add_to_star(&star, side, field, material[CUT_VOLUME]);
         }
-        arrays->cut_star_tension[v] = star_tension(star);
+        struct nodal_stress nodal = star_stress(&star);
+        real beside[3] = {nodal.moduli.mu, nodal.moduli.lambda, (real)0.0f};
+        FOR_UNROLLED (k, 3) {
+            scalar3 column = scalar3_of(nodal.column[k]);
+            arrays->cut_star_stress[3 * (size_t)v + k] =
+                SCALAR4(column.x, column.y, column.z, min_over_lanes(beside[k]));
+        }
     }
+}
+
+INLINE void cut_add_corner(const struct arrays *arrays, int v, struct nodal_stress *mean)
+{
+    GLOBAL const scalar4 *columns = arrays->cut_star_stress + 3 * (size_t)v;
+    struct nodal_stress corner;
+    corner.moduli.mu = (real)columns[0].w;
+    corner.moduli.lambda = (real)columns[1].w;
+    FOR_UNROLLED (k, 3)
+        corner.column[k] = vec3_splat(columns[k].x, columns[k].y, columns[k].z);
+    add_corner_stress(mean, &corner);
 }
 
 INLINE struct cut_deformation cut_deformation_of(const struct arrays *arrays, int e)
@@ -99,7 +118,7 @@ INLINE struct cut_deformation cut_deformation_of(const struct arrays *arrays, in
     GLOBAL const int *corners = cut_corners(arrays, e);
     struct cut_deformation made;
     made.dt2 = (scalar)job->dt * job->dt;
-    made.from_stars = 0;
+    made.nodal = no_nodal_stress();
     FOR_UNROLLED (k, 6) {
         int v = k < job->corners    ? corners[k]
                 : job->corners == 3 ? arrays->cut_stencil[4 * (size_t)e + k - 3]
@@ -109,7 +128,8 @@ INLINE struct cut_deformation cut_deformation_of(const struct arrays *arrays, in
     FOR_UNROLLED (k, 4) {
         int v = corners[k % job->corners];
         made.inverse_mass[k] = (real)arrays->position[arrays->cut_particle[v]].w;
-        made.from_stars += job->has_stars ? arrays->cut_star_tension[v] : 0.0f;
+        if (job->has_stars)
+            cut_add_corner(arrays, v, &made.nodal);
     }
     int membrane =
         job->corners == 3 ? job->first_membrane + arrays->cut_stencil[4 * (size_t)e + 3] : -1;

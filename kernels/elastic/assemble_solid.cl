@@ -1,61 +1,71 @@
 /* The forces and stiffness of tetrahedra, by the method of assembly.h. Their energies are in
  * tetrahedron_energy.h.
  *
- * The neo-Hookean's stiffness is that of linear elasticity about the present shape. With the shape
- * functions' spatial gradients r = F⁻ᵀ ∇N, the block of corners i and j is
+ * A neo-Hookean's tetrahedra keep only a part of its moduli, and nodal_strain.cl has the rest.
  *
- *     s μ (r_i · r_j I + r_j r_iᵀ) + λ J² r_i r_jᵀ
+ * Its geometric stiffness cannot come from its stress, which for steel is mostly rounding. But
+ * without any, a body that spins about its pins gains energy. So it is that of the mean centrifugal
+ * tension, were the whole body to move as the tetrahedron does in the guess:
  *
- * It is the Hessian at rest, and no rotation strains it. s makes it a bound under stretch. */
+ *     σ = ρ tr(Ḟ Q Ḟᵀ) / 2,   Q = the mean of r rᵀ at rest, about the pins
+ */
 #ifndef TL_KERNELS_ELASTIC_ASSEMBLE_SOLID_CL
 #define TL_KERNELS_ELASTIC_ASSEMBLE_SOLID_CL
 
 #include "kernels/elastic/assembly.h"
-#include "kernels/elastic/tetrahedron_energy.h"
-
-/* Under this share of its volume, a tetrahedron's spatial gradients no longer span all motions. */
-#define FLATTENED 0.6f
+#include "kernels/elastic/solid_response.h"
+#include "kernels/particles/records.h"
 
 INLINE void add_tet_edge(const struct arrays *arrays, int e, int edge, mat3 block)
 {
     add_to_edge(arrays, BLOCK_FIELD(arrays->tet_edges, e, edge, 6), block);
 }
 
+/* tr(Ḟ Q Ḟᵀ). All lanes are of one object. */
+INLINE real mean_squared_speed(const struct arrays *arrays, const struct launch *launch,
+                               const struct element_points *points, const real *field)
+{
+    GLOBAL const scalar4 *q =
+        arrays->gyration +
+        3 * (size_t)PARTICLE_OBJECT(arrays->particle_info[points->particle[0].lane[0]]);
+    vec3 moved[3];
+    FOR_UNROLLED (k, 3)
+        moved[k] = vec3_sub(points->guess[k + 1], points->start[k + 1]);
+    struct deformation change = deformation_of(moved, field, points->inverse_mass);
+    real sum = (real)0.0f;
+    FOR_UNROLLED (k, 3)
+        sum += vec3_dot(change.column[k],
+                        matrix_times(change.column, vec3_splat(q[k].x, q[k].y, q[k].z)));
+    return sum / (launch->island.dt * launch->island.dt);
+}
+
 INLINE void assemble_neo_hookean(const struct arrays *arrays, const struct launch *launch, int e,
                                  const struct element_points *points, const real *field)
 {
     struct deformation d = deformation_of(points->guess + 1, field, points->inverse_mass);
-    real mu = field[TET_MU], lambda = element_lambda(mu, field[TET_LAMBDA]);
-    struct neo_hookean law = neo_hookean_of(d.column, mu, lambda);
-    if (min_over_lanes(mu * (law.volume - MIN_VOLUME_RATIO)) < 0)
+    const vec3 *g = d.shape_gradient;
+    vec3 nodal = vec3_splat(0, 0, 0), swell[4];
+    FOR_UNROLLED (k, 4)
+        nodal = vec3_add(nodal, gather(arrays->nodal_material, &points->particle[k]).v);
+    nodal = vec3_scale(nodal, 1.0f / (24.0f * real_abs(vec3_dot(g[1], vec3_cross(g[2], g[3])))));
+    struct moduli whole = {field[TET_MU], field[TET_LAMBDA]}, at_corners = {nodal.x, nodal.y};
+    struct solid_response response = solid_response_of(d.column, element_moduli(whole, at_corners));
+    if (min_over_lanes(whole.mu * (response.law.volume - MIN_VOLUME_RATIO)) < 0)
         atomic_or(&FRAME_COUNTERS->has_crushed_tets, 1);
-    /* The stress's two terms nearly cancel. Summed first, as the symmetric Cauchy stress, their
-     * rounding leaves no net force or torque. A flattened tetrahedron has no such stress. */
-    const vec3 *f = d.column;
-    vec3 swell[4];
-    mat3 square = mat3_diagonal((real)0.0f);
-    FOR_UNROLLED (k, 3)
-        square = mat3_add_outer(square, f[k], f[k]);
-    mat3 stress =
-        mat3_madd(mat3_diagonal(law.pressure), square, mu / real_max(law.volume, (real)FLATTENED));
     FOR_UNROLLED (k, 4) {
-        swell[k] = matrix_times(law.cofactor, d.shape_gradient[k]);
-        vec3 gradient = vec3_select(law.volume > FLATTENED, mat3_times(stress, swell[k]),
-                                    vec3_madd(vec3_scale(matrix_times(f, d.shape_gradient[k]), mu),
-                                              swell[k], law.pressure));
+        swell[k] = matrix_times(response.law.cofactor, g[k]);
         add_force(arrays, &points->particle[k], points->inverse_mass[k],
-                  vec3_scale(gradient, (real)-1.0f));
+                  solid_force(&response, g[k], swell[k]));
     }
-    real clamped = real_max(law.volume, (real)MIN_VOLUME_RATIO);
-    real shear = mu * real_max(law.squares - 2.0f, (real)1.0f) / (clamped * clamped);
-    real bulk = lambda * real_max(2.0f - 1.0f / clamped, (real)1.0f);
-    real isotropic = mu * real_clamp(2.0f * (1.0f - law.volume / FLATTENED), 0, 1);
+    real isotropic = whole.mu * real_clamp(2.0f * (1.0f - response.law.volume / FLATTENED), 0, 1) +
+                     0.5f * nodal.z * mean_squared_speed(arrays, launch, points, field);
     FOR_UNROLLED (edge, 6) {
         int i = EDGE_FROM(edge), j = EDGE_TO(edge);
-        mat3 block = mat3_diagonal(shear * vec3_dot(swell[i], swell[j]) +
-                                   isotropic * vec3_dot(d.shape_gradient[i], d.shape_gradient[j]));
-        block = mat3_add_outer(block, vec3_scale(swell[j], shear), swell[i]);
-        add_tet_edge(arrays, e, edge, mat3_add_outer(block, vec3_scale(swell[i], bulk), swell[j]));
+        mat3 block = mat3_diagonal(response.shear * vec3_dot(swell[i], swell[j]) +
+                                   isotropic * vec3_dot(g[i], g[j]));
+        block = mat3_add_outer(block, vec3_scale(swell[j], response.shear), swell[i]);
+        add_tet_edge(arrays, e, edge,
+                     mat3_add_outer(block, vec3_scale(swell[i], response.bulk), swell[j]));
     }
 }
 

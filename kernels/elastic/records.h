@@ -36,11 +36,6 @@ enum bending_field {
  * each corner. */
 enum { BENDING_PAIRS = 12 };
 
-/* A vertex's star. Its members and its tetrahedra end where the next star's begin. */
-struct star {
-    int first_member, first_tet;
-};
-
 enum tet_field {
     TET_SHAPE_GRADIENTS = 0, /* neo-Hookean, 1/m: shape function gradients of corners 1 to 3 */
     TET_INVERSE_SQUARES = 0, /* edges and volume, 1/m²: 1 / rest length², for each edge */

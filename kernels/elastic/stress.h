@@ -3,8 +3,8 @@
  *     tetrahedron:  the Cauchy stress σ = −Σ f_k x_kᵀ / V, from the forces f_k on its corners
  *     triangle:     σ₁ = (σ_u + σ_v) / 2 + √(((σ_u − σ_v) / 2)² + τ²), by Mohr's circle
  *
- * A nearly incompressible solid has most of its pressure at the vertices (nodal_volume.cl). A
- * tetrahedron bears the sum of its corners' κ (V − V₀). */
+ * In the implicit step a neo-Hookean has most of its stress at the vertices (nodal_strain.cl). A
+ * tetrahedron bears its own, and the mean of its corners'. */
 #ifndef TL_KERNELS_ELASTIC_STRESS_H
 #define TL_KERNELS_ELASTIC_STRESS_H
 
@@ -18,24 +18,87 @@ INLINE real major_principal_value(vec3 matrix)
            vec3_length(vec(0.5f * (matrix.x - matrix.y), matrix.z, (real)0.0f));
 }
 
-/* Sums over the tetrahedra of a vertex's star. */
+/* Pa: above any material's. */
+#define HUGE_MODULUS 1e20f
+
+/* Of the tetrahedra of a vertex's star. */
 struct star_sums {
-    scalar lambda;      /* J: of the part of λ that acts at the vertices, times the rest volume */
-    scalar rest, swell; /* m³: of the rest volume, and of its growth */
+    struct moduli least; /* Pa */
+    real most_mu;
+    real volume;    /* m³ at rest */
+    vec3 column[3]; /* the sum of F times that volume */
 };
 
-/* `mu` and `lambda` are a neo-Hookean's TET_MU and TET_LAMBDA. */
-INLINE void add_to_star(struct star_sums *star, scalar mu, scalar lambda, scalar rest, scalar now)
+INLINE struct star_sums empty_star(void)
 {
-    star->lambda += lambda - min_over_lanes(element_lambda((real)mu, (real)lambda));
-    star->rest += rest;
-    star->swell += now - rest;
+    vec3 zero = vec3_splat(0, 0, 0);
+    struct star_sums star = {
+        {(real)HUGE_MODULUS, (real)HUGE_MODULUS}, (real)0.0f, (real)0.0f, {zero, zero, zero}};
+    return star;
 }
 
-/* Pa: κ (V − V₀), which is positive in tension. */
-INLINE scalar star_tension(struct star_sums star)
+/* `field` is a neo-Hookean tetrahedron's, and `rest` its volume. */
+INLINE void add_star_material(struct star_sums *star, const real *field, scalar rest)
 {
-    return star.rest > 0.0f ? star.lambda / star.rest * (star.swell / star.rest) / 4 : 0.0f;
+    star->least.mu = real_min(star->least.mu, field[TET_MU] / rest);
+    star->least.lambda = real_min(star->least.lambda, field[TET_LAMBDA] / rest);
+    star->most_mu = real_max(star->most_mu, field[TET_MU] / rest);
+    star->volume += rest;
+}
+
+/* `side` leads from its corner 0 to the others. */
+INLINE void add_to_star(struct star_sums *star, const vec3 *side, const real *field, scalar rest)
+{
+    real immovable[4] = {(real)0.0f, (real)0.0f, (real)0.0f, (real)0.0f};
+    struct deformation d = deformation_of(side, field, immovable);
+    add_star_material(star, field, rest);
+    FOR_UNROLLED (k, 3)
+        star->column[k] = vec3_madd(star->column[k], d.column[k], (real)rest);
+}
+
+/* Pa: a star's moduli and the columns of its Cauchy stress, or their means over four corners. */
+struct nodal_stress {
+    struct moduli moduli;
+    vec3 column[3];
+};
+
+INLINE void neo_hookean_stress(const vec3 *f, struct moduli moduli, vec3 *stress)
+{
+    struct neo_hookean law = neo_hookean_of(f, moduli.mu, moduli.lambda);
+    vec3 rows[3] = {vec(f[0].x, f[1].x, f[2].x), vec(f[0].y, f[1].y, f[2].y),
+                    vec(f[0].z, f[1].z, f[2].z)};
+    FOR_UNROLLED (k, 3)
+        stress[k] = vec3_scale(matrix_times(f, rows[k]),
+                               moduli.mu / real_max(law.volume, (real)MIN_VOLUME_RATIO));
+    stress[0].x += law.pressure;
+    stress[1].y += law.pressure;
+    stress[2].z += law.pressure;
+}
+
+INLINE struct nodal_stress star_stress(const struct star_sums *star)
+{
+    struct nodal_stress nodal;
+    vec3 f[3];
+    FOR_UNROLLED (k, 3)
+        f[k] = vec3_scale(star->column[k], 1.0f / (star->volume + TINY));
+    nodal.moduli = star_moduli(star->least, star->most_mu);
+    neo_hookean_stress(f, nodal.moduli, nodal.column);
+    return nodal;
+}
+
+INLINE struct nodal_stress no_nodal_stress(void)
+{
+    vec3 zero = vec3_splat(0, 0, 0);
+    struct nodal_stress none = {{(real)0.0f, (real)0.0f}, {zero, zero, zero}};
+    return none;
+}
+
+INLINE void add_corner_stress(struct nodal_stress *mean, const struct nodal_stress *corner)
+{
+    mean->moduli.mu += 0.25f * corner->moduli.mu;
+    mean->moduli.lambda += 0.25f * corner->moduli.lambda;
+    FOR_UNROLLED (k, 3)
+        mean->column[k] = vec3_madd(mean->column[k], corner->column[k], (real)0.25f);
 }
 
 /* Pa: the columns of the stress that one pass of projection applies. `side` leads from corner 0 to
@@ -55,20 +118,20 @@ INLINE void projected_tet_stress(int kind, const vec3 *side, const real *field,
 }
 
 /* The same for the material itself, as the implicit step applies it. A pass that moves no corner
- * has no numerical compliance. `from_stars` is the sum of the corners' `star_tension`. */
-INLINE void tet_stress(int kind, const vec3 *side, const real *field, scalar volume,
-                       scalar from_stars, vec3 *stress)
+ * has no numerical compliance. `nodal` is the mean of a neo-Hookean's corners. */
+INLINE void tet_stress(int kind, const vec3 *side, const real *field, scalar rest, scalar volume,
+                       const struct nodal_stress *nodal, vec3 *stress)
 {
-    real own[TET_FIELDS], immovable[4] = {(real)0.0f, (real)0.0f, (real)0.0f, (real)0.0f};
-    FOR_UNROLLED (k, TET_FIELDS)
-        own[k] = field[k];
-    if (kind == ELEMENT_NEO_HOOKEAN)
-        own[TET_LAMBDA] = element_lambda(field[TET_MU], field[TET_LAMBDA]);
-    projected_tet_stress(kind, side, own, immovable, 1.0f, volume, stress);
-    real nodal = (real)(kind == ELEMENT_NEO_HOOKEAN ? from_stars : 0.0f);
-    stress[0].x += nodal;
-    stress[1].y += nodal;
-    stress[2].z += nodal;
+    real immovable[4] = {(real)0.0f, (real)0.0f, (real)0.0f, (real)0.0f};
+    if (kind != ELEMENT_NEO_HOOKEAN) {
+        projected_tet_stress(kind, side, field, immovable, 1.0f, volume, stress);
+        return;
+    }
+    struct deformation d = deformation_of(side, field, immovable);
+    struct moduli whole = {field[TET_MU] / rest, field[TET_LAMBDA] / rest};
+    neo_hookean_stress(d.column, element_moduli(whole, nodal->moduli), stress);
+    FOR_UNROLLED (k, 3)
+        stress[k] = vec3_add(stress[k], nodal->column[k]);
 }
 
 #endif

@@ -90,11 +90,36 @@ INLINE struct neo_hookean neo_hookean_of(const vec3 *f, real mu, real lambda)
     return law;
 }
 
-/* The part of λ that the implicit step leaves with the element: all of it up to a Poisson's ratio
- * of 0.31, and little past 0.37. nodal_volume.cl takes the rest. */
-INLINE real element_lambda(real mu, real lambda)
+/* Lamé's parameters: in Pa, or in J where they are times a volume. */
+struct moduli {
+    real mu, lambda;
+};
+
+/* The share of μ that the implicit step takes at the vertices (nodal_strain.cl). */
+#define NODAL_SHARE 0.7f
+
+/* The most λ that a tetrahedron takes for each μ that its corners leave it: more would lock it. */
+#define ELEMENT_LAMBDA 4.0f
+
+/* A star's moduli, from the least of its tetrahedra's and their greatest μ. Its mean deformation
+ * says little of either side of a border between materials, so there it leaves more to them. */
+INLINE struct moduli star_moduli(struct moduli least, real most_mu)
 {
-    return real_min(lambda, real_max(3.2f * mu - lambda, 0.25f * mu));
+    real evenness = least.mu / real_max(most_mu, least.mu);
+    struct moduli own = {
+        NODAL_SHARE * evenness * least.mu,
+        real_max(least.lambda - ELEMENT_LAMBDA * (1.0f - evenness) * least.mu, (real)0.0f)};
+    return own;
+}
+
+/* What a tetrahedron keeps, given the mean of its corners' moduli. Within one material that is the
+ * rest of μ, and no λ. */
+INLINE struct moduli element_moduli(struct moduli whole, struct moduli nodal)
+{
+    real most = ELEMENT_LAMBDA * (whole.mu - nodal.mu / NODAL_SHARE);
+    struct moduli own = {whole.mu - nodal.mu,
+                         real_max(real_min(whole.lambda - nodal.lambda, most), (real)0.0f)};
+    return own;
 }
 
 /* The material is free of stress at rest, bulges when pressed, and is finite and restoring when

@@ -93,7 +93,7 @@ static tulle_status list_tears(struct cutting *cutting, struct tear **tears, tul
     TRY(send_materials(cutting, error));
     TRY(tl_array_reserve(backend, ARRAY_cut_tear, cutting->job.elements, error));
     TRY(tl_array_reserve(backend, ARRAY_cut_torn, cutting->job.elements, error));
-    TRY(tl_array_reserve(backend, ARRAY_cut_star_tension, cutting->job.vertices, error));
+    TRY(tl_array_reserve(backend, ARRAY_cut_star_stress, cutting->job.vertices, error));
     cutting->job.first_membrane = cutting->range->first[DOMAIN_MEMBRANES];
     TRY(tl_cutting_begin(cutting));
     if (cutting->job.has_stars)

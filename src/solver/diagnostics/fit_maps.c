@@ -108,12 +108,14 @@ static double solid_strain(const struct fitted_tet *tet)
 static double solid_stress(const struct fitting *fitting, const struct fitted_tet *tet,
                            const uint32_t *corners)
 {
-    double from_stars = 0;
-    for (int k = 0; k < 4; k++)
-        from_stars += star_tension(fitting->stars[corners[k]]);
+    struct nodal_stress nodal = no_nodal_stress();
+    for (int k = 0; k < 4; k++) {
+        struct nodal_stress corner = star_stress(&fitting->stars[corners[k]]);
+        add_corner_stress(&nodal, &corner);
+    }
     vec3 sides[3] = {as_vec3(tet->now[0]), as_vec3(tet->now[1]), as_vec3(tet->now[2])}, stress[3];
-    tet_stress(tl_tet_kind(fitting->object), sides, tet->fields,
-               fmax(tet->volume, MIN_VOLUME_RATIO * tet->rest_volume), from_stars, stress);
+    tet_stress(tl_tet_kind(fitting->object), sides, tet->fields, tet->rest_volume,
+               fmax(tet->volume, MIN_VOLUME_RATIO * tet->rest_volume), &nodal, stress);
     v3 rows[3];
     for (int k = 0; k < 3; k++)
         rows[k] = (v3){stress[k].x, stress[k].y, stress[k].z};
@@ -123,11 +125,14 @@ static double solid_stress(const struct fitting *fitting, const struct fitted_te
 static void fit_tets(struct fitting *fitting)
 {
     bool is_stress = fitting->what == TULLE_FIT_STRESS;
+    for (int v = 0; v < fitting->object->mesh.vertex_count; v++)
+        fitting->stars[v] = empty_star();
     for (size_t t = 0; is_stress && t < fitting->element_count; t++) {
         struct fitted_tet tet = tet_at(fitting, t);
+        vec3 sides[3] = {as_vec3(tet.now[0]), as_vec3(tet.now[1]), as_vec3(tet.now[2])};
         for (int k = 0; k < 4; k++)
-            add_to_star(&fitting->stars[fitting->corners[4 * t + k]], tet.fields[TET_MU],
-                        tet.fields[TET_LAMBDA], tet.rest_volume, tet.volume);
+            add_to_star(&fitting->stars[fitting->corners[4 * t + k]], sides, tet.fields,
+                        tet.rest_volume);
     }
     for (size_t t = 0; t < fitting->element_count; t++) {
         struct fitted_tet tet = tet_at(fitting, t);

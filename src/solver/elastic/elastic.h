@@ -16,7 +16,7 @@ struct elastic {
     struct phases tie_phases;      /* the others, which follow them */
     int first_tie;                 /* of the others, among the long-range constraints */
 
-    /* The stars of nodal_volume.cl are packed only for the implicit step. */
+    /* The stars of nodal_strain.cl are packed only for the implicit step. */
     bool stars_are_stale;
     int star_count, star_pair_count;
     uint64_t star_signature; /* of the particles that have one */
@@ -39,12 +39,12 @@ double tl_tet_sides(const struct model_object *solid, const double *positions, s
 /* Each tet_field, from the sides at rest. */
 void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *sides,
                    double *fields);
+/* The same for a tetrahedron of the topology. Returns its volume. */
+double tl_packed_tet_fields(const struct packing *packing, int t, double *fields);
 void tl_add_tet_masses(const struct packing *packing, double *masses);
 /* Raises `scales` to the object's largest "rest_scale" along u and v. A long-range constraint or a
  * tether may cross any part of the cloth, and must never be shorter than the cloth under it. */
 void tl_find_longest_scales(const struct model_object *object, double *scales);
-/* The part of a tetrahedron's λ that acts at its vertices, times its volume, in J. */
-double tl_nodal_lambda(const struct packing *packing, int tet);
 tulle_status tl_pack_stars(struct solver *solver, const struct model *model, tulle_error *error);
 tulle_status tl_pack_ties(struct solver *solver, const struct model *model, tulle_error *error);
 

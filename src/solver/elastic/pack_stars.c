@@ -1,26 +1,30 @@
-/* The vertices' stars of nearly incompressible solids, for kernels/elastic/nodal_volume.cl. */
+/* The vertices' stars of neo-Hookean solids, for kernels/elastic/nodal_strain.cl. */
+#include "kernels/elastic/stress.h"
 #include "mesh/buckets.h"
 #include "solver/elastic/elastic.h"
+#include "solver/particles/particles.h"
 
 #include <limits.h>
+
+struct star {
+    int first_member; /* its members end where the next star's begin */
+};
 
 /* The stars of all such solids. An object's vertices each have one, in order. */
 struct stars {
     struct pool pool;
     struct star *list;
-    double (*values)[2];
-    int (*members)[2]; /* a particle, and the star's centre as a member of that particle's star */
-    int (*tets)[3];
-    int *star_of; /* for each particle */
-    int count, member_count, tet_count;
+    int (*members)[2];  /* a particle, and the star's centre as a member of that particle's star */
+    scalar4 *shapes;    /* for each member */
+    scalar4 *gyrations; /* three for each object */
+    scalar4 *materials;
+    int *star_of; /* for each particle, as the materials are */
+    int count, member_count;
 };
 
-static bool has_stars(const struct packing *packing)
+static bool has_stars(const struct model_object *object)
 {
-    for (int t = 0; t < packing->object->tet_count; t++)
-        if (tl_nodal_lambda(packing, t) > 0)
-            return true;
-    return false;
+    return object->is_softbody && tl_tet_kind(object) == ELEMENT_NEO_HOOKEAN;
 }
 
 static int member_of(const struct stars *stars, int first, int end, int particle)
@@ -30,63 +34,108 @@ static int member_of(const struct stars *stars, int first, int end, int particle
     return first;
 }
 
-static void add_star(struct stars *stars, const struct packing *packing,
-                     const struct buckets *corners, int v)
+/* m²: the mean of r rᵀ by mass, with r from the middle of the pins, or else from that of all
+ * vertices. */
+static void find_gyration(const struct topology *topology, const double *masses, scalar4 *columns)
 {
-    /* The other corners, in an order that gives a positive volume. */
-    static const int others[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
+    const struct surface *surface = &topology->surface;
+    v3 sums[2] = {{0, 0, 0}, {0, 0, 0}}, mean[3] = {{0, 0, 0}};
+    double totals[2] = {0, 0};
+    for (int v = 0; v < surface->vertex_count; v++) {
+        bool is_pinned = topology->pinned_by[v] >= 0;
+        sums[is_pinned] = v3_add(sums[is_pinned], v3_scale(surface->rest[v], masses[v]));
+        totals[is_pinned] += masses[v];
+    }
+    bool has_pins = totals[1] > 0;
+    for (int v = 0; v < surface->vertex_count; v++) {
+        v3 r = v3_sub(surface->rest[v], v3_scale(sums[has_pins], 1 / totals[has_pins]));
+        v3 weighted = v3_scale(r, masses[v] / (totals[0] + totals[1]));
+        mean[0] = v3_add(mean[0], v3_scale(weighted, r.x));
+        mean[1] = v3_add(mean[1], v3_scale(weighted, r.y));
+        mean[2] = v3_add(mean[2], v3_scale(weighted, r.z));
+    }
+    for (int k = 0; k < 3; k++)
+        columns[k] = SCALAR4(mean[k].x, mean[k].y, mean[k].z, 0);
+}
+
+static void add_member(struct stars *stars, int particle, v3 weighted_gradient)
+{
+    int member =
+        member_of(stars, stars->list[stars->count].first_member, stars->member_count, particle);
+    stars->member_count += member == stars->member_count;
+    stars->members[member][0] = particle;
+    stars->shapes[member].x += weighted_gradient.x;
+    stars->shapes[member].y += weighted_gradient.y;
+    stars->shapes[member].z += weighted_gradient.z;
+}
+
+static void add_star(struct stars *stars, const struct packing *packing,
+                     const struct buckets *corners, int v, double mass)
+{
     const struct topology *topology = packing->range->topology;
     int first = packing->range->first[DOMAIN_PARTICLES];
-    struct star star = stars->list[stars->count] =
-        (struct star){stars->member_count, stars->tet_count};
-    double volume = 0, energy = 0;
-    stars->members[stars->member_count++][0] = first + v;
-    for (int i = 0; i < bucket_size(corners, v); i++, stars->tet_count++) {
-        int corner = bucket_items(corners, v)[i];
-        v3 sides[3];
+    struct star star = stars->list[stars->count] = (struct star){stars->member_count};
+    struct star_sums sums = empty_star();
+    add_member(stars, first + v, (v3){0, 0, 0});
+    for (int i = 0; i < bucket_size(corners, v); i++) {
+        int t = bucket_items(corners, v)[i] / 4;
+        const int *tet = topology->tets[t];
+        double fields[TET_FIELDS];
+        double volume = tl_packed_tet_fields(packing, t, fields);
+        add_star_material(&sums, fields, volume);
         for (int k = 0; k < 3; k++) {
-            int other = topology->tets[corner / 4][others[corner % 4][k]];
-            int member = member_of(stars, star.first_member, stars->member_count, first + other);
-            stars->member_count += member == stars->member_count;
-            stars->members[member][0] = first + other;
-            stars->tets[stars->tet_count][k] = member;
-            sides[k] = v3_sub(topology->surface.rest[other], topology->surface.rest[v]);
+            v3 gradient = v3_scale(v3_at(fields + TET_SHAPE_GRADIENTS, k), volume);
+            add_member(stars, first + tet[k + 1], gradient);
+            add_member(stars, first + tet[0], v3_scale(gradient, -1));
         }
-        volume += v3_dot(sides[0], v3_cross(sides[1], sides[2])) / 6;
-        energy += tl_nodal_lambda(packing, corner / 4) / 4;
     }
-    stars->values[stars->count][0] = volume > 0 ? sqrt(energy) / volume : 0;
-    stars->values[stars->count][1] = volume;
+    double scale = sums.volume > 0 ? 1 / sums.volume : 0;
+    for (scalar4 *shape = stars->shapes + star.first_member;
+         shape < stars->shapes + stars->member_count; shape++)
+        *shape = SCALAR4(shape->x * scale, shape->y * scale, shape->z * scale, 0);
+    struct moduli moduli = star_moduli(sums.least, sums.most_mu);
+    if (sums.volume > 0)
+        stars->materials[first + v] =
+            SCALAR4(moduli.mu, moduli.lambda, 4 * mass * scale, sums.volume / 4);
     stars->star_of[first + v] = stars->count++;
+}
+
+static bool add_stars(struct stars *stars, const struct packing *solid)
+{
+    const struct topology *topology = solid->range->topology;
+    const double *masses = tl_vertex_masses(solid);
+    struct buckets corners;
+    if (stars->pool.failed ||
+        !tl_buckets_fill(&stars->pool, (const int *)topology->tets, 4 * solid->object->tet_count,
+                         topology->surface.vertex_count, &corners))
+        return false;
+    find_gyration(topology, masses, stars->gyrations + 3 * (size_t)solid->index);
+    for (int v = 0; v < topology->surface.vertex_count; v++)
+        add_star(stars, solid, &corners, v, masses[v]);
+    return true;
 }
 
 static bool list_stars(struct solver *solver, const struct model *model, struct stars *stars)
 {
     size_t tets = 0, vertices = solver->extents[DOMAIN_BODY_PARTICLES];
-    struct packing *solids = TAKE(&stars->pool, struct packing, model->object_count), *end = solids;
-    for (int i = 0; solids && i < model->object_count; i++) {
-        *end =
-            (struct packing){solver, model->objects[i], &solver->layout.ranges[i], i, &stars->pool};
-        tets += has_stars(end) ? end++->object->tet_count : 0;
-    }
+    for (int i = 0; i < model->object_count; i++)
+        tets += has_stars(model->objects[i]) ? model->objects[i]->tet_count : 0;
     if (tets == 0 || tets > INT_MAX / 64)
-        return solids && tets == 0;
+        return tets == 0;
     stars->list = TAKE(&stars->pool, struct star, vertices + 1);
-    stars->values = tl_pool_take(&stars->pool, vertices + 1, sizeof *stars->values);
-    stars->members = tl_pool_take(&stars->pool, vertices + 12 * tets, sizeof *stars->members);
-    stars->tets = tl_pool_take(&stars->pool, 4 * tets, sizeof *stars->tets);
+    stars->members = tl_pool_take(&stars->pool, vertices + 12 * tets + 1, sizeof *stars->members);
+    stars->shapes = TAKE(&stars->pool, scalar4, vertices + 12 * tets + 1);
+    stars->gyrations = TAKE(&stars->pool, scalar4, 3 * (size_t)model->object_count);
+    stars->materials = TAKE(&stars->pool, scalar4, vertices);
     stars->star_of = TAKE(&stars->pool, int, vertices);
-    for (const struct packing *solid = solids; solid < end; solid++) {
-        const struct topology *topology = solid->range->topology;
-        struct buckets corners;
-        if (stars->pool.failed || !tl_buckets_fill(&stars->pool, (const int *)topology->tets,
-                                                   4 * solid->object->tet_count,
-                                                   topology->surface.vertex_count, &corners))
+    for (int i = 0; i < model->object_count; i++) {
+        struct packing solid = {solver, model->objects[i], &solver->layout.ranges[i], i,
+                                &stars->pool};
+        if (stars->pool.failed || (has_stars(solid.object) && !add_stars(stars, &solid)))
             return false;
-        for (int v = 0; v < topology->surface.vertex_count; v++)
-            add_star(stars, solid, &corners, v);
     }
-    stars->list[stars->count] = (struct star){stars->member_count, stars->tet_count};
+    for (int s = stars->count; s <= whole_blocks(stars->count); s++)
+        stars->list[s] = (struct star){stars->member_count};
     for (const struct star *star = stars->list; star < stars->list + stars->count; star++) {
         for (int m = star->first_member; m < star[1].first_member; m++) {
             const struct star *other = &stars->list[stars->star_of[stars->members[m][0]]];
@@ -177,10 +226,12 @@ static tulle_status send_stars(struct solver *solver, const struct model *model,
     elastic->star_pair_count = pairs.count;
     if (stars->count == 0)
         return TULLE_OK;
-    TRY(tl_send_whole(solver, ARRAY_star, stars->count + 1, stars->list, error));
-    TRY(tl_send_whole(solver, ARRAY_star_values, stars->count + 1, stars->values, error));
-    TRY(tl_send_whole(solver, ARRAY_star_member, stars->member_count, stars->members, error));
-    TRY(tl_send_whole(solver, ARRAY_star_tet, stars->tet_count, stars->tets, error));
+    TRY(tl_send_whole(solver, ARRAY_star, whole_blocks(stars->count) + 1, stars->list, error));
+    TRY(tl_send_whole(solver, ARRAY_nodal_material, solver->extents[DOMAIN_BODY_PARTICLES],
+                      stars->materials, error));
+    TRY(tl_send_whole(solver, ARRAY_gyration, model->object_count, stars->gyrations, error));
+    TRY(tl_send_whole(solver, ARRAY_star_member, stars->member_count + 1, stars->members, error));
+    TRY(tl_send_whole(solver, ARRAY_star_shape, stars->member_count + 1, stars->shapes, error));
     TRY(tl_send_whole(solver, ARRAY_star_term, pairs.term_count, pairs.terms, error));
     TRY(tl_send_whole(solver, ARRAY_star_pair_indices, whole_blocks(pairs.count + 1), pairs.indices,
                       error));

@@ -74,11 +74,12 @@ void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *
     fields[TET_LAMBDA] = fmax(lambda - mu, 2 * mu);
 }
 
-static void tet_fields(const struct packing *packing, int t, double *fields)
+double tl_packed_tet_fields(const struct packing *packing, int t, double *fields)
 {
     v3 sides[3];
     tet_sides(packing->range->topology, t, sides);
     tl_tet_fields(packing->object, packing->range->topology->element_source[0][t], sides, fields);
+    return v3_dot(sides[0], v3_cross(sides[1], sides[2])) / 6;
 }
 
 static void fill_chunk(const struct packing *packing, const int *members, int count, int *indices,
@@ -87,7 +88,7 @@ static void fill_chunk(const struct packing *packing, const int *members, int co
     const struct object_range *range = packing->range;
     for (int e = 0; e < count; e++) {
         double fields[TET_FIELDS] = {0};
-        tet_fields(packing, members[e], fields);
+        tl_packed_tet_fields(packing, members[e], fields);
         for (int k = 0; k < 4; k++)
             indices[BLOCK_INDEX(e, k, 4)] =
                 range->first[DOMAIN_PARTICLES] + range->topology->tets[members[e]][k];
@@ -117,13 +118,4 @@ tulle_status tl_pack_tets(const struct packing *packing, index4 *colours, tulle_
         TRY(tl_array_write(packing->solver->backend, ARRAY_tet, first, count, values, error));
     }
     return TULLE_OK;
-}
-
-double tl_nodal_lambda(const struct packing *packing, int tet)
-{
-    if (tl_tet_kind(packing->object) != ELEMENT_NEO_HOOKEAN)
-        return 0;
-    double fields[TET_FIELDS];
-    tet_fields(packing, tet, fields);
-    return fields[TET_LAMBDA] - element_lambda(fields[TET_MU], fields[TET_LAMBDA]);
 }

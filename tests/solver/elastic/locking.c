@@ -59,60 +59,89 @@ START_TEST(flat_cloth_keeps_its_shear_stiffness_both_ways)
 }
 END_TEST
 
-enum { ACROSS = 5, ALONG = 21, SLICE = ACROSS * ACROSS, CELLS = (ALONG - 1) * 16 };
-#define BAR_LENGTH 0.1
+enum { MOST_ACROSS = 3, SLENDERNESS = 5 };
+enum { MOST_CELLS = SLENDERNESS * MOST_ACROSS * MOST_ACROSS * MOST_ACROSS };
 #define BAR_HEIGHT 0.02
+#define BAR_LENGTH (SLENDERNESS * BAR_HEIGHT)
 
-/* Along z, of cubes that are each six tetrahedra about a diagonal. */
-static tulle_object add_bar(tulle_world *world)
+/* Along z, of cubes that are each six tetrahedra about a diagonal. It is clamped at z = 0. */
+static tulle_object add_bar(tulle_world *world, uint32_t cells)
 {
-    static const uint32_t strides[] = {1, ACROSS, SLICE};
-    static double positions[3 * SLICE * ALONG];
-    static uint32_t tets[4 * 6 * CELLS];
+    const uint32_t across = cells + 1, slice = across * across, strides[] = {1, across, slice};
+    static double positions[3 * 2 * MOST_CELLS];
+    static uint32_t tets[4 * 6 * MOST_CELLS];
+    tulle_softbody_def def = tulle_default_softbody_def();
+    def.vertex_count = (size_t)slice * (SLENDERNESS * cells + 1);
     uint32_t *next = tets;
-    for (uint32_t v = 0; v < SLICE * ALONG; v++) {
-        uint32_t x = v % ACROSS, y = v / ACROSS % ACROSS, z = v / SLICE;
-        v3_put(positions, v, v3_scale((v3){x, y, z}, BAR_HEIGHT / (ACROSS - 1)));
-        for (int k = 0; x + 1 < ACROSS && y + 1 < ACROSS && z + 1 < ALONG && k < 6; k++) {
+    for (uint32_t v = 0; v < def.vertex_count; v++) {
+        uint32_t x = v % across, y = v / across % across, z = v / slice;
+        v3_put(positions, v, v3_scale((v3){x, y, z}, BAR_HEIGHT / cells));
+        for (int k = 0; x < cells && y < cells && z < SLENDERNESS * cells && k < 6; k++) {
             *next++ = v;
             *next++ = v + strides[k / 2];
             *next++ = v + strides[k / 2] + strides[(k / 2 + 1 + k % 2) % 3];
-            *next++ = v + 1 + ACROSS + SLICE;
+            *next++ = v + 1 + across + slice;
         }
     }
-    tulle_softbody_def def = tulle_default_softbody_def();
-    def.vertex_count = COUNT_OF(positions) / 3;
     def.positions = positions;
-    def.tet_count = COUNT_OF(tets) / 4;
+    def.tet_count = (size_t)(next - tets) / 4;
     def.tets = tets;
     tulle_object bar;
     ASSERT_OK(tulle_add_softbody(world, &def, &bar, &error));
+    set_number(world, bar, "self_collide", 0);
+    set_number(world, bar, "damping", 100);
+    pin_vertices(world, bar, 0, (int)slice, 1);
     return bar;
 }
 
-static double droop_over_the_formulas(int backend, double poisson)
+/* Of the free end's middle. */
+static v3 tip_displacement(tulle_world *world, tulle_object bar, uint32_t cells)
 {
-    const double young = 1e6;
-    tulle_world *world = make_world(backend);
-    tulle_object bar = add_bar(world);
-    set_number(world, bar, "material.young", young);
-    set_number(world, bar, "material.poisson", poisson);
-    set_number(world, bar, "self_collide", 0);
-    set_number(world, bar, "damping", 100);
-    pin_vertices(world, bar, 0, SLICE, 1);
-    step_frames(world, 6);
-    double droop = BAR_HEIGHT / 2 - position_of(world, bar, SLICE * (ALONG - 1) + SLICE / 2).y;
-    tulle_world_destroy(world);
-    return droop / (1.5 * 1000 * GRAVITY * pow(BAR_LENGTH, 4) / (young * BAR_HEIGHT * BAR_HEIGHT));
+    size_t slice = (size_t)(cells + 1) * (cells + 1);
+    v3 sum = {0, 0, 0};
+    for (size_t v = 0; v < slice; v++)
+        sum = v3_add(sum, position_of(world, bar, slice * SLENDERNESS * cells + v));
+    return v3_sub(v3_scale(sum, 1.0 / (double)slice),
+                  (v3){BAR_HEIGHT / 2, BAR_HEIGHT / 2, BAR_LENGTH});
 }
 
-/* The beam formula has no Poisson's ratio in it. Four linear elements across give four fifths of
- * its droop, and a clamped end stiffens an incompressible bar a little more. */
-START_TEST(a_bar_bends_as_far_at_a_poissons_ratio_of_0_499)
+/* The beam formula has no Poisson's ratio in it, but a clamp stiffens an incompressible bar. */
+static const struct {
+    uint32_t cells;
+    double poisson, within;
+} bars[] = {{2, 0.3, 0.05}, {3, 0.3, 0.05}, {3, 0.499, 0.12}};
+
+START_TEST(a_coarse_bar_droops_as_beam_theory_says_up_to_a_poissons_ratio_of_0_499)
 {
-    double compressible = droop_over_the_formulas(_i, 0.3);
-    ck_assert(compressible > 0.75 && compressible < 1);
-    ASSERT_ABOUT(droop_over_the_formulas(_i, 0.499), compressible, 0.1);
+    const double young = 1e6;
+    tulle_world *world = make_world(BACKEND);
+    tulle_object bar = add_bar(world, bars[ROW].cells);
+    set_number(world, bar, "material.young", young);
+    set_number(world, bar, "material.poisson", bars[ROW].poisson);
+    step_frames(world, 10);
+    ASSERT_ABOUT(-tip_displacement(world, bar, bars[ROW].cells).y,
+                 1.5 * 1000 * GRAVITY * pow(BAR_LENGTH, 4) / (young * BAR_HEIGHT * BAR_HEIGHT),
+                 bars[ROW].within);
+    tulle_world_destroy(world);
+}
+END_TEST
+
+/* The bar hangs, and the two layers of cells about its middle are soft. */
+START_TEST(a_thin_soft_layer_between_stiff_parts_stretches_by_its_own_modulus)
+{
+    const double soft = 1e5, thickness = BAR_HEIGHT;
+    tulle_world *world = make_world(_i);
+    set_world_vector(world, "gravity", (v3){0, 0, GRAVITY});
+    tulle_object bar = add_bar(world, 2);
+    double young[6 * 4 * 2 * SLENDERNESS];
+    for (size_t t = 0; t < COUNT_OF(young); t++)
+        young[t] = t / 24 == SLENDERNESS || t / 24 == SLENDERNESS - 1 ? soft : 1e4 * soft;
+    ASSERT_OK(tulle_set(world, bar, "material.young", young, COUNT_OF(young), &error));
+    set_number(world, bar, "material.poisson", 0);
+    step_frames(world, 10);
+    ASSERT_ABOUT(tip_displacement(world, bar, 2).z,
+                 1000 * GRAVITY * BAR_LENGTH / 2 * thickness / soft, 0.03);
+    tulle_world_destroy(world);
 }
 END_TEST
 
@@ -123,6 +152,8 @@ Suite *locking_suite(void)
     ADD_FOR_ROWS(quick, a_coarse_napkin_folds_between_two_corners_however_its_cells_are_split,
                  COUNT_OF(napkins));
     ADD_FOR_ROWS(quick, flat_cloth_keeps_its_shear_stiffness_both_ways, 2);
-    ADD_ON_BACKENDS(quick, a_bar_bends_as_far_at_a_poissons_ratio_of_0_499);
+    ADD_FOR_ROWS(quick, a_coarse_bar_droops_as_beam_theory_says_up_to_a_poissons_ratio_of_0_499,
+                 COUNT_OF(bars));
+    ADD_ON_BACKENDS(quick, a_thin_soft_layer_between_stiff_parts_stretches_by_its_own_modulus);
     return suite;
 }

@@ -45,6 +45,22 @@ START_TEST(a_steel_solid_keeps_its_spin)
 }
 END_TEST
 
+/* BDF2 itself slows it a little. */
+START_TEST(a_steel_solid_on_an_axle_gains_no_spin)
+{
+    const double rate = 30, half = BRICK_SIZE / 2;
+    tulle_world *world = make_force_free_world(_i);
+    tulle_object solid = add_steel_brick(world);
+    set_number(world, solid, "damping", 0);
+    pin_vertices(world, solid, 0, 3, 13);
+    set_spin(world, solid, (v3){half, half, half}, v3_scale(v3_unit((v3){1, 1, 1}), rate));
+    step_frames(world, 60);
+    ASSERT_BELOW(turning_rate(world, solid, 2, 6), rate);
+    ASSERT_ABOVE(turning_rate(world, solid, 2, 6), 0.93 * rate);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 /* In row 1 it turns about a diagonal, and so through its own plane. */
 START_TEST(a_steel_sheet_keeps_its_spin)
 {
@@ -100,6 +116,7 @@ Suite *free_spin_suite(void)
     Suite *suite = suite_create("free_spin");
     TCase *quick = add_case(suite, "quick", NULL);
     ADD_FOR_ROWS(quick, a_steel_solid_keeps_its_spin, 2);
+    ADD_ON_BACKENDS(quick, a_steel_solid_on_an_axle_gains_no_spin);
     ADD_FOR_ROWS(quick, a_steel_sheet_keeps_its_spin, 2);
     ADD_ON_BACKENDS(quick, a_given_damping_slows_a_spin_at_its_rate);
     tcase_add_loop_test(quick, the_spins_stages_agree_with_the_reference, 0, 1);

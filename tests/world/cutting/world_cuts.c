@@ -1,3 +1,4 @@
+#include "tests/solver/physics_support.h"
 #include "tests/world/solid_support.h"
 #include "world/world.h"
 
@@ -168,9 +169,11 @@ START_TEST(a_cut_cloth_keeps_its_area_uvs_and_painted_values)
 }
 END_TEST
 
+/* Here and below, row 1 is by projection. */
 START_TEST(a_solid_tears_only_past_its_limit)
 {
-    tulle_world *world = make_world(_i);
+    tulle_world *world = make_world(BACKEND);
+    set_number(world, tulle_whole_world(), "solver.method", ROW == 1);
     struct brick brick = make_brick(2);
     tulle_object solid = add_brick(world, &brick);
     pin_top(world, solid, &brick);
@@ -191,7 +194,8 @@ END_TEST
 /* Its weight is 2 kPa at the top, and at its modulus the residual strain would be far more. */
 START_TEST(a_stiff_solid_tears_by_its_load_and_not_by_residual_strain)
 {
-    tulle_world *world = make_world(_i);
+    tulle_world *world = make_world(BACKEND);
+    set_number(world, tulle_whole_world(), "solver.method", ROW == 1);
     struct brick brick = make_brick(3);
     tulle_object solid = add_brick(world, &brick);
     pin_top(world, solid, &brick);
@@ -208,7 +212,8 @@ END_TEST
 
 START_TEST(a_cloth_tears_past_its_limit)
 {
-    tulle_world *world = make_weightless_world(_i);
+    tulle_world *world = make_weightless_world(BACKEND);
+    set_number(world, tulle_whole_world(), "solver.method", ROW == 1);
     struct sheet sheet = make_sheet(5, 0.2, (v3){0, 0, 0});
     tulle_object cloth = add_sheet(world, &sheet, "square");
     const tulle_key keys[] = {{.time = 0}, {.time = 0.1, .translate = {0, 0, 0.02}}};
@@ -320,9 +325,9 @@ Suite *world_cuts_suite(void)
     ADD_ON_BACKENDS(tests, bodies_may_lose_all_their_elements);
     tcase_add_test(tests, tetrahedra_with_too_few_neighbours_go_after_a_cut);
     ADD_ON_BACKENDS(tests, a_cut_cloth_keeps_its_area_uvs_and_painted_values);
-    ADD_ON_BACKENDS(tests, a_solid_tears_only_past_its_limit);
-    ADD_ON_BACKENDS(tests, a_stiff_solid_tears_by_its_load_and_not_by_residual_strain);
-    ADD_ON_BACKENDS(tests, a_cloth_tears_past_its_limit);
+    ADD_FOR_ROWS(tests, a_solid_tears_only_past_its_limit, 2);
+    ADD_FOR_ROWS(tests, a_stiff_solid_tears_by_its_load_and_not_by_residual_strain, 2);
+    ADD_FOR_ROWS(tests, a_cloth_tears_past_its_limit, 2);
     ADD_ON_BACKENDS(tests, a_state_undoes_a_cut_and_repeats_its_bits);
     ADD_ON_BACKENDS(tests, random_cuts_leave_a_closed_surface_and_lose_no_outer_face);
     tcase_add_test(tests, a_bad_cut_is_refused_by_its_cause);
