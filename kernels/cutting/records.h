@@ -42,7 +42,7 @@ struct cut_job {
     int corners;   /* of an element */
     /* For tears: */
     float dt;           /* s: projection's last substep; 0 after an implicit step */
-    int first_membrane; /* of the object, in the elastic module's arrays */
+    int first_membrane; /* of the object in `membrane_excess`, or -1 where that is empty */
     int tet_kind;       /* an element_kind */
     int has_stars;      /* not 0 if `cut_star_stress` is filled */
 };

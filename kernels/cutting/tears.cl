@@ -131,8 +131,9 @@ INLINE struct cut_deformation cut_deformation_of(const struct arrays *arrays, in
         if (job->has_stars)
             cut_add_corner(arrays, v, &made.nodal);
     }
-    int membrane =
-        job->corners == 3 ? job->first_membrane + arrays->cut_stencil[4 * (size_t)e + 3] : -1;
+    int membrane = job->corners == 3 && job->first_membrane >= 0
+                       ? job->first_membrane + arrays->cut_stencil[4 * (size_t)e + 3]
+                       : -1;
     FOR_UNROLLED (k, 3)
         made.excess[k] =
             (real)(membrane < 0 ? 0.0f : arrays->membrane_excess[BLOCK_INDEX(membrane, k, 3)]);

@@ -42,6 +42,7 @@ struct frame_counters {
     int fastest[6];        /* along +x, +y, +z, -x, -y and -z, in SPEED_UNITs */
     int contact_kinds;     /* that acted on some particle */
     int largest_turn;      /* of an element in an implicit step's solve, in TURN_UNITs */
+    int phase_step;        /* the largest (implicit/truncation_error.cl), likewise */
     int has_crushed_tets;  /* not 0 if an implicit step met one that is flat or inverted */
     int strain[STRAIN_BINS];
 };

@@ -8,12 +8,13 @@
  *
  * Each connected component has its own alpha and beta, and stops by itself, so no body's solve
  * depends on another's. The kernels return at once for a component that is done, so the host
- * enqueues iterations without waiting for each. preconditioner.cl describes A and M. */
+ * enqueues iterations without waiting for each. matrix.cl and terms.h describe A, and
+ * preconditioner.cl describes M. */
 #ifndef TL_KERNELS_LINEAR_CONJUGATE_GRADIENTS_CL
 #define TL_KERNELS_LINEAR_CONJUGATE_GRADIENTS_CL
 
 #include "kernels/linear/cholesky.h"
-#include "kernels/linear/rows.h"
+#include "kernels/linear/terms.h"
 
 /* Float32 cannot bring r.z much under this share of its first value. */
 #define LEAST_REDUCTION 1e-9f
@@ -57,20 +58,35 @@ INLINE void solve_aggregates(const struct arrays *arrays, const struct launch *l
     STORE(arrays->scratch->sums + aggregate, product);
 }
 
+/* The iteration starts from x = 0. */
+INLINE void start_rows(const struct arrays *arrays, int row)
+{
+    lane_index which = particles_of_rows(arrays, row);
+    vec3 zero = vec3_splat(0, 0, 0);
+    store_run(arrays->direction + row, vec4_of(zero, (real)0.0f));
+    store_three(ROW_VALUE(row, ROW_SOLUTION), zero);
+    store_three(ROW_VALUE(row, ROW_RESIDUAL), vec3_select(LOAD(ROW_VALUE(row, ROW_IS_FREE)) > 0.0f,
+                                                          gather(arrays->load, &which).v, zero));
+}
+
 KERNEL(update_residual)
 {
     GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
     struct cg_state state = arrays->cg_state[arrays->group];
     if (state.is_done != 0.0f)
         return;
-    scalar curvature =
-        sum_of_values(arrays, partial_sums(arrays, launch, SUM_CURVATURE) + group->first_group,
-                      launch->linear.iteration > 0 ? group->group_count : 0);
+    bool is_first = launch->linear.iteration == 0;
+    scalar curvature = sum_of_system(arrays, launch, group, SUM_CURVATURE);
     FOR_ROWS (row, group) {
+        if (is_first)
+            start_rows(arrays, row);
         vec3 residual = load_three(ROW_VALUE(row, ROW_RESIDUAL));
-        if (curvature > 0.0f) {
+        if (!is_first && curvature > 0.0f) {
             real alpha = (real)(state.product / curvature);
-            residual = vec3_madd(residual, load_three(ROW_VALUE(row, ROW_PRODUCT)), -alpha);
+            vec3 product = load_three(ROW_VALUE(row, ROW_PRODUCT));
+            if (state.has_remote_terms > 0.0f)
+                product = vec3_add(product, sum_term_products(arrays, row));
+            residual = vec3_madd(residual, product, -alpha);
             store_three(ROW_VALUE(row, ROW_RESIDUAL), residual);
             store_three(ROW_VALUE(row, ROW_SOLUTION),
                         vec3_madd(load_three(ROW_VALUE(row, ROW_SOLUTION)),
@@ -199,14 +215,9 @@ KERNEL(update_direction)
     if (state.is_done != 0.0f)
         return;
     bool is_first = launch->linear.iteration == 0;
-    scalar product =
-        sum_of_values(arrays, partial_sums(arrays, launch, SUM_LOCAL_PRODUCT) + group->first_group,
-                      group->group_count) +
-        sum_of_values(arrays, partial_sums(arrays, launch, SUM_NODE_PRODUCT) + group->first_node,
-                      group->node_count);
-    scalar inertia =
-        sum_of_values(arrays, partial_sums(arrays, launch, SUM_INERTIA) + group->first_group,
-                      is_first ? group->group_count : 0);
+    scalar product = sum_of_system(arrays, launch, group, SUM_LOCAL_PRODUCT) +
+                     sum_of_system(arrays, launch, group, SUM_NODE_PRODUCT);
+    scalar inertia = sum_of_system(arrays, launch, group, SUM_INERTIA);
     real beta = (real)(is_first ? 0.0f : product / state.product);
     if (is_first) {
         state.first_product = product;
@@ -233,7 +244,8 @@ KERNEL(update_direction)
 KERNEL(multiply_matrix)
 {
     GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
-    if (arrays->cg_state[arrays->group].is_done != 0.0f)
+    struct cg_state state = arrays->cg_state[arrays->group];
+    if (state.is_done != 0.0f)
         return;
     FOR_ROWS (row, group) {
         vec3 own = load_run(arrays->direction + row).v;
@@ -245,7 +257,10 @@ KERNEL(multiply_matrix)
                                              vec3_sub(gather(arrays->direction, &column).v, own)));
         }
         store_three(ROW_VALUE(row, ROW_PRODUCT), product);
-        STORE(ROW_VALUE(row, ROW_TERM), vec3_dot(product, own));
+        real term = vec3_dot(product, own);
+        if (state.has_remote_terms > 0.0f)
+            term += multiply_terms(arrays, row);
+        STORE(ROW_VALUE(row, ROW_TERM), term);
     }
     scalar curvature = sum_of_rows(arrays, group);
     if (LOCAL_ID == 0)
@@ -260,19 +275,14 @@ KERNEL(scatter_solution)
     GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
     scalar sums[4];
     FOR_ROLLED (k, 4)
-        sums[k] =
-            sum_of_values(arrays,
-                          partial_sums(arrays, launch, k < 3 ? SUM_FORCE + k : SUM_TRANSLATION) +
-                              group->first_group,
-                          group->group_count);
+        sums[k] = sum_of_system(arrays, launch, group, k < 3 ? SUM_FORCE + k : SUM_TRANSLATION);
     vec3 shift = vec3_scale(vec3_splat(sums[0], sums[1], sums[2]), (real)(1.0f / (sums[3] + TINY)));
     FOR_ROWS (row, group) {
-        lane_int particle = LOAD(arrays->row_particle + row);
-        lane_index which = lane_index_from(particle < 0 ? -1 - particle : particle);
+        lane_index which = particles_of_rows(arrays, row);
         vec4 solution = vec4_of(vec3_madd(load_three(ROW_VALUE(row, ROW_SOLUTION)), shift,
                                           LOAD(ROW_VALUE(row, ROW_IS_FREE))),
                                 (real)0.0f);
-        scatter_where(arrays->solution, &which, solution, particle >= 0);
+        scatter_where(arrays->solution, &which, solution, LOAD(arrays->row_particle + row) >= 0);
         store_run(arrays->direction + row, solution);
     }
 }

@@ -89,14 +89,31 @@ INLINE mat3 load_edge(const struct arrays *arrays, lane_int edge)
     return transposed_where(edge < 0, block);
 }
 
+/* Adds to x, y and z of some items. All are read before any is written, so a lane that repeats
+ * another, as padding does, adds nothing more. */
+INLINE void add_where(GLOBAL scalar4 *array, const lane_index *which, vec3 value, mask chosen)
+{
+    scalar4 sums[LANES];
+    out_of_lanes(vec4_of(value, (real)0.0f), sums);
+    FOR_EACH_LANE (lane)
+        sums[lane] = madd4(array[which->lane[lane]], sums[lane], 1.0f);
+    unsigned bits = bits_of(chosen);
+    if (bits == (1U << LANES) - 1) {
+        FOR_EACH_LANE (lane)
+            array[which->lane[lane]] = sums[lane];
+        return;
+    }
+    FOR_EACH_LANE (lane)
+        if (bits >> lane & 1)
+            array[which->lane[lane]] = sums[lane];
+}
+
 INLINE void add_to_block(GLOBAL scalar4 *blocks, lane_int edge, mat3 block)
 {
     lane_index place = edge_place(edge);
     block = transposed_where(edge < 0, block);
-    FOR_UNROLLED (k, 3) {
-        vec4 row = gather(blocks + k, &place);
-        scatter_where(blocks + k, &place, vec4_of(vec3_add(row.v, block.row[k]), row.w), edge != 0);
-    }
+    FOR_UNROLLED (k, 3)
+        add_where(blocks + k, &place, block.row[k], edge != 0);
 }
 
 /* `block` is the energy's second derivative by the edge's first particle and then its second. */
@@ -134,9 +151,7 @@ INLINE scalar rigid_damping(const struct launch *launch)
 INLINE void add_force(const struct arrays *arrays, const lane_index *particle, real inverse_mass,
                       vec3 force)
 {
-    vec4 sum = gather(arrays->load, particle);
-    scatter_where(arrays->load, particle, vec4_of(vec3_add(sum.v, force), sum.w),
-                  inverse_mass > 0.0f);
+    add_where(arrays->load, particle, force, inverse_mass > 0.0f);
 }
 
 #endif

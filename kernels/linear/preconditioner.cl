@@ -1,57 +1,19 @@
-/* Builds the matrix A from the assembled edges, and factors its multilevel preconditioner.
+/* Factors the multilevel preconditioner of the matrix A, which matrix.cl describes.
  *
  * The preconditioner is additive: M^-1 = D^-1 + sum over aggregates and nodes of P (P^T A P)^-1
  * P^T, where D is A's block diagonal and P's twelve columns are the affine motions of that set of
  * rows. It is multilevel diagonal scaling (Zhang 1992, "Multilevel Schwarz methods") over
  * unsmoothed aggregates. The affine motions hold the rigid ones, which cost a stiff shell or a
- * slender solid no energy, and which block Jacobi alone is slowest to find.
- *
- * A is kept in difference form: (A p)_i = S_i p_i + sum_j A_ij (p_j - p_i). The row sum S_i holds
- * the inertia and the blocks to kinematic particles. So no stiffness can round the inertia away. */
+ * slender solid no energy, and which block Jacobi alone is slowest to find. */
 #ifndef TL_KERNELS_LINEAR_PRECONDITIONER_CL
 #define TL_KERNELS_LINEAR_PRECONDITIONER_CL
 
 #include "kernels/linear/cholesky.h"
-#include "kernels/linear/rows.h"
+#include "kernels/linear/terms.h"
 
 /* Added to the diagonal of a linear basis function, as a share of the three's sum. A coordinate
  * that is only rounding, as across a flat sheet, then drops out. */
 #define FLATNESS 1e-6f
-
-/* A step's edges start from the lagged terms, or from 0 where those are to be assembled anew. */
-KERNEL(start_edges)
-{
-    FOR_EACH (i, launch->linear.edge_count * EDGE_ROWS) {
-        if (!launch->linear.keeps_lagged)
-            arrays->lagged_block[i] = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
-        arrays->edge_block[i] = arrays->lagged_block[i];
-    }
-}
-
-KERNEL(add_lagged_edges)
-{
-    FOR_EACH (i, launch->linear.edge_count * EDGE_ROWS) {
-        scalar4 own = arrays->edge_block[i], lagged = arrays->lagged_block[i];
-        arrays->edge_block[i] = SCALAR4(own.x + lagged.x, own.y + lagged.y, own.z + lagged.z, 0.0f);
-    }
-}
-
-/* Copies the particles' positions and loads to their rows. */
-KERNEL(gather_rows)
-{
-    FOR_EACH_BATCH (row, launch->linear.row_count) {
-        lane_int particle = LOAD(arrays->row_particle + row);
-        lane_index which = lane_index_from(particle < 0 ? -1 - particle : particle);
-        vec4 position = gather(arrays->position, &which), load = gather(arrays->load, &which);
-        mask is_free = (particle >= 0) & (position.w > 0.0f);
-        vec3 zero = vec3_splat(0, 0, 0);
-        store_run(arrays->row_position + row, vec4_of(position.v, is_free ? load.w : (real)0.0f));
-        store_run(arrays->direction + row, vec4_of(zero, (real)0.0f));
-        store_three(ROW_VALUE(row, ROW_SOLUTION), zero);
-        store_three(ROW_VALUE(row, ROW_RESIDUAL), vec3_select(is_free, load.v, zero));
-        STORE(ROW_VALUE(row, ROW_IS_FREE), is_free ? (real)1.0f : (real)0.0f);
-    }
-}
 
 /* The sum of a row's blocks, each times coordinate b of the vector to its column's particle. */
 INLINE GLOBAL scalar *row_moment(const struct arrays *arrays, int row, int b)
@@ -66,29 +28,31 @@ INLINE void add_moments(mat3 *moments, mat3 block, vec3 apart)
     moments[2] = mat3_madd(moments[2], block, apart.z);
 }
 
-INLINE void build_rows(const struct arrays *arrays, int row, scalar4 origin)
+INLINE mat3 load_symmetric(const struct arrays *arrays, const struct launch *launch, int plane,
+                           int row)
+{
+    vec3 on = load_run(row_plane(arrays, launch, plane) + row).v,
+         off = load_run(row_plane(arrays, launch, plane + 1) + row).v;
+    mat3 made = {{vec(on.x, off.z, off.y), vec(off.z, on.y, off.x), vec(off.y, off.x, on.z)}};
+    return made;
+}
+
+/* Finds a row's moments, and factors its diagonal block. */
+INLINE void factor_row(const struct arrays *arrays, const struct launch *launch, int row,
+                       scalar4 origin)
 {
     vec4 own = load_run(arrays->row_position + row);
-    mat3 sum = mat3_diagonal(own.w), diagonal = sum, zero = mat3_diagonal((real)0.0f);
-    mat3 moments[3] = {zero, zero, zero};
-    real is_free = LOAD(ROW_VALUE(row, ROW_IS_FREE));
+    mat3 zero = mat3_diagonal((real)0.0f), moments[3] = {zero, zero, zero};
     FOR_NEIGHBOUR_SLOTS (slot, row) {
-        mat3 block = load_edge(arrays, LOAD(arrays->slot_edge + slot));
         lane_index column = lane_index_at(arrays->slot_column + slot);
-        vec4 other = gather(arrays->row_position, &column);
-        mask couples = (other.w > 0.0f) & (LOAD(arrays->slot_level + slot) != GROUND_LEVEL);
-        diagonal = mat3_madd(diagonal, block, -is_free);
-        sum = mat3_madd(sum, block, couples ? (real)0.0f : -is_free);
-        block = mat3_madd(zero, block, couples ? is_free : (real)0.0f);
-        store_slot(arrays, slot, block);
-        add_moments(moments, block, vec3_sub(other.v, own.v));
+        add_moments(moments, load_slot(arrays, slot),
+                    vec3_sub(gather(arrays->row_position, &column).v, own.v));
     }
     FOR_UNROLLED (b, 3)
         store_mat3(row_moment(arrays, row, b), moments[b]);
-    store_slot(arrays, first_slot(arrays, row), sum);
     store_three(ROW_VALUE(row, ROW_OFFSET),
                 vec3_sub(own.v, vec3_splat(origin.x, origin.y, origin.z)));
-    STORE(ROW_VALUE(row, ROW_TERM), own.w);
+    mat3 diagonal = load_symmetric(arrays, launch, PLANE_DIAGONAL, row);
     store_three(ROW_VALUE(row, ROW_FACTOR),
                 vec(diagonal.row[0].x, diagonal.row[1].x, diagonal.row[1].y));
     store_three(ROW_VALUE(row, ROW_FACTOR + 3), diagonal.row[2]);
@@ -116,11 +80,16 @@ INLINE void sum_galerkin(const struct arrays *arrays, const struct launch *launc
         mat3 sum = load_slot(arrays, first_slot(arrays, row)), moments[3];
         FOR_UNROLLED (b, 3)
             moments[b] = load_mat3(row_moment(arrays, row, b));
+        if (launch->linear.has_terms) {
+            real reach = load_run(row_plane(arrays, launch, PLANE_REMOTE) + row).w;
+            sum = mat3_madd(sum, load_symmetric(arrays, launch, PLANE_REMOTE, row),
+                            reach > (scalar)level ? (real)1.0f : (real)0.0f);
+        }
         vec3 position = load_run(arrays->row_position + row).v;
         FOR_NEIGHBOUR_SLOTS (slot, row) {
             mask outside = LOAD(arrays->slot_level + slot) > level;
             if (!bits_of(outside))
-                continue;
+                break;
             lane_index column = lane_index_at(arrays->slot_column + slot);
             real sign = outside ? (real)-1.0f : (real)0.0f;
             mat3 block = load_slot(arrays, slot);
@@ -155,11 +124,19 @@ INLINE void factor_affine(GLOBAL scalar *matrix)
     cholesky_factor(matrix, AFFINE_UNKNOWNS, false);
 }
 
-KERNEL(build_matrix)
+INLINE scalar coupling_of(const struct arrays *arrays, const struct launch *launch, int group)
 {
-    GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
+    return launch->linear.has_terms && arrays->is_coupled[arrays->row_group[group].first_group]
+               ? 1.0f
+               : 0.0f;
+}
+
+/* What the iteration needs to know of a group. */
+INLINE void describe_group(const struct arrays *arrays, const struct launch *launch,
+                           GLOBAL const struct row_group *group)
+{
     FOR_ROWS (row, group)
-        build_rows(arrays, row, origin_of(arrays, group->node[1]));
+        STORE(ROW_VALUE(row, ROW_TERM), load_run(arrays->row_position + row).w);
     scalar inertia = sum_of_rows(arrays, group);
     FOR_ROWS (row, group) {
         mat3 sum = load_slot(arrays, first_slot(arrays, row));
@@ -168,11 +145,28 @@ KERNEL(build_matrix)
               (sum.row[0].x - own) + (sum.row[1].y - own) + (sum.row[2].z - own));
     }
     scalar held = sum_of_rows(arrays, group);
+    FOR_GROUP (i, group->members * BLOCK) {
+        int row = group->first_block * BLOCK + i;
+        index4 range = launch->linear.has_terms ? arrays->row_entries[row] : INDEX4(0, 0, 0, 0);
+        *ROW_VALUE(row, ROW_TERM) = (scalar)(END_REMOTE(range) - FIRST_ENTRY(range));
+    }
+    scalar remote_entries = sum_of_rows(arrays, group);
     if (LOCAL_ID == 0) {
         partial_sums(arrays, launch, SUM_INERTIA)[arrays->group] = inertia;
         partial_sums(arrays, launch, SUM_TRANSLATION)[arrays->group] = inertia + fabs(held);
+        partial_sums(arrays, launch, SUM_IS_COUPLED)[arrays->group] =
+            coupling_of(arrays, launch, arrays->group);
+        arrays->cg_state[arrays->group].has_remote_terms = remote_entries;
         arrays->cg_state[arrays->group].is_done = 0.0f;
     }
+}
+
+KERNEL(factor_groups)
+{
+    GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
+    FOR_ROWS (row, group)
+        factor_row(arrays, launch, row, origin_of(arrays, group->node[1]));
+    describe_group(arrays, launch, group);
     FOR_GROUP_BATCH (job, group->levels * BLOCK)
         sum_galerkin(arrays, launch, job / BLOCK, job % BLOCK);
     GROUP_BARRIER();
@@ -199,6 +193,11 @@ KERNEL(factor_nodes)
         for (int g = node.first_group; g < node.first_group + node.group_count; g++)
             sum += galerkin_at(arrays, launch, node.level, g)[job - job % BLOCK];
         matrices[job] = sum;
+    }
+    FOR_GROUP (i, BLOCK) {
+        int index = arrays->group * BLOCK + i;
+        partial_sums(arrays, launch, SUM_NODE_IS_COUPLED)[index] =
+            coupling_of(arrays, launch, arrays->tree_node[index].first_group);
     }
     GROUP_BARRIER();
     FOR_GROUP_BATCH (lane, BLOCK)

@@ -18,9 +18,6 @@ enum {
     MATRIX_FIELDS = 9 /* the same, row by row, in the matrix */
 };
 
-/* Of a slot whose neighbour is no particle of a body: a collider's vertex, or a spring's target. */
-#define GROUND_LEVEL MOST_LEVELS
-
 struct row_group {
     int first_block, members;
     int first_group, group_count; /* of its component */
@@ -48,12 +45,31 @@ enum row_field {
     ROW_FIELDS = ROW_FACTOR + 6
 };
 
+/* The parts of `row_planes`. A symmetric block takes two: xx, yy and zz, and then yz, zx and xy. */
+enum row_plane {
+    PLANE_DIAGONAL = 0, /* the row's diagonal block */
+    PLANE_REMOTE = 2,   /* its remote terms, lumped; w: the highest of their levels */
+    PLANES = 4
+};
+
+/* The scalar4s of a term (terms.h). */
+enum term_value {
+    TERM_WEIGHTS, /* 0 for a kinematic particle */
+    TERM_NORMAL,  /* w: k_n, in N/m */
+    TERM_FORCE,   /* N; w: k_t */
+    TERM_VALUES
+};
+
+enum entry_list { LIST_OWNED, LIST_REMOTE, LIST_LOCAL, ENTRY_LISTS };
+enum term_count { COUNT_TERMS, COUNT_ENTRIES, TERM_COUNTS };
+
 /* What a group knows of its component's iteration. Each group keeps a copy, so none writes to
  * what another reads. */
 struct cg_state {
     scalar product; /* r . z, where z is the preconditioned residual */
     scalar first_product, threshold;
     scalar is_done;
+    scalar has_remote_terms; /* in this group */
 };
 
 /* Sums that a group leaves for its component. Each kind has a value for every group or node. */
@@ -62,10 +78,13 @@ enum partial_sum {
     SUM_TRANSLATION, /* a bound on the stiffness against translation: the inertia, if nothing holds
                         it */
     SUM_CURVATURE,
+    SUM_IS_COUPLED, /* no sum, but 1 where the component is coupled, and otherwise 0 */
+    SUM_NODE_IS_COUPLED,
     SUM_NODE_PRODUCT,
     SUM_LOCAL_PRODUCT,
-    SUM_FORCE, /* three: of the residual */
-    SUM_KINDS = SUM_FORCE + 3
+    SUM_FORCE,                 /* three: of the residual */
+    SUM_SPARE = SUM_FORCE + 3, /* six, for the stages that follow a solve */
+    SUM_KINDS = SUM_SPARE + 6
 };
 
 /* Residuals are counted in this share of the first one. */

@@ -15,7 +15,7 @@
     for (int row = (group)->first_block * BLOCK + (aggregate);                                     \
          row < ((group)->first_block + (group)->members) * BLOCK; row += BLOCK)
 /* The rows of a block have equally many slots, each of which holds one 3 x 3 block of the matrix.
- * The first is the row's sum, and this loops over the others. */
+ * The first is the row's sum, and this loops over the others. Their levels never rise. */
 #define FOR_NEIGHBOUR_SLOTS(slot, row)                                                             \
     for (int slot = first_slot(arrays, row) + BLOCK,                                               \
              end_slot_ = arrays->block_slots[(row) / BLOCK + 1];                                   \
@@ -25,6 +25,19 @@
 INLINE int first_slot(const struct arrays *arrays, int row)
 {
     return arrays->block_slots[row / BLOCK] + row % BLOCK;
+}
+
+/* Padding gets another particle of its group. */
+INLINE lane_index particles_of_rows(const struct arrays *arrays, int row)
+{
+    lane_int particle = LOAD(arrays->row_particle + row);
+    return lane_index_from(particle < 0 ? -1 - particle : particle);
+}
+
+INLINE GLOBAL scalar4 *row_plane(const struct arrays *arrays, const struct launch *launch,
+                                 int plane)
+{
+    return arrays->row_planes + (size_t)plane * launch->linear.row_count;
 }
 
 /* Three consecutive fields of a block. */
@@ -122,16 +135,57 @@ INLINE scalar sum_of_rows(const struct arrays *arrays, GLOBAL const struct row_g
     return sum_of_scratch(arrays);
 }
 
-/* The sum of `count` values. Every item of the work-group must call it. */
-INLINE scalar sum_of_values(const struct arrays *arrays, GLOBAL const scalar *values, int count)
+/* Stores the sums of `count` rows of BLOCK values in `scratch->sums`, as consecutive kinds. */
+INLINE void store_partial_sums(const struct arrays *arrays, const struct launch *launch, int kind,
+                               int count)
 {
+    GROUP_BARRIER();
+    FOR_GROUP (k, count) {
+        scalar sum = 0.0f;
+        FOR_UNROLLED (aggregate, BLOCK)
+            sum += arrays->scratch->sums[k * BLOCK + aggregate];
+        partial_sums(arrays, launch, kind + k)[arrays->group] = sum;
+    }
+}
+
+/* The sum of `count` partial sums of a kind: all, or those that are coupled. Every item of the
+ * work-group must call this, and the two functions below. */
+INLINE scalar sum_of_values(const struct arrays *arrays, const struct launch *launch, int kind,
+                            int first, int count, bool only_coupled)
+{
+    GLOBAL const scalar *values = partial_sums(arrays, launch, kind) + first;
+    GLOBAL const scalar *is_coupled = partial_sums(
+        arrays, launch, kind == SUM_NODE_PRODUCT ? SUM_NODE_IS_COUPLED : SUM_IS_COUPLED);
     FOR_GROUP_BATCH (lane, BLOCK) {
         real sum = (real)0.0f;
-        for (int i = lane; i < count; i += BLOCK)
-            sum += first_lanes(count - i) ? LOAD(values + i) : (real)0.0f;
+        for (int i = lane; i < count; i += BLOCK) {
+            mask counts = first_lanes(count - i);
+            if (only_coupled)
+                counts = counts & (LOAD(is_coupled + first + i) > 0.0f);
+            sum += counts ? LOAD(values + i) : (real)0.0f;
+        }
         STORE(arrays->scratch->sums + lane, sum);
     }
     return sum_of_scratch(arrays);
+}
+
+INLINE scalar sum_of_component(const struct arrays *arrays, const struct launch *launch,
+                               GLOBAL const struct row_group *group, int kind)
+{
+    return sum_of_values(arrays, launch, kind, group->first_group, group->group_count, false);
+}
+
+/* The sum over all that shares the group's iteration: its component, or all coupled ones. */
+INLINE scalar sum_of_system(const struct arrays *arrays, const struct launch *launch,
+                            GLOBAL const struct row_group *group, int kind)
+{
+    bool is_coupled = partial_sums(arrays, launch, SUM_IS_COUPLED)[arrays->group] > 0.0f;
+    bool of_nodes = kind == SUM_NODE_PRODUCT;
+    int first = of_nodes ? group->first_node : group->first_group;
+    int own = of_nodes ? group->node_count : group->group_count;
+    int all = of_nodes ? launch->linear.node_count : launch->linear.group_count;
+    return sum_of_values(arrays, launch, kind, is_coupled ? 0 : first, is_coupled ? all : own,
+                         is_coupled);
 }
 
 #endif

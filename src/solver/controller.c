@@ -21,8 +21,13 @@ enum {
     INTERSECTING_REBUILD_INTERVAL = 12
 };
 
-/* Implicit steps a second. Fewer would damp a swing visibly. */
-#define LEAST_IMPLICIT_RATE 240.0
+/* Implicit steps a second. Between these two, the rate aims the phase step of the motion at
+ * PHASE_STEP_AIM, in rad. That lengthens its period by 1%. Faster vibrations are left to be damped.
+ */
+#define LEAST_IMPLICIT_RATE 120.0
+#define RESOLVING_RATE 240.0
+#define PHASE_STEP_AIM 0.17
+#define PHASE_STEP_LIMIT 0.34
 /* Beyond this rate, projection is far cheaper. */
 #define MOST_AUTO_IMPLICIT_RATE 3000.0
 /* s: contact acts after the implicit solve, and so bears its loads only in projection's short
@@ -57,6 +62,8 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
     settings->is_implicit = settings->method == METHOD_IMPLICIT ||
                             (settings->method == METHOD_AUTO && controller->contact_time <= 0);
     controller->rate = fmax(controller->rate, LEAST_RATE);
+    if (controller->implicit_rate == 0 || settings->has_explicit_forces)
+        controller->implicit_rate = fmax(controller->implicit_rate, RESOLVING_RATE);
     settings->substeps = settings->fixed_substeps;
     settings->passes = passes_for(controller, settings);
     if (settings->is_implicit && settings->substeps == 0)
@@ -74,6 +81,10 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
                  settings->most_substeps));
     if (settings->substeps < settings->least_substeps)
         settings->substeps = settings->least_substeps;
+
+    settings->judges_every_step = settings->fixed_substeps == 0 &&
+                                  settings->substeps < settings->most_substeps &&
+                                  settings->substeps < RESOLVING_RATE * settings->seconds - 1e-6;
 
     double dt = settings->seconds / settings->substeps;
     if (controller->rebuild_interval == 0)
@@ -169,9 +180,13 @@ static bool adapt_implicit_rate(struct controller *controller, struct frame_sett
 {
     double turn = solves->failed ? 4 * TURN_AIM : TURN_UNIT * (double)counters->largest_turn;
     double rate = settings->substeps / settings->seconds;
-    bool rejects = turn > TURN_LIMIT && settings->substeps < settings->most_substeps;
-    controller->implicit_rate = fmin(rate * fmax(0.7, fmin(sqrt(turn / TURN_AIM), 2)),
-                                     settings->most_substeps / settings->seconds);
+    double phase_step = TURN_UNIT * (double)counters->phase_step;
+    bool rejects = (turn > TURN_LIMIT && settings->substeps < settings->most_substeps) ||
+                   (phase_step > PHASE_STEP_LIMIT && settings->judges_every_step);
+    double for_turn = rate * fmax(0.6, fmin(sqrt(turn / TURN_AIM), 2));
+    double for_phase = fmin(rate * phase_step / PHASE_STEP_AIM, RESOLVING_RATE);
+    controller->implicit_rate =
+        fmin(fmax(for_turn, for_phase), settings->most_substeps / settings->seconds);
     settings->doublings = rejects ? 0 : settings->doublings;
     return !rejects;
 }

@@ -55,6 +55,8 @@ struct frame_settings {
     int fixed_substeps, most_substeps; /* the user's; the first is 0 for "auto" */
     double edge;                       /* m */
     int least_substeps;                /* that the cloths' frequencies ask for */
+    bool has_explicit_forces; /* whose error is of the first order, which the phase step misses */
+    bool judges_every_step;   /* for its phase step, and not only the frame's last */
     bool may_repeat; /* further passes over the membranes would be cheaper than further substeps */
     int substeps, passes, rebuild_interval;
     int doublings; /* of the substeps, for this frame alone, because it let something cross */

@@ -1,12 +1,13 @@
 /* What the model fixes or limits of a frame: its method, and its count of substeps. */
 #include "solver/frame.h"
 
+#include "solver/forces/forces.h"
+#include "solver/implicit/implicit.h"
+
 enum { FAST_RATE = 240 };
 /* Implicit steps a second with a plug-in's force, which is explicit. A spring and damper that are
  * stable in projection's 960 substeps a second are stable in this many. */
 enum { PLUGIN_RATE = 1200 };
-/* "auto" keeps larger worlds in projection, since the matrix would double their memory. */
-enum { MOST_IMPLICIT_PARTICLES = 500000 };
 
 static int cap_of(const struct model_object *object)
 {
@@ -59,10 +60,19 @@ static bool has_force_plugin(const struct model *model)
     return false;
 }
 
+static bool has_explicit_forces(const struct solver *solver, const struct model *model)
+{
+    for (int i = 0; i < model->object_count; i++)
+        if (is_body(model->objects[i]) &&
+            may_differ(model->objects[i], ATTRIBUTE_RELATIVE_DAMPING, 0))
+            return true;
+    return forces_of(solver)->uses.fields;
+}
+
 static bool needs_projection(const struct solver *solver, const struct frame_settings *settings)
 {
     return settings->fixed_substeps > 0 || settings->least_substeps > 0 ||
-           solver->extents[DOMAIN_BODY_PARTICLES] > MOST_IMPLICIT_PARTICLES;
+           !allows_implicit(&solver->layout);
 }
 
 struct frame_settings tl_first_settings(const struct solver *solver, const struct model *model,
@@ -72,6 +82,7 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
         .seconds = seconds,
         .fixed_substeps = (int)world_number(model, ATTRIBUTE_SUBSTEPS),
         .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
+        .has_explicit_forces = has_explicit_forces(solver, model),
         .edge = solver->layout.edge,
     };
     limit_substeps(model, &settings);

@@ -53,6 +53,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(external_load);
     RUN(spring_assembly);
     RUN(element_assembly); /* ends with the ties, which read all other forces */
+    RUN(matrix);
     for (int round = 0; round < run->launch.forces.gas_rounds; round++) {
         run->launch.forces.gas_round = round;
         RUN(test_pressure);
@@ -62,6 +63,7 @@ static tulle_status solve_implicitly(struct run *run)
     }
     RUN(preconditioner);
     RUN(solve);
+    RUN(truncation_error);
     RUN(spin_balance);
     RUN(newton_update);
     return solve_plugin_constraints(run);

@@ -256,7 +256,7 @@ static tulle_status count_records(struct loading *loading)
         size_t count = section.size / record_size(column);
         /* The other domains are the first so many particles. */
         bool is_free = domain == DOMAIN_PARTICLES || domain == DOMAIN_CACHED_CONTACTS ||
-                       domain == DOMAIN_MEMBRANES;
+                       domain == DOMAIN_CURVED_MEMBRANES;
         if (count > (size_t)(is_free ? INT32_MAX : extents[DOMAIN_PARTICLES]) ||
             section.size % record_size(column) != 0 ||
             (!section.data && column->presence == REQUIRED))

@@ -94,7 +94,9 @@ static tulle_status list_tears(struct cutting *cutting, struct tear **tears, tul
     TRY(tl_array_reserve(backend, ARRAY_cut_tear, cutting->job.elements, error));
     TRY(tl_array_reserve(backend, ARRAY_cut_torn, cutting->job.elements, error));
     TRY(tl_array_reserve(backend, ARRAY_cut_star_stress, cutting->job.vertices, error));
-    cutting->job.first_membrane = cutting->range->first[DOMAIN_MEMBRANES];
+    cutting->job.first_membrane = cutting->range->count[DOMAIN_CURVED_MEMBRANES] > 0
+                                      ? cutting->range->first[DOMAIN_CURVED_MEMBRANES]
+                                      : -1;
     TRY(tl_cutting_begin(cutting));
     if (cutting->job.has_stars)
         TRY(tl_cutting_launch(cutting, KERNEL_cut_measure_stars, cutting->job.vertices));

@@ -110,6 +110,12 @@ static void compare_strains(const struct outcome *outcome, struct errors *errors
              abs(device->strain[bin] - reference->strain[bin]) / (reference->strain[0] + 200.0));
 }
 
+static void compare_phase_steps(const struct outcome *outcome, struct errors *errors)
+{
+    const struct frame_counters *device = outcome->device, *reference = outcome->reference;
+    note(errors, TURN_UNIT * (double)abs(device->phase_step - reference->phase_step));
+}
+
 /* For an array that a stage fills anew: each vector's error as a share of the longest. */
 static void compare_shares(const struct outcome *outcome, struct errors *errors)
 {
@@ -129,5 +135,6 @@ const struct comparison tl_by_places = {"of the extent", compare_places};
 const struct comparison tl_by_directions = {"rad", compare_directions};
 const struct comparison tl_by_inverse_masses = {"of the mass", compare_inverse_masses};
 const struct comparison tl_by_sizes = {"of the largest", compare_sizes};
+const struct comparison tl_by_phase_steps = {"rad", compare_phase_steps};
 const struct comparison tl_by_sets = {"of the pairs", compare_sets};
 const struct comparison tl_by_strains = {"of the edges", compare_strains};

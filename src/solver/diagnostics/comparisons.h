@@ -24,6 +24,7 @@ struct comparison {
 };
 
 extern const struct comparison tl_by_lengths, tl_by_speeds, tl_by_velocities, tl_by_places,
-    tl_by_directions, tl_by_inverse_masses, tl_by_sizes, tl_by_shares, tl_by_sets, tl_by_strains;
+    tl_by_directions, tl_by_inverse_masses, tl_by_sizes, tl_by_shares, tl_by_phase_steps,
+    tl_by_sets, tl_by_strains;
 
 #endif

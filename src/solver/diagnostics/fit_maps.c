@@ -225,7 +225,8 @@ static tulle_status read_excess(struct fitting *fitting, struct solver *solver,
         return OUT_OF_MEMORY(error);
     fitting->excess = excess + 3 * first;
     TRY(tl_host_copies_send(solver, error));
-    TRY(tl_array_read(solver->backend, ARRAY_membrane_excess, end, excess, error));
+    TRY(tl_array_read(solver->backend, ARRAY_membrane_excess,
+                      range->count[DOMAIN_CURVED_MEMBRANES] > 0 ? end : 0, excess, error));
     return tl_membrane_places(range->topology, &fitting->pool, &fitting->membrane_of, error);
 }
 

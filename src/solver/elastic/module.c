@@ -1,12 +1,14 @@
 /* The elastic module's hooks and stages. */
 #include "solver/elastic/elastic.h"
 
+#include "solver/implicit/implicit.h"
+
 #include <string.h>
 
 static void count_items(const struct layout *layout, const struct model_object *object,
                         struct object_range *range)
 {
-    (void)layout, (void)object;
+    (void)object;
     const struct topology *topology = range->topology;
     int *count = range->count;
     count[DOMAIN_COLOURS] =
@@ -18,6 +20,7 @@ static void count_items(const struct layout *layout, const struct model_object *
     count[DOMAIN_TILE_ROWS] = topology->tiling.row_count;
     count[range->is_cloth ? DOMAIN_MEMBRANES : DOMAIN_TETS] =
         tl_padded_count(&topology->elements, ELEMENT_MEMBRANE);
+    count[DOMAIN_CURVED_MEMBRANES] = allows_implicit(layout) ? count[DOMAIN_MEMBRANES] : 0;
     count[DOMAIN_BENDINGS] = tl_padded_count(&topology->elements, ELEMENT_BENDING);
     count[DOMAIN_LONG_RANGE] = tl_padded_count(&topology->long_range_schedule, 0);
 }
@@ -26,6 +29,7 @@ static void count_items(const struct layout *layout, const struct model_object *
 static tulle_status remap_excess(struct remap *remap, tulle_error *error)
 {
     (void)error;
+    const enum array_domain domain = DOMAIN_CURVED_MEMBRANES;
     size_t size = tl_arrays[ARRAY_membrane_excess].item_size;
     const char *from = remap->from[ARRAY_membrane_excess].items;
     char *to = remap->to[ARRAY_membrane_excess].items;
@@ -33,13 +37,12 @@ static tulle_status remap_excess(struct remap *remap, tulle_error *error)
         const struct object_range *now = &remap->layout->ranges[i];
         const struct object_range *before =
             remap->from_layout ? tl_layout_find(remap->from_layout, now->topology->id) : now;
-        bool is_same = remap->from_layout ? before && before->topology == now->topology
-                                          : remap->from_extents[DOMAIN_MEMBRANES] ==
-                                                remap->layout->extents[DOMAIN_MEMBRANES];
-        if (is_same && now->count[DOMAIN_MEMBRANES] > 0)
-            memcpy(to + now->first[DOMAIN_MEMBRANES] * size,
-                   from + before->first[DOMAIN_MEMBRANES] * size,
-                   now->count[DOMAIN_MEMBRANES] * size);
+        bool is_same = remap->from_layout
+                           ? before && before->topology == now->topology
+                           : remap->from_extents[domain] == remap->layout->extents[domain];
+        if (is_same && now->count[domain] > 0 && before->count[domain] > 0)
+            memcpy(to + now->first[domain] * size, from + before->first[domain] * size,
+                   now->count[domain] * size);
     }
     return TULLE_OK;
 }

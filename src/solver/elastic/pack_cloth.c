@@ -235,11 +235,11 @@ static tulle_status pack_kind(const struct packing *packing, int kind, index4 *c
     TRY(pack_indices(packing, kind, places, form->indices, form->arity, error));
     if (tl_damping_flags(packing->object))
         TRY(pack_records(packing, kind, places, &form->damping, error));
-    if (kind == ELEMENT_MEMBRANE) {
-        static const struct record_form slack = {ARRAY_membrane_slack, 3, slack_fields};
-        static const struct record_form curve = {ARRAY_membrane_curve, CURVE_FIELDS, curve_fields};
-        if (has_curve(packing->object))
-            TRY(pack_records(packing, kind, places, &curve, error));
+    static const struct record_form slack = {ARRAY_membrane_slack, 3, slack_fields};
+    static const struct record_form curve = {ARRAY_membrane_curve, CURVE_FIELDS, curve_fields};
+    if (kind == ELEMENT_MEMBRANE && has_curve(packing->object))
+        TRY(pack_records(packing, kind, places, &curve, error));
+    if (kind == ELEMENT_MEMBRANE && range->count[DOMAIN_CURVED_MEMBRANES] > 0) {
         TRY(pack_indices(packing, kind, places, ARRAY_membrane_stencil, 6, error));
         TRY(pack_records(packing, kind, places, &slack, error));
     }

@@ -138,7 +138,6 @@ tulle_status tl_stage_test_pressure(struct run *run)
 tulle_status tl_stage_gas_pressure(struct run *run)
 {
     swap_expected_iterations(run);
-    run->launch.linear.keeps_lagged = 1; /* the next solve has the same matrix */
     TRY(tl_launch(run, KERNEL_measure_gas, run->solver->layout.count * GAS_STRIPS));
     TRY(tl_launch(run, KERNEL_find_gas_pressures, run->solver->layout.count));
     bool is_last = run->launch.forces.gas_round + 1 == run->launch.forces.gas_rounds;

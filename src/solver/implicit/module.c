@@ -1,7 +1,43 @@
 /* The implicit module's hooks and stages. */
-#include "solver/module.h"
+#include "solver/implicit/implicit.h"
 
 #include <stdlib.h>
+
+/* "auto" keeps larger worlds in projection, since the matrix would double their memory. */
+enum { MOST_AUTO_VERTICES = 500000 };
+
+static int layout_options(const struct model *model)
+{
+    double vertices = 0;
+    for (int i = 0; i < model->object_count; i++)
+        vertices += is_body(model->objects[i]) ? model->objects[i]->mesh.vertex_count : 0;
+    enum method method = (enum method)world_number(model, ATTRIBUTE_METHOD);
+    return method == METHOD_IMPLICIT || (method == METHOD_AUTO && vertices <= MOST_AUTO_VERTICES);
+}
+
+static void count_items(const struct layout *layout, const struct model_object *object,
+                        struct object_range *range)
+{
+    (void)object;
+    range->count[DOMAIN_HISTORY_PARTICLES] =
+        allows_implicit(layout) ? range->count[DOMAIN_BODY_PARTICLES] : 0;
+}
+
+void tl_remap_bodies(const struct remap *remap, enum array_domain domain)
+{
+    for (int i = 0; i < remap->from_extents[domain]; i++) {
+        int particle = remap->new_particle[i];
+        if (particle >= 0 && particle < remap->layout->extents[domain])
+            tl_remap_item(remap, domain, i, particle);
+    }
+}
+
+static tulle_status remap_history(struct remap *remap, tulle_error *error)
+{
+    (void)error;
+    tl_remap_bodies(remap, DOMAIN_HISTORY_PARTICLES);
+    return TULLE_OK;
+}
 
 /* Gives each of the bodies' vertices an edge to the ground. Padding names the ground itself, and so
  * gets none. */
@@ -39,6 +75,9 @@ static int list_couplings(const struct solver *solver, struct coupling *list)
 }
 
 const struct module tl_implicit_module = {
+    .layout_options = layout_options,
+    .count_items = count_items,
+    .remap = remap_history,
     .configure = configure,
     .list_couplings = list_couplings,
 };
@@ -54,6 +93,14 @@ tulle_status tl_stage_inertia(struct run *run)
     run->launch.linear.keeps_lagged = !refreshes_lagged_terms(run);
     TRY(tl_launch(run, KERNEL_start_edges, run->solver->extents[DOMAIN_EDGE_ROWS]));
     return tl_launch(run, KERNEL_begin_newton, run->launch.body_particles);
+}
+
+tulle_status tl_stage_truncation_error(struct run *run)
+{
+    if (!run->settings->judges_every_step && !run->launch.island.is_last_substep)
+        return TULLE_OK;
+    TRY(tl_launch(run, KERNEL_sum_differences, run->launch.linear.group_count));
+    return tl_launch(run, KERNEL_measure_phase_step, run->launch.linear.group_count);
 }
 
 tulle_status tl_stage_newton_update(struct run *run)

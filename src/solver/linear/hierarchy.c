@@ -42,12 +42,31 @@ static int groups_for(int count)
     return groups;
 }
 
+/* Without the ground, which is a particle's last neighbour. */
+static int neighbour_count(const struct sparsity *sparsity, int particle)
+{
+    return particle < 0 ? 0 : sparsity->first[particle + 1] - sparsity->first[particle] - 1;
+}
+
+/* A block of rows is as wide as its widest, so each aggregate lists its members by width. */
+static void sort_members(const struct sparsity *sparsity, struct kd_point *points, int count)
+{
+    for (int i = 1; i < count; i++) {
+        struct kd_point point = points[i];
+        int width = neighbour_count(sparsity, point.index), place = i;
+        for (; place > 0 && neighbour_count(sparsity, points[place - 1].index) < width; place--)
+            points[place] = points[place - 1];
+        points[place] = point;
+    }
+}
+
 static void add_group(struct hierarchy *h, struct kd_point *points, int count)
 {
     int starts[BLOCK + 1], members = (count + BLOCK - 1) / BLOCK;
     bisect(points, count, BLOCK, starts);
     for (int aggregate = 0; aggregate < BLOCK; aggregate++) {
         int size = starts[aggregate + 1] - starts[aggregate];
+        sort_members(h->sparsity, points + starts[aggregate], size);
         for (int member = 0; member < members; member++) {
             int row = (h->block_count + member) * BLOCK + aggregate;
             int place = member < size ? starts[aggregate] + member
@@ -165,10 +184,35 @@ static int shared_level(const struct hierarchy *h, int one, int other)
     return level;
 }
 
-static int neighbour_count(const struct hierarchy *h, int row)
+struct slots {
+    int *first; /* of each block */
+    int *columns, *levels, *edges;
+    double *spans; /* of each row */
+};
+
+/* The first slot has the edge to the ground. The neighbours follow, by falling level. */
+static void fill_slots(const struct hierarchy *h, const struct slots *slots, int row)
 {
-    int particle = h->row_particle[row];
-    return particle < 0 ? 0 : h->sparsity->first[particle + 1] - h->sparsity->first[particle];
+    const struct sparsity *sparsity = h->sparsity;
+    int particle = h->row_particle[row], slot = slots->first[row / BLOCK] + row % BLOCK;
+    for (int k = slot; k < slots->first[row / BLOCK + 1]; k += BLOCK)
+        slots->columns[k] = row;
+    if (particle < 0)
+        return;
+    int ground = sparsity->first[particle + 1] - 1;
+    slots->edges[slot] = sparsity->edges[ground];
+    for (int k = sparsity->first[particle], end = slot + BLOCK; k < ground; k++, end += BLOCK) {
+        int other = sparsity->neighbours[k], level = shared_level(h, particle, other), place = end;
+        for (; place > slot + BLOCK && slots->levels[place - BLOCK] < level; place -= BLOCK) {
+            slots->columns[place] = slots->columns[place - BLOCK];
+            slots->levels[place] = slots->levels[place - BLOCK];
+            slots->edges[place] = slots->edges[place - BLOCK];
+        }
+        slots->columns[place] = h->row_of[other];
+        slots->levels[place] = level;
+        slots->edges[place] = sparsity->edges[k];
+        slots->spans[row] += pow(v3_distance(h->rest[particle], h->rest[other]), 2);
+    }
 }
 
 static tulle_status send_slots(struct solver *solver, const struct hierarchy *h, struct pool *pool,
@@ -179,39 +223,39 @@ static tulle_status send_slots(struct solver *solver, const struct hierarchy *h,
         return OUT_OF_MEMORY(error);
     for (int block = 0; block < h->block_count; block++) {
         int widest = 0;
-        for (int row = block * BLOCK; row < (block + 1) * BLOCK; row++)
-            widest = neighbour_count(h, row) > widest ? neighbour_count(h, row) : widest;
+        for (int row = block * BLOCK; row < (block + 1) * BLOCK; row++) {
+            int width = neighbour_count(h->sparsity, h->row_particle[row]);
+            widest = width > widest ? width : widest;
+        }
         if (1 + widest > (INT_MAX - first[block]) / BLOCK)
             return FAIL(error, TULLE_NO_MEMORY,
                         "the world has more elements than the implicit step can index");
         first[block + 1] = first[block] + (1 + widest) * BLOCK;
     }
-    int count = first[h->block_count];
-    double *spans = TAKE(pool, double, (size_t)h->block_count *BLOCK);
-    int *columns = TAKE(pool, int, count), *levels = TAKE(pool, int, count),
-        *edges = TAKE(pool, int, count);
+    int count = first[h->block_count], rows = h->block_count * BLOCK;
+    struct slots slots = {first, TAKE(pool, int, count), TAKE(pool, int, count),
+                          TAKE(pool, int, count), TAKE(pool, double, rows)};
     if (pool->failed)
         return OUT_OF_MEMORY(error);
-    for (int row = 0; row < h->block_count * BLOCK; row++) {
-        int particle = h->row_particle[row], k = -1;
-        for (int slot = first[row / BLOCK] + row % BLOCK; slot < first[row / BLOCK + 1];
-             slot += BLOCK, k++) {
-            columns[slot] = row;
-            if (k < 0 || k >= neighbour_count(h, row))
-                continue;
-            int place = h->sparsity->first[particle] + k, other = h->sparsity->neighbours[place];
-            bool is_ground = other == h->sparsity->count;
-            spans[row] += is_ground ? 0 : pow(v3_distance(h->rest[particle], h->rest[other]), 2);
-            edges[slot] = h->sparsity->edges[place];
-            columns[slot] = is_ground ? row : h->row_of[other];
-            levels[slot] = is_ground ? GROUND_LEVEL : shared_level(h, particle, other);
-        }
-    }
-    TRY(tl_send_whole(solver, ARRAY_row_span, h->block_count * BLOCK, spans, error));
+    for (int row = 0; row < rows; row++)
+        fill_slots(h, &slots, row);
+    TRY(tl_send_whole(solver, ARRAY_row_span, rows, slots.spans, error));
     TRY(tl_send_whole(solver, ARRAY_block_slots, h->block_count + 1, first, error));
-    TRY(tl_send_whole(solver, ARRAY_slot_column, count, columns, error));
-    TRY(tl_send_whole(solver, ARRAY_slot_level, count, levels, error));
-    return tl_send_whole(solver, ARRAY_slot_edge, count, edges, error);
+    TRY(tl_send_whole(solver, ARRAY_slot_column, count, slots.columns, error));
+    TRY(tl_send_whole(solver, ARRAY_slot_level, count, slots.levels, error));
+    return tl_send_whole(solver, ARRAY_slot_edge, count, slots.edges, error);
+}
+
+static tulle_status send_block_groups(struct solver *solver, const struct hierarchy *h,
+                                      struct pool *pool, tulle_error *error)
+{
+    int *groups = TAKE(pool, int, h->block_count + 1);
+    if (!groups)
+        return OUT_OF_MEMORY(error);
+    for (int g = 0; g < h->group_count; g++)
+        for (int member = 0; member < h->groups[g].members; member++)
+            groups[h->groups[g].first_block + member] = g;
+    return tl_send_whole(solver, ARRAY_block_group, h->block_count + 1, groups, error);
 }
 
 tulle_status tl_build_hierarchy(struct solver *solver, const struct sparsity *sparsity,
@@ -224,5 +268,7 @@ tulle_status tl_build_hierarchy(struct solver *solver, const struct sparsity *sp
     TRY(tl_send_whole(solver, ARRAY_row_particle, h.block_count * BLOCK, h.row_particle, error));
     TRY(tl_send_whole(solver, ARRAY_row_group, h.group_count, h.groups, error));
     TRY(tl_send_whole(solver, ARRAY_tree_node, whole_blocks(h.node_count), h.nodes, error));
+    TRY(tl_send_whole(solver, ARRAY_particle_row, sparsity->count, h.row_of, error));
+    TRY(send_block_groups(solver, &h, pool, error));
     return send_slots(solver, &h, pool, error);
 }

@@ -34,6 +34,7 @@ static tulle_status configure(struct run *run)
         .edge_count = linear->edge_count,
         .row_count = extents[DOMAIN_ROWS],
         .group_count = groups,
+        .node_count = extents[DOMAIN_TREE_NODES],
         .levels = linear->levels,
         /* Every group is a node too, and a sum reads up to a block past its end. */
         .sum_stride = (node_blocks + 1) * BLOCK,
@@ -41,6 +42,7 @@ static tulle_status configure(struct run *run)
         .least_displacement = (float)(LEAST_ACCELERATION * 4 / 9 * dt * dt)};
     extents[DOMAIN_SOLVED_PARTICLES] = extents[DOMAIN_PARTICLES];
     extents[DOMAIN_EDGE_ROWS] = EDGE_ROWS * linear->edge_count;
+    extents[DOMAIN_ROW_PLANES] = PLANES * extents[DOMAIN_ROWS];
     extents[DOMAIN_GALERKIN_BLOCKS] = linear->levels * groups + node_blocks;
     extents[DOMAIN_AFFINE_BLOCKS] = groups + node_blocks;
     extents[DOMAIN_PARTIAL_SUMS] = SUM_KINDS * run->launch.linear.sum_stride;
@@ -60,16 +62,27 @@ static tulle_status find_direction(struct run *run)
     return tl_launch(run, KERNEL_update_direction, groups);
 }
 
+tulle_status tl_stage_matrix(struct run *run)
+{
+    struct linear_parameters *own = &run->launch.linear;
+    TRY(tl_launch(run, KERNEL_add_lagged_edges,
+                  own->keeps_lagged ? 0 : run->solver->extents[DOMAIN_EDGE_ROWS]));
+    own->keeps_lagged = own->has_rows = 1;
+    TRY(tl_launch(run, KERNEL_gather_rows, own->row_count));
+    return tl_launch(run, KERNEL_build_rows, own->group_count);
+}
+
 tulle_status tl_stage_preconditioner(struct run *run)
 {
+    struct linear_parameters *own = &run->launch.linear;
+    TRY(own->has_rows ? TULLE_OK : tl_stage_matrix(run));
+    own->has_rows = 0;
     if (!run->launch.dry_run)
         TRY(tl_array_write(run->solver->backend, ARRAY_solve_status, 0, 1,
                            &(struct solve_status){0}, run->error));
     run->launch.linear.iteration = 0;
-    TRY(tl_launch(run, KERNEL_add_lagged_edges,
-                  run->launch.linear.keeps_lagged ? 0 : run->solver->extents[DOMAIN_EDGE_ROWS]));
-    TRY(tl_launch(run, KERNEL_gather_rows, run->launch.linear.row_count));
-    TRY(tl_launch(run, KERNEL_build_matrix, run->launch.linear.group_count));
+    TRY(tl_launch(run, KERNEL_add_terms, own->has_terms ? own->row_count : 0));
+    TRY(tl_launch(run, KERNEL_factor_groups, own->group_count));
     TRY(tl_launch(run, KERNEL_factor_nodes, run->solver->extents[DOMAIN_TREE_NODES] / BLOCK));
     return find_direction(run);
 }
@@ -88,8 +101,8 @@ static tulle_status iterate_until(struct run *run, int count)
     return TULLE_OK;
 }
 
-/* The first batch is a little longer than the last solve, and each further one doubles the count.
- * A third is needed only after a sudden change. */
+/* The first batch is a little longer than the last solve. The second adds half, and any further
+ * one, which is needed only after a sudden change, doubles the count. */
 tulle_status tl_stage_solve(struct run *run)
 {
     struct linear *linear = linear_of(run->solver);
@@ -98,8 +111,8 @@ tulle_status tl_stage_solve(struct run *run)
     if (run->launch.dry_run)
         return TULLE_OK; /* these kernels are built with the first direction's */
     TRY(iterate_until(run, count));
-    while (!linear->converged && count < MOST_ITERATIONS) {
-        count += count < FIRST_EXPECTED_ITERATIONS ? FIRST_EXPECTED_ITERATIONS : count;
+    for (int more = count / 2 + 6; !linear->converged && count < MOST_ITERATIONS; more = count) {
+        count += more;
         TRY(iterate_until(run, count));
     }
     int taken = linear->converged ? linear->status.iterations : MOST_ITERATIONS;
