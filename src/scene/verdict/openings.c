@@ -93,20 +93,21 @@ static void pair_largest(struct opening_search *search, const int *sides, int co
 static bool pair_sides(struct opening_search *search)
 {
     struct edge_table edges;
-    if (!tl_edges_find(search->pool, search->faces, &edges))
-        return false;
-    for (int edge = 0; edge < edges.count; edge++) {
+    struct pool scratch = {0};
+    bool found = tl_edges_find(&scratch, search->faces, &edges);
+    for (int edge = 0; found && edge < edges.count; edge++) {
         const int *sides = bucket_items(&edges.sides, edge);
         int count = bucket_size(&edges.sides, edge);
         search->on_border[sides[0]] = count == 1;
         for (int k = 0; count == 2 && k < 2; k++)
             search->across[sides[k]] = sides[1 - k];
     }
-    const double *areas = measure_sheets(search);
+    const double *areas = found ? measure_sheets(search) : NULL;
     for (int edge = 0; areas && edge < edges.count; edge++)
         if (bucket_size(&edges.sides, edge) > 2)
             pair_largest(search, bucket_items(&edges.sides, edge), bucket_size(&edges.sides, edge),
                          areas);
+    tl_pool_free(&scratch);
     return areas != NULL;
 }
 

@@ -111,7 +111,7 @@ tulle_status tl_stage_solve(struct run *run)
     if (run->launch.dry_run)
         return TULLE_OK; /* these kernels are built with the first direction's */
     TRY(iterate_until(run, count));
-    for (int more = count / 2 + 6; !linear->converged && count < MOST_ITERATIONS; more = count) {
+    for (int more = count / 2 + 16; !linear->converged && count < MOST_ITERATIONS; more = count) {
         count += more;
         TRY(iterate_until(run, count));
     }
