@@ -232,8 +232,8 @@ CASES = (
         f"A square bar of length L = {BAR_LENGTH} m and side a = {BAR_SIDE} m has a Young's "
         f"modulus E of {BAR_YOUNG / 1e6:g} MPa and a density ρ of {BAR_DENSITY} kg/m³. "
         "Euler–Bernoulli theory gives a droop of 3ρ·g·L⁴ / (2E·a²) at any Poisson's ratio ν. It "
-        "leaves out shear, and that the clamp keeps the cross-section from contracting. Linear "
-        "tetrahedra are too stiff in bending, so a slender part needs several cells across it.",
+        "leaves out shear, and that the clamp keeps the cross-section from contracting. A slender "
+        "part needs two cells across it, or three where it is nearly incompressible.",
         "Droop",
         "mm",
         1000 * BAR_DROOP,

@@ -17,8 +17,8 @@
 
 /* A fold across an edge uses exactly its slack, and needs some to spare in order to grow. */
 #define SLACK_FACTOR 1.1f
-/* Of an edge's squared rest length, so that no triangle collapses. */
-#define MOST_SLACK 0.4f
+/* Of an edge's squared rest length, so that no triangle collapses. A right angle takes half. */
+#define MOST_SLACK 0.6f
 
 /* The square of the path from a to b over the hinge from c to d, less that of the chord. */
 INLINE real edge_slack(vec3 a, vec3 b, vec3 c, vec3 d)

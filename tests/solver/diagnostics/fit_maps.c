@@ -52,7 +52,7 @@ START_TEST(a_hanging_strip_bears_the_weight_below_each_row)
 }
 END_TEST
 
-/* A fold of 60° along each diagonal in turn. One of them crosses the cells' edges, and shortens
+/* A fold of 90° along each diagonal in turn. One of them crosses the cells' edges, and shortens
  * them. */
 START_TEST(a_fold_across_edges_shows_no_strain_and_does_not_tear)
 {
@@ -64,8 +64,7 @@ START_TEST(a_fold_across_edges_shows_no_strain_and_does_not_tear)
     for (size_t i = 0; i < sheet.vertex_count; i++) {
         v3 at = v3_at(sheet.positions, i);
         double past = fmax(v3_dot(at, across), 0);
-        v3_put(folded.positions, i,
-               v3_add(v3_sub(at, v3_scale(across, past / 2)), (v3){0, past * sin(M_PI / 3), 0}));
+        v3_put(folded.positions, i, v3_add(v3_sub(at, v3_scale(across, past)), (v3){0, past, 0}));
     }
     set_number(world, cloth, "material.stretch", 4000);
     set_number(world, cloth, "material.bend", 0);
