@@ -24,6 +24,7 @@ typedef struct tulle_step_stats {
     uint32_t iterations; /* of conjugate gradients, in all its implicit steps */
     double residual; /* the largest that a solve left, as a share of its first; 0 in projection */
     bool missed_tolerance; /* its method's tolerance was not reached, for want of substeps */
+    uint32_t jumps;        /* objects whose move was taken as a cut between shots */
 } tulle_step_stats;
 
 /* Of the last step. */

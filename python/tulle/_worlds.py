@@ -36,6 +36,7 @@ class StepStats:
     iterations: int  # of conjugate gradients, in all its implicit steps
     residual: float  # the largest that a solve left, as a share of its first; 0 in projection
     missed_tolerance: bool  # its method's tolerance was not reached
+    jumps: int  # objects whose move was taken as a cut between shots
 
 
 @dataclass

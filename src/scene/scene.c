@@ -7,9 +7,11 @@
 #include "scene/timeline/animation.h"
 #include "scene/timeline/playback.h"
 #include "scene/verdict/settling.h"
+#include "world/jumps/lookahead.h"
 #include "world/persist/checkpoint.h"
 
 #include <math.h>
+#include <string.h>
 
 tulle_world *tulle_scene_world(const tulle_scene *scene)
 {
@@ -54,6 +56,34 @@ bool tl_is_torn(const tulle_scene *scene, const struct object_spec *object)
             triangles != object->def.triangle_count + object->stitched_triangles);
 }
 
+static bool has_notice(const tulle_scene *scene, const char *text)
+{
+    for (const struct notice *notice = scene->spec.notices; notice; notice = notice->next)
+        if (strcmp(notice->text, text) == 0)
+            return true;
+    return false;
+}
+
+/* Names the first object that jumped, once however often the frame is stepped. The step has
+ * succeeded, so a notice for which memory runs out is no error. */
+static void tell_of_jump(tulle_scene *scene, uint32_t frame)
+{
+    for (size_t i = 0; i < scene->spec.object_count; i++) {
+        const tulle_scene_object *object = &scene->spec.objects[i].shown;
+        double metres = tl_last_jump(scene->world, object->handle);
+        if (metres == 0)
+            continue;
+        tulle_error notice;
+        tl_describe(&notice,
+                    "\"%s\" jumps %.1f m in frame %u, which is taken as a cut between shots: what "
+                    "it holds or wears goes along; raise solver.jump_distance if it is motion",
+                    object->name, metres, frame);
+        if (!has_notice(scene, notice.message))
+            (void)tl_add_notice(&scene->spec, &scene->pool, notice.message);
+        return;
+    }
+}
+
 static tulle_status advance(tulle_scene *scene, uint32_t frame, tulle_error *error)
 {
     if (frame == 0)
@@ -65,14 +95,18 @@ static tulle_status advance(tulle_scene *scene, uint32_t frame, tulle_error *err
         tulle_status status =
             object->character
                 ? tl_pose_characters(scene->world, &scene->spec, object, frame, error)
-                : tl_feed_animation(scene->world, object, scene->spec.start_frame + frame, error);
+                : tl_feed_animation(scene->world, object, scene->spec.start_frame + frame,
+                                    1 / scene->spec.fps, error);
         if (status == TULLE_OK)
             status = tl_feed_playback(scene->world, object, frame, error);
         /* The caller may have removed the collider from the world. */
         if (status != TULLE_OK && status != TULLE_STALE_HANDLE)
             return status;
     }
-    return tl_step_detecting_rest(scene, error);
+    TRY(tl_step_detecting_rest(scene, error));
+    if (tulle_world_last_step(scene->world)->jumps > 0)
+        tell_of_jump(scene, frame + 1);
+    return TULLE_OK;
 }
 
 static void count_step(struct run_totals *totals, const tulle_step_stats *step, double seconds)

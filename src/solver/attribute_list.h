@@ -48,6 +48,8 @@
       "The most iterations of continuous collision detection (CCD) in a substep. Too few let cloth pass through cloth.") \
     X(PINCH, "solver.pinch", WORLD, OBJECT, CHOICE, 1, 0, 1, (0), "closest|first", "", \
       "Which collider wins where several pinch cloth: the closest, or the first touched.") \
+    X(JUMP_DISTANCE, "solver.jump_distance", WORLD, OBJECT, NUMBER, 1, 1e-3, 1e30, (1), NULL, "m", \
+      "A collider or pin that moves further in one frame, and ten times as far as in those on either side, is taken to jump at a cut between shots.") \
     X(DENSITY, "material.density", CLOTH, TRIANGLE, NUMBER, 1, 1e-6, 1e4, (0.15), NULL, "kg/m²", \
       "Mass per area.") \
     X(LINE_DENSITY, "material.line_density", CLOTH, OBJECT, NUMBER, 1, 0, 1e4, (0), NULL, "kg/m", \

@@ -54,6 +54,7 @@ struct frame_settings {
     bool is_implicit;                  /* of this try */
     int fixed_substeps, most_substeps; /* the user's; the first is 0 for "auto" */
     double edge;                       /* m */
+    int particles;                     /* of the bodies */
     int least_substeps;                /* that the cloths' frequencies ask for */
     bool has_explicit_forces; /* whose error is of the first order, which the phase step misses */
     bool judges_every_step;   /* for its phase step, and not only the frame's last */
@@ -62,7 +63,8 @@ struct frame_settings {
     int doublings; /* of the substeps, for this frame alone, because it let something cross */
     int tries;     /* at this frame, this one included; 0 in a dry run */
     struct solves solves;
-    int refinements; /* tries that were rejected for want of substeps */
+    bool colliders_only; /* bodies do not collide with bodies; see overload.c */
+    int refinements;     /* tries that were rejected for want of substeps */
 };
 
 /* Sets the method, the substeps, the passes and the rebuild interval. */

@@ -5,6 +5,7 @@
 #include "solver/buffer/allocation.h"
 #include "solver/collision/collision.h"
 #include "solver/module.h"
+#include "solver/overload.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -120,6 +121,10 @@ static tulle_status run_until_accepted(struct solver *solver, const struct model
         bool may_project = settings->is_implicit && settings->method == METHOD_AUTO;
         if (counters->diverged_particle && !counters->overflowed && !may_project)
             return report_blow_up(solver, model, counters->diverged_particle - 1, error);
+        if (tl_relieve_overload(&solver->controller, settings, counters)) {
+            TRY(copy_state(solver, tl_array_roll_back, error));
+            continue;
+        }
         if (counters->most_pairs > MOST_PAIRS || counters->most_cluster_pairs > MOST_PAIRS ||
             counters->most_intersections > MOST_PAIRS)
             return FAIL(error, TULLE_NO_MEMORY,
@@ -171,6 +176,8 @@ tulle_status tl_solver_step(struct solver *solver, const struct model *model, do
     uint64_t launches = solver->backend->launches, waits = solver->backend->waits;
     solver->backend->timeline.count = 0;
     TRY(tl_clear_dirty(solver, error));
+    if (floor(model->time) > fmax(floor(model->time - seconds), 0))
+        TRY(tl_solver_recentre(solver, model, error));
     TRY(tl_solver_pack(solver, model, error));
     TRY(tl_host_copies_send(solver, error));
     solver->has_previous_state = false;
@@ -201,7 +208,8 @@ tulle_status tl_solver_step(struct solver *solver, const struct model *model, do
     solver->stats.host_waits = solver->backend->waits - waits;
     solver->stats.searches = counters.searches;
     solver->stats.pairs = counters.pairs[PAIR_VERTEX_TRIANGLE] + counters.pairs[PAIR_EDGE_EDGE];
-    solver->stats.forced = counters.unresolved;
+    solver->stats.forced = settings.colliders_only ? settings.substeps : counters.unresolved;
+    solver->controller.known_clear &= !settings.colliders_only;
     solver->stats.crossings = counters.edge_intersections;
     solver->stats.own_stretch = tl_residual_strain(&counters);
     return TULLE_OK;

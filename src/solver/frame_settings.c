@@ -84,6 +84,7 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
         .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
         .has_explicit_forces = has_explicit_forces(solver, model),
         .edge = solver->layout.edge,
+        .particles = solver->extents[DOMAIN_BODY_PARTICLES],
     };
     limit_substeps(model, &settings);
     apply_frequencies(model, &settings);

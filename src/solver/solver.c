@@ -88,6 +88,11 @@ const tulle_step_stats *tl_solver_stats(const struct solver *solver)
     return &solver->stats;
 }
 
+void tl_solver_count_jumps(struct solver *solver, uint32_t jumps)
+{
+    solver->stats.jumps = jumps;
+}
+
 const tulle_kernel_time *tl_solver_kernel_time(const struct solver *solver, size_t row)
 {
     return row < KERNEL_COUNT && solver->backend->times ? &solver->backend->times[row] : NULL;

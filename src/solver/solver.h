@@ -57,6 +57,10 @@ tulle_status tl_solver_read_previous(struct solver *solver, int object, enum qua
                                      size_t first, size_t count, double *numbers,
                                      tulle_error *error);
 
+/* Moves the device's origin to the bodies, if all are far from it. A step does so once a second. */
+tulle_status tl_solver_recentre(struct solver *solver, const struct model *model,
+                                tulle_error *error);
+
 /* Drops all motion, so that every object is placed anew. */
 void tl_solver_forget(struct solver *solver);
 
@@ -74,6 +78,7 @@ tulle_status tl_solver_load(struct solver *solver, const struct model *model,
                             const struct sections *sections, tulle_error *error);
 
 const tulle_step_stats *tl_solver_stats(const struct solver *solver);
+void tl_solver_count_jumps(struct solver *solver, uint32_t jumps);
 const tulle_kernel_time *tl_solver_kernel_time(const struct solver *solver, size_t row);
 const tulle_kernel_event *tl_solver_kernel_event(const struct solver *solver, size_t row);
 tulle_status tl_solver_repeat_kernel(struct solver *solver, const char *name, uint32_t repeats,

@@ -107,6 +107,7 @@ tulle_status tl_world_read(tulle_world *world, const struct object *object, enum
 tulle_status tl_world_write(tulle_world *world, struct object *object, enum quantity quantity,
                             size_t first, size_t count, const double *numbers, tulle_error *error)
 {
+    object->history.has_new_keys &= quantity != QUANTITY_POSITION;
     if (object->is_away) {
         double *held =
             tl_shared_copy(object->held[quantity], vertex_count_of(object), 3 * sizeof *held);

@@ -5,6 +5,7 @@
 
 #include "base/motion.h"
 #include "world/attributes/setting.h"
+#include "world/jumps/history.h"
 
 enum { LABEL_SIZE = 160 };
 
@@ -26,6 +27,7 @@ struct object {
      * while the pins are halted, which is when "pins_follow" is off. */
     tulle_motion motion;
     bool pins_halted;
+    struct motion_history history;
 
     const double *start[2]; /* by enum quantity; see tulle_set_start */
     size_t start_count;

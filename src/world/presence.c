@@ -18,6 +18,7 @@ tulle_status tl_check_present(const struct object *object, tulle_error *error)
 static void set_presence(tulle_world *world, struct object *object, bool present)
 {
     object->is_away = !present;
+    object->history.has_new_keys = false;
     world->contents.tie_revision = new_revision(world);
     world->contents.exclusions.revision = new_revision(world);
 }

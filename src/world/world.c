@@ -5,6 +5,7 @@
 #include "world/attributes/attributes.h"
 #include "world/character/skin.h"
 #include "world/cutting/cutting.h"
+#include "world/jumps/jumps.h"
 #include "world/motion/motion.h"
 #include "world/persist/checkpoint.h"
 #include "world/plugins/plugin.h"
@@ -155,17 +156,42 @@ static void advance_time(struct contents *contents, double seconds)
     contents->time = later;
 }
 
+/* The model is up to date. */
+static tulle_status step_model(tulle_world *world, double seconds, struct pool *pool,
+                               tulle_error *error)
+{
+    struct move *moves = TAKE(pool, struct move, world->model.object_count);
+    if (!moves)
+        return OUT_OF_MEMORY(error);
+    TRY(tl_find_moves(world, seconds, pool, moves, error));
+    uint32_t told = 0;
+    bool jumps = false;
+    for (int i = 0; i < world->model.object_count; i++) {
+        jumps |= moves[i].jumps;
+        told += moves[i].is_told;
+    }
+    if (jumps)
+        TRY(tl_step_over_jumps(world, seconds, pool, moves, error));
+    else if (!world->fast_forwarding)
+        TRY(tl_solver_step(world->solver, &world->model, seconds, error));
+    tl_solver_count_jumps(world->solver, told);
+    tl_record_root_velocities(world, seconds);
+    tl_record_moves(world, moves);
+    return TULLE_OK;
+}
+
 static tulle_status solve(tulle_world *world, double seconds, tulle_error *error)
 {
     struct contents *contents = &world->contents;
     TRY(tl_world_evaluate_keys(world, error));
     TRY(tl_world_update_model(world, error));
-    if (!world->fast_forwarding)
-        TRY(tl_solver_step(world->solver, &world->model, seconds, error));
+    struct pool pool = {0};
+    tulle_status status = step_model(world, seconds, &pool, error);
+    tl_pool_free(&pool);
+    TRY(status);
 
     advance_time(contents, seconds);
     contents->substep_size = seconds / fmax(1, tl_solver_stats(world->solver)->substeps);
-    tl_record_root_velocities(world, seconds);
     tl_world_finish_targets(world);
     return world->fast_forwarding ? TULLE_OK : tl_world_tear(world, seconds, error);
 }

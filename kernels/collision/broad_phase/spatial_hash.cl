@@ -179,6 +179,9 @@ INLINE void list_cluster_pairs(const struct arrays *arrays, const struct launch 
 INLINE bool clusters_need_pairs(const struct arrays *arrays, const struct launch *launch, int one,
                                 int other)
 {
+    if (launch->collision.colliders_only &&
+        (object_flags(arrays, one) & object_flags(arrays, other) & OBJECT_BODY))
+        return false;
     return objects_need_pairs(arrays, launch, one, other) &&
            !(launch->collision.discrete && is_same_solid(arrays, one, other));
 }

@@ -5,6 +5,7 @@
 #include "scene/objects/objects.h"
 #include "scene/timeline/animation.h"
 #include "scene/timeline/events.h"
+#include "world/jumps/lookahead.h"
 
 /* Hz: the least rate at which a clip is sampled. */
 #define SAMPLE_RATE 60
@@ -237,5 +238,10 @@ tulle_status tl_pose_characters(tulle_world *world, const struct scene_spec *spe
             tl_playback_loops(cue, seconds) < last_lap ? earlier_placement : placement;
         poses[i] = pose_of(character, sample, i);
     }
-    return tulle_animate(world, object->shown.handle, poses, count, error);
+    TRY(tulle_animate(world, object->shown.handle, poses, count, error));
+    if (!tl_may_jump(world, object->shown.handle, 1 / spec->fps))
+        return TULLE_OK;
+    sample.time = time_ahead(cue, sample.time, 1 / spec->fps);
+    poses[0] = pose_of(character, sample, 0);
+    return tl_foresee(world, object->shown.handle, 1 / spec->fps, NULL, poses, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/intake_rules.h"
 #include "scene/keys/values.h"
+#include "world/jumps/lookahead.h"
 
 #include <stdlib.h>
 
@@ -179,7 +180,7 @@ void tl_pose_at(const struct object_spec *object, double frame, double *position
 }
 
 tulle_status tl_feed_animation(tulle_world *world, const struct object_spec *object, uint32_t frame,
-                               tulle_error *error)
+                               double seconds, tulle_error *error)
 {
     const struct point_cache *animation = &object->animation;
     if (!animation->points || frame >= tl_last_cached_frame(animation))
@@ -188,5 +189,10 @@ tulle_status tl_feed_animation(tulle_world *world, const struct object_spec *obj
     for (size_t pose = 0; pose < count; pose++)
         tl_pose_at(object, frame + (double)(pose + 1) / (double)count,
                    object->poses + pose * 3 * animation->vertex_count);
-    return tulle_sweep(world, object->shown.handle, object->poses, count, error);
+    tulle_object handle = object->shown.handle;
+    TRY(tulle_sweep(world, handle, object->poses, count, error));
+    if (!tl_may_jump(world, handle, seconds))
+        return TULLE_OK;
+    tl_pose_at(object, frame + 2.0, object->poses);
+    return tl_foresee(world, handle, seconds, object->poses, NULL, error);
 }

@@ -23,6 +23,6 @@ void tl_pose_at(const struct object_spec *object, double frame, double *position
 
 /* Gives the world the poses of the step that starts at `frame`. */
 tulle_status tl_feed_animation(tulle_world *world, const struct object_spec *object, uint32_t frame,
-                               tulle_error *error);
+                               double seconds, tulle_error *error);
 
 #endif

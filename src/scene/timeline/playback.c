@@ -6,6 +6,7 @@
 #include "base/motion.h"
 #include "scene/keys/values.h"
 #include "scene/timeline/animation.h"
+#include "world/jumps/lookahead.h"
 
 #define FOREVER UINT32_MAX
 
@@ -216,5 +217,9 @@ tulle_status tl_feed_playback(tulle_world *world, const struct object_spec *clot
     }
     for (size_t i = 0; i < poses; i++)
         pose_at(cloth, frame + (double)(i + 1) / (double)poses, playback->poses + 3 * count * i);
-    return tulle_sweep(world, handle, playback->poses, poses, error);
+    TRY(tulle_sweep(world, handle, playback->poses, poses, error));
+    if (!tl_may_jump(world, handle, 1 / playback->fps))
+        return TULLE_OK;
+    pose_at(cloth, frame + 2.0, playback->poses);
+    return tl_foresee(world, handle, 1 / playback->fps, playback->poses, NULL, error);
 }

@@ -6,9 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* Scenes within this many metres of the world's origin keep it as their own. */
-#define ORIGIN_STEP 16.0
-
 static int transforms_needed(const struct model_object *object)
 {
     bool moves = object->motion.key_count > 0 || object->deforms || is_rigged(object);

@@ -11,6 +11,20 @@ enum module_id {
     MODULE_COUNT
 };
 
+/* Scenes within this many metres of the world's origin keep it as their own. */
+#define ORIGIN_STEP 16.0
+/* m: how far things may be from their origin before it moves. Float32 resolves 8 µm there. */
+#define ORIGIN_REACH 64.0
+
+/* The origin about which to store points near `place`: `usual`, if that is near enough. */
+static inline v3 origin_for(v3 place, v3 usual)
+{
+    v3 steps = v3_scale(place, 1 / ORIGIN_STEP);
+    return v3_distance(place, usual) < ORIGIN_REACH
+               ? usual
+               : v3_scale((v3){round(steps.x), round(steps.y), round(steps.z)}, ORIGIN_STEP);
+}
+
 /* One object's ranges. Each starts on a block. */
 struct object_range {
     struct topology *topology;
@@ -20,6 +34,7 @@ struct object_range {
     int first[DOMAIN_COUNT], count[DOMAIN_COUNT];
     uint64_t attribute_revision, base_revision; /* of what the device holds */
     bool packed;
+    v3 pose_origin; /* of its items in the array `pose` */
 };
 
 /* A launch's patches. */

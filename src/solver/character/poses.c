@@ -99,7 +99,8 @@ static tulle_status send_tables(struct kinematics *kinematics, const struct rig_
     for (int i = 0; i < extents[DOMAIN_RIGS]; i++) {
         const struct model_object *object = kinematics->model->objects[i];
         if (records[i].flags & RIG_SKINNED)
-            fill_bones(&object->rig, solver->layout.origin, bones + records[i].first_bone);
+            fill_bones(&object->rig, solver->layout.ranges[i].pose_origin,
+                       bones + records[i].first_bone);
         if (records[i].flags & RIG_ROOT_MOTION)
             fill_root_motions(kinematics, object,
                               root_motions + (size_t)3 * records[i].first_root_motion);

@@ -107,6 +107,7 @@ static tulle_status configure(struct run *run)
         .class_count = collision->class_count,
         .cloth_against_cloth = (int)world_number(model, ATTRIBUTE_CLOTH_AGAINST_CLOTH),
         .self_passes = (int)world_number(model, ATTRIBUTE_SELF_PASSES),
+        .colliders_only = run->settings->colliders_only,
         .pinch_first = (int)world_number(model, ATTRIBUTE_PINCH),
         .layer_range = (float)world_number(model, ATTRIBUTE_LAYER_RANGE),
     };

@@ -30,4 +30,13 @@ tulle_status tl_pack_attachments(struct solver *solver, const struct model *mode
 tulle_status tl_send_target_transforms(struct solver *solver, const struct model *model,
                                        double seconds, int substeps, tulle_error *error);
 
+/* The point about which a constraint's anchors are stored. */
+static inline v3 anchor_origin(const struct layout *layout,
+                               const struct model_constraint *constraint)
+{
+    return constraint->attachment_count > 0
+               ? origin_for(constraint->attachments->anchor, layout->origin)
+               : layout->origin;
+}
+
 #endif

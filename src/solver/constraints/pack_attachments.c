@@ -72,7 +72,7 @@ static void list_constraint(struct builder *builder, const struct model_constrai
              [ATTACHMENT_FINE_STIFFNESS_RATIO] = attachment->fine_stiffness_ratio}};
         if (target_transform > 0)
             v3_put(record.fields + ATTACHMENT_TARGET, 0,
-                   v3_sub(attachment->anchor, layout->origin));
+                   v3_sub(attachment->anchor, anchor_origin(layout, constraint)));
         if (held >= 0 && (target_transform > 0 || place_corners(other, attachment, &record)))
             keep_record(builder, &record, constraint->locks);
     }

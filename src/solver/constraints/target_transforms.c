@@ -15,7 +15,7 @@ static void fill_target_transform(const struct solver *solver, const struct mode
     struct affine own = tl_transform_at(&constraint->motion, time);
     struct affine object = tl_transform_at(&model->objects[index]->motion, time);
     struct affine both = tl_affine_product(&object, &own);
-    both.shift = v3_sub(affine_point(&both, layout->origin), layout->origin);
+    both.shift = v3_sub(affine_point(&both, anchor_origin(layout, constraint)), layout->origin);
     tl_put_rows(&both, rows);
 }
 

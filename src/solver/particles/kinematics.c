@@ -38,6 +38,31 @@ void tl_put_rows(const struct affine *map, scalar4 *rows)
     rows[2] = scalar4_row(affine_row(map, 2), map->shift.z);
 }
 
+/* Where keys have taken an object far, its poses are stored about the point that they take to the
+ * device's origin. Otherwise float32 would round the difference of two large numbers. */
+static v3 pose_origin_of(const struct kinematics *kinematics, const struct model_object *object)
+{
+    v3 origin = kinematics->solver->layout.origin;
+    int pin = object->pin_motion_count > 0 ? 0 : -1;
+    struct affine keys = tl_keyed_transform(object, pin, kinematics->model->time);
+    return origin_for(affine_undo(&keys, origin), origin);
+}
+
+static tulle_status follow_keys(struct kinematics *kinematics, int index, tulle_error *error)
+{
+    const struct model_object *object = kinematics->model->objects[index];
+    struct object_range *range = &kinematics->solver->layout.ranges[index];
+    v3 wanted = range->transform_count ? pose_origin_of(kinematics, object)
+                                       : kinematics->solver->layout.origin;
+    if (v3_distance(wanted, range->pose_origin) == 0)
+        return TULLE_OK;
+    range->pose_origin = wanted;
+    tulle_status status = tl_pack_poses(
+        &(struct packing){kinematics->solver, object, range, index, &kinematics->pool}, error);
+    range->packed = status == TULLE_OK;
+    return status;
+}
+
 static tulle_status send_sweeps(struct kinematics *kinematics, tulle_error *error)
 {
     struct solver *solver = kinematics->solver;
@@ -46,6 +71,7 @@ static tulle_status send_sweeps(struct kinematics *kinematics, tulle_error *erro
     for (int i = 0; i < solver->layout.count; i++) {
         const struct model_object *object = kinematics->model->objects[i];
         const struct object_range *range = &solver->layout.ranges[i];
+        TRY(follow_keys(kinematics, i, error));
         size_t size = range->count[DOMAIN_POSES], count = size * object->sweep_count;
         /* A kernel fills in a rig's poses, the present one too. */
         size_t room = is_rigged(object) ? size * (object->rig.pending + 1) : count;
@@ -58,7 +84,7 @@ static tulle_status send_sweeps(struct kinematics *kinematics, tulle_error *erro
         for (int pose = 0; pose < object->sweep_count; pose++)
             tl_order_pose(range->topology,
                           object->sweep + (size_t)pose * 3 * object->mesh.vertex_count,
-                          solver->layout.origin, poses + pose * size);
+                          range->pose_origin, poses + pose * size);
         TRY(tl_array_write(solver->backend, ARRAY_pose, *used, count, poses, error));
         kinematics->first_sweep[i] = *used;
         *used += (int)room;
@@ -78,7 +104,7 @@ static void fill_transforms(const struct kinematics *kinematics, int index, int 
         size_t row = (size_t)range->first_transform + d;
         struct affine transform =
             tl_keyed_transform(object, d - 1, instant_of(kinematics, substep).time);
-        transform.shift = v3_sub(affine_point(&transform, origin), origin);
+        transform.shift = v3_sub(affine_point(&transform, range->pose_origin), origin);
         tl_put_rows(&transform, rows + row * KINEMATIC_ROWS + KINEMATIC_TRANSFORM);
         rows[row * KINEMATIC_ROWS + KINEMATIC_BLEND].w = blend.weight;
         for (int k = 0; k < 2; k++)

@@ -173,7 +173,7 @@ tulle_status tl_pack_poses(const struct packing *packing, tulle_error *error)
     scalar4 *poses = tl_packing_take(packing, ARRAY_pose);
     if (!poses)
         return OUT_OF_MEMORY(error);
-    tl_order_pose(packing->range->topology, packing->object->base, packing->solver->layout.origin,
+    tl_order_pose(packing->range->topology, packing->object->base, packing->range->pose_origin,
                   poses);
     return tl_packing_send(packing, ARRAY_pose, poses, error);
 }

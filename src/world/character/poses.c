@@ -80,6 +80,18 @@ static tulle_status halve_intervals(struct model_rig *rig, tulle_error *error)
     return TULLE_OK;
 }
 
+tulle_status tl_rig_smooth_poses(struct model_rig *rig, tulle_error *error)
+{
+    int halvings = 0;
+    for (int i = 0; i < rig->pending; i++) {
+        int wanted = tl_halvings_between(rig, rig_pose(rig, i), rig_pose(rig, i + 1));
+        halvings = wanted > halvings ? wanted : halvings;
+    }
+    for (; halvings > 0 && 2 * rig->pending <= ENOUGH_POSES; halvings--)
+        TRY(halve_intervals(rig, error));
+    return TULLE_OK;
+}
+
 static tulle_status queue(struct object *object, const tulle_pose *poses, size_t count,
                           tulle_error *error)
 {
@@ -90,15 +102,9 @@ static tulle_status queue(struct object *object, const tulle_pose *poses, size_t
         return OUT_OF_MEMORY(error);
     memcpy(numbers, rig_pose(rig, 0), size * sizeof *numbers);
     adopt(rig, numbers, count);
-    int halvings = 0;
-    for (size_t i = 0; i < count; i++, numbers += size) {
-        TRY(take_pose(object, &poses[i], numbers + size, error));
-        int wanted = tl_halvings_between(rig, numbers, numbers + size);
-        halvings = wanted > halvings ? wanted : halvings;
-    }
-    for (; halvings > 0 && 2 * rig->pending <= ENOUGH_POSES; halvings--)
-        TRY(halve_intervals(rig, error));
-    return TULLE_OK;
+    for (size_t i = 0; i < count; i++)
+        TRY(take_pose(object, &poses[i], numbers + (i + 1) * size, error));
+    return tl_rig_smooth_poses(rig, error);
 }
 
 tulle_status tulle_animate(tulle_world *world, tulle_object object, const tulle_pose *poses,

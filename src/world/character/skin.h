@@ -20,6 +20,8 @@ tulle_status tl_find_rigged(const tulle_world *world, tulle_object handle, struc
 
 /* poses.c */
 
+/* Adds poses between the pending ones where bones turn far. */
+tulle_status tl_rig_smooth_poses(struct model_rig *rig, tulle_error *error);
 /* Makes `pose` the current one, and drops any queued poses. NULL is the bind pose. */
 tulle_status tl_rig_set_pose(struct object *object, const tulle_pose *pose, tulle_error *error);
 /* After a solver step of `seconds`: records the velocity of each cloth's root in the last substep.

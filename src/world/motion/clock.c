@@ -89,6 +89,8 @@ tulle_status tl_world_jump(tulle_world *world, double time,
     TRY(tulle_state_save(world, &before, error));
     world->contents.time = world->contents.last_time = time;
     world->contents.time_rounding = 0;
+    for (size_t i = 0; i < world->contents.object_count; i++)
+        world->contents.objects[i].history = (struct motion_history){0};
     tulle_status status = place(world, error);
     if (status != TULLE_OK)
         (void)tulle_state_restore(world, before, NULL); /* the first failure is the one to report */

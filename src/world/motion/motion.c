@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "solver/character/rig.h"
 #include "world/attributes/attributes.h"
+#include "world/jumps/jumps.h"
 #include "world/shared.h"
 #include "world/world.h"
 
@@ -21,6 +22,10 @@ static tulle_status set_model_motion(tulle_world *world, struct object *object, 
             return OUT_OF_MEMORY(error);
     } else {
         tl_shared_keep(motion.keys);
+    }
+    if (is_stepped(world, object)) {
+        object->history.old_keys = tl_keys_in_force(world, object);
+        object->history.has_new_keys = true;
     }
     tl_shared_drop(object->model.motion.keys);
     object->model.motion = motion;

@@ -6,7 +6,10 @@
 static const struct {
     double side, slope, aside, speed;
 } grounds[] = {
-    {2, 0, 0.5, 10}, {16384, 0, 1000, 1}, {16384, 0.25, 1000, 10}, {16384, 0.25, 0, 3},
+    {2, 0, 0.5, 10},
+    {16384, 0, 1000, 1},
+    {16384, 0.25, 1000, 10},
+    {16384, 0.25, 0, 3},
 };
 
 START_TEST(cloth_rests_its_gap_above_a_ground_of_two_triangles)
@@ -43,7 +46,7 @@ START_TEST(intersections_with_a_large_ground_are_counted_exactly)
 {
     struct rig rig;
     open_rig(&rig, BACKEND);
-    struct sheet ground = make_square(2, 16384, (v3){ROW * 1000.0, 0, 0});
+    struct sheet ground = make_square(2, 16384, (v3){ROW ? 1000 : 0, 0, 0});
     for (size_t i = 0; i < ground.vertex_count; i++)
         ground.positions[3 * i + 1] = 0.25 * ground.positions[3 * i];
     set_number(rig.world, rig_collider(&rig, ground), "crossover_push", 0);

@@ -1,0 +1,42 @@
+/* A swept bound that is many edges long overlaps those of most other particles, so the pairs grow
+ * with the square of the mesh. The remedies are, in order: a shorter rebuild interval, shorter
+ * substeps, and a frame in which bodies collide only with colliders. */
+#include "solver/overload.h"
+
+/* m/s: between the fastest particles in opposite directions. */
+#define VIOLENT_SPEED 30.0
+/* Pairs of one kind for each particle. A pile of cloth has about a tenth of the second. */
+enum { MANY_PAIRS = 48, TOO_MANY_PAIRS = 256, SPARE_PARTICLES = 256 };
+
+static double relative_speed(const struct frame_counters *counters)
+{
+    double most = 0;
+    for (int k = 0; k < 3; k++)
+        most = fmax(most, SPEED_UNIT * ((double)counters->fastest[k] + counters->fastest[3 + k]));
+    return most;
+}
+
+bool tl_relieve_overload(struct controller *controller, struct frame_settings *settings,
+                         const struct frame_counters *counters)
+{
+    double each = counters->most_pairs / ((double)settings->particles + SPARE_PARTICLES);
+    double speed = fmax(relative_speed(counters), 2 * controller->spread);
+    double dt = settings->seconds / settings->substeps;
+    if (speed < VIOLENT_SPEED || each < (counters->overflowed ? MANY_PAIRS : TOO_MANY_PAIRS))
+        return false;
+    if (settings->rebuild_interval > 2) {
+        controller->rebuild_interval = dt * fmax(1, settings->rebuild_interval / 4.0);
+        return true;
+    }
+    if (each < TOO_MANY_PAIRS)
+        return false;
+    if (settings->fixed_substeps == 0 && settings->substeps < settings->most_substeps &&
+        speed * dt > settings->edge) {
+        settings->doublings++;
+        controller->rebuild_interval = dt / 2;
+        return true;
+    }
+    bool is_new = !settings->colliders_only;
+    settings->colliders_only = true;
+    return is_new;
+}
