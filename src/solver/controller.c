@@ -62,7 +62,7 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
     settings->is_implicit = settings->method == METHOD_IMPLICIT ||
                             (settings->method == METHOD_AUTO && controller->contact_time <= 0);
     controller->rate = fmax(controller->rate, LEAST_RATE);
-    if (controller->implicit_rate == 0 || settings->has_explicit_forces)
+    if (controller->implicit_rate == 0 || settings->needs_short_steps)
         controller->implicit_rate = fmax(controller->implicit_rate, RESOLVING_RATE);
     settings->substeps = settings->fixed_substeps;
     settings->passes = passes_for(controller, settings);

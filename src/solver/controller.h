@@ -56,8 +56,8 @@ struct frame_settings {
     double edge;                       /* m */
     int particles;                     /* of the bodies */
     int least_substeps;                /* that the cloths' frequencies ask for */
-    bool has_explicit_forces; /* whose error is of the first order, which the phase step misses */
-    bool judges_every_step;   /* for its phase step, and not only the frame's last */
+    bool needs_short_steps;            /* for an error that the phase step misses */
+    bool judges_every_step;            /* for its phase step, and not only the frame's last */
     bool may_repeat; /* further passes over the membranes would be cheaper than further substeps */
     int substeps, passes, rebuild_interval;
     int doublings; /* of the substeps, for this frame alone, because it let something cross */

@@ -1,6 +1,7 @@
 /* What the model fixes or limits of a frame: its method, and its count of substeps. */
 #include "solver/frame.h"
 
+#include "solver/character/rig.h"
 #include "solver/forces/forces.h"
 #include "solver/implicit/implicit.h"
 
@@ -8,6 +9,8 @@ enum { FAST_RATE = 240 };
 /* Implicit steps a second with a plug-in's force, which is explicit. A spring and damper that are
  * stable in projection's 960 substeps a second are stable in this many. */
 enum { PLUGIN_RATE = 1200 };
+/* m/s: in a stiffer material, float32 resolves a long step's turn too roughly, and slows it. */
+#define METALLIC_WAVE_SPEED 1e3
 
 static int cap_of(const struct model_object *object)
 {
@@ -60,12 +63,29 @@ static bool has_force_plugin(const struct model *model)
     return false;
 }
 
-static bool has_explicit_forces(const struct solver *solver, const struct model *model)
+static bool is_metallic(const struct model_object *body)
 {
-    for (int i = 0; i < model->object_count; i++)
-        if (is_body(model->objects[i]) &&
-            may_differ(model->objects[i], ATTRIBUTE_RELATIVE_DAMPING, 0))
+    struct attribute_value modulus =
+        body->attributes[body->is_softbody ? ATTRIBUTE_YOUNG : ATTRIBUTE_STRETCH];
+    struct attribute_value density =
+        body->attributes[body->is_softbody ? ATTRIBUTE_SOLID_DENSITY : ATTRIBUTE_DENSITY];
+    int elements = body->is_softbody ? body->tet_count : body->mesh.triangle_count;
+    for (int e = 0; e < (modulus.stride > 0 || density.stride > 0 ? elements : 1); e++)
+        if (attribute_number(modulus, e, 0) >
+            METALLIC_WAVE_SPEED * METALLIC_WAVE_SPEED * attribute_number(density, e, 0))
             return true;
+    return false;
+}
+
+/* Fields, relative damping and root motion are explicit. */
+static bool needs_short_steps(const struct solver *solver, const struct model *model)
+{
+    for (int i = 0; i < model->object_count; i++) {
+        const struct model_object *object = model->objects[i];
+        if (is_body(object) && (may_differ(object, ATTRIBUTE_RELATIVE_DAMPING, 0) ||
+                                tl_rig_flags(object) & RIG_ROOT_MOTION || is_metallic(object)))
+            return true;
+    }
     return forces_of(solver)->uses.fields;
 }
 
@@ -82,7 +102,7 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
         .seconds = seconds,
         .fixed_substeps = (int)world_number(model, ATTRIBUTE_SUBSTEPS),
         .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
-        .has_explicit_forces = has_explicit_forces(solver, model),
+        .needs_short_steps = needs_short_steps(solver, model),
         .edge = solver->layout.edge,
         .particles = solver->extents[DOMAIN_BODY_PARTICLES],
     };

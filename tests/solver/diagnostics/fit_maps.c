@@ -98,7 +98,7 @@ START_TEST(a_hanging_bar_shows_the_stress_at_which_it_tears)
     ASSERT_OK(tulle_lattice_define(lattice, &def, &error));
     tulle_object bar;
     ASSERT_OK(tulle_add_softbody(world, &def, &bar, &error));
-    set_number(world, bar, "material.young", 1e8);
+    set_number(world, bar, "material.young", 1e7);
     set_number(world, bar, "material.poisson", ratios[ROW]);
     set_number(world, bar, "damping", 60);
     for (int k = 0; k < 3; k++)

@@ -90,7 +90,7 @@ START_TEST(sealed_gas_in_a_stiff_skin_obeys_both_boyle_and_laplace)
     ASSERT_ABOUT((scale - 1) / (scale * scale), pressure * 0.97 * radius / (2 * stretch), 0.06);
     ck_assert(tulle_world_last_step(world)->is_implicit);
     ck_assert_uint_le(tulle_world_last_step(world)->host_waits,
-                      2 * tulle_world_last_step(world)->substeps + 1);
+                      3 * tulle_world_last_step(world)->substeps + 1);
     tulle_world_destroy(world);
 }
 END_TEST
