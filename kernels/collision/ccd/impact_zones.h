@@ -7,7 +7,11 @@
  *     dx = sum(m[i] dx[i]) / sum(m[i])
  *
  * Distances within a zone then stay as they are, so nothing in it crosses, and linear momentum is
- * conserved. Kinematic particles join no zone. They and the analytic shapes push zones whole. */
+ * conserved. Kinematic particles join no zone. They and the analytic shapes push zones whole.
+ *
+ * Pushes need not converge, as about a spike. So in the last passes a zone is anchored: it takes
+ * the displacement of the colliders and pins that it meets. Against one that translates, that
+ * clears every pair. */
 #ifndef TL_KERNELS_COLLISION_CCD_IMPACT_ZONES_H
 #define TL_KERNELS_COLLISION_CCD_IMPACT_ZONES_H
 
@@ -80,6 +84,58 @@ INLINE void push_zones(const struct arrays *arrays, const struct launch *launch,
         add_corrections(launch, arrays->correction, &roots,
                         vec3_scale(correction, weight * (1.0f / ZONE_CORRECTION_COARSENESS)),
                         real_abs(weight), moved);
+    }
+}
+
+/* The displacement of a pair's kinematic particles, at the closest point. */
+INLINE vec3 kinematic_displacement(int kind, const struct pair_lanes *pair, mask *has_kinematic)
+{
+    struct proximity closest = proximity_of(kind, pair->point);
+    vec3 sum = vec3_splat(0, 0, 0);
+    real total = (real)0.0f;
+    FOR_ROLLED (k, 4) {
+        real weight =
+            pair->inverse_mass[k] > 0.0f ? (real)0.0f : real_abs(closest.weight[k]) + 1e-9f;
+        sum = vec3_madd(sum, pair->displacement[k], weight);
+        total += weight;
+    }
+    *has_kinematic = pair->live & (total > 0.0f);
+    return vec3_scale(sum, 1.0f / (total + TINY));
+}
+
+OUTLINE void anchor_to_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
+                             const struct pair_lanes *pair)
+{
+    mask has_kinematic;
+    vec3 target = kinematic_displacement(kind, pair, &has_kinematic);
+    FOR_ROLLED (k, 4) {
+        mask is_dynamic = has_kinematic & (pair->inverse_mass[k] > 0.0f);
+        lane_index roots =
+            lane_index_from(is_dynamic ? LOAD((const int *)pair->indices[k].lane) : (lane_int)0);
+        mask is_member =
+            is_dynamic & (gather_ints(arrays->zone + ZONE_MEMBER, &roots, ZONE_FIELDS) != 0);
+        FOR_EACH_BIT (lane, bits_of(is_member))
+            roots.lane[lane] = (unsigned)set_root(arrays->zone, ZONE_FIELDS, (int)roots.lane[lane]);
+        /* The weight gains a unit in fixed point, and must come to 1 exactly. */
+        add_corrections(launch, arrays->correction, &roots,
+                        vec3_scale(vec3_sub(target, pair->displacement[k]),
+                                   (real)(1.0f / ZONE_CORRECTION_COARSENESS)),
+                        (real)(1.0f - WEIGHT_UNIT), is_member);
+    }
+}
+
+/* It takes all candidates, and not only the hits, so that a zone stays anchored as it grows. */
+INLINE void sum_anchors(const struct arrays *arrays, const struct launch *launch)
+{
+    FOR_ROLLED (kind, PAIR_KINDS) {
+        int count = SUBSTEP_COUNTERS(launch->island.substep)->candidates[kind];
+        FOR_GROUP_BATCH (i, count) {
+            struct pair_lanes pair;
+            pair.index = load_list(
+                arrays->ccd_candidate + (size_t)kind * launch->collision.pair_capacity, i, count);
+            if (load_pairs(arrays, kind, count - i, &pair))
+                anchor_to_pairs(arrays, launch, kind, &pair);
+        }
     }
 }
 

@@ -9,7 +9,8 @@
  *
  *        dx[k] += b[k] w[k] C n / sum(|b[j]| w[j] W[j])
  *
- * 2. Impact zones (impact_zones.h), until "solver.self_passes" passes are used.
+ * 2. Impact zones (impact_zones.h), until "solver.self_passes" passes are used. In the last
+ *    quarter of them, zones are anchored.
  * 3. Projection against colliders and pins alone, for up to 8 more. Of two that pinch a particle,
  *    only the one that agrees with its dominant normal acts.
  * 4. The fail-safe (fail_safe.h), whenever phase 3 was reached.
@@ -89,12 +90,16 @@ INLINE void apply_corrections(const struct arrays *arrays, const struct launch *
 }
 
 INLINE void resolve_with_zones(const struct arrays *arrays, const struct launch *launch,
-                               const int *hits)
+                               const int *hits, bool anchors)
 {
     int members = arrays->scratch->counts[COUNT_MEMBERS];
     merge_zones(arrays, launch, hits);
     sum_zone_displacements(arrays, launch, members);
     move_zones(arrays, launch, members, ZONE_COARSENESS);
+    if (anchors) {
+        sum_anchors(arrays, launch);
+        move_zones(arrays, launch, members, ZONE_CORRECTION_COARSENESS);
+    }
     push_zones_out_of_shapes(arrays, launch, members);
     project_hits(arrays, launch, PHASE_ZONES, hits);
     move_zones(arrays, launch, members, ZONE_CORRECTION_COARSENESS);
@@ -118,7 +123,7 @@ INLINE bool resolve_candidates(const struct arrays *arrays, const struct launch 
         int hits[PAIR_KINDS];
         busy = list_hits(arrays, launch, phase, hits);
         if (busy && phase == PHASE_ZONES) {
-            resolve_with_zones(arrays, launch, hits);
+            resolve_with_zones(arrays, launch, hits, 4 * pass >= 3 * launch->collision.self_passes);
         } else if (busy) {
             project_hits(arrays, launch, phase, hits);
             apply_corrections(arrays, launch);

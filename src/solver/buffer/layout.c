@@ -79,6 +79,16 @@ int tl_padded_count(const struct schedule *schedule, int kind)
     return count;
 }
 
+static double coarse_edge_of(const struct surface *surface)
+{
+    double edge = surface->mean_edge;
+    for (int e = 0; e < surface->edge_count; e++) {
+        const int *ends = surface->edges[e];
+        edge = fmax(edge, v3_distance(surface->rest[ends[0]], surface->rest[ends[1]]) / 2);
+    }
+    return edge;
+}
+
 static tulle_status place(struct layout *layout, const struct model_object *object,
                           struct object_range *range, tulle_error *error)
 {
@@ -101,6 +111,8 @@ static tulle_status place(struct layout *layout, const struct model_object *obje
     double edge = range->topology->surface.mean_edge;
     if (range->is_body && edge > 0 && (layout->edge == 0 || edge < layout->edge))
         layout->edge = edge;
+    if (range->is_body)
+        layout->coarse_edge = fmax(layout->coarse_edge, coarse_edge_of(&range->topology->surface));
     return TULLE_OK;
 }
 

@@ -55,6 +55,7 @@ struct layout {
     int moving_particles, body_clusters, transform_count, shape_count;
     int options[MODULE_COUNT]; /* from each module's `layout_options` */
     double edge;               /* m: the finest cloth's mean edge */
+    double coarse_edge;        /* m: the largest of the bodies' mean edges and half their longest */
     v3 origin; /* of the device's coordinates: near the cloth, where floats are dense */
     struct phases element_phases, long_range_phases;
     index4 *patches;

@@ -67,7 +67,7 @@ static bool needs_pairs(const struct solver *solver, const struct model *model)
         bool acts = is_body(object) || object_number(object, ATTRIBUTE_COLLIDE) != 0 ||
                     object_number(object, ATTRIBUTE_PUSH_OUT) != 0;
         bool meshed = acts && range->count[DOMAIN_CLUSTERS] > 0 &&
-                      !tl_is_large_round(object, solver->layout.edge);
+                      !tl_is_large_round(object, solver->layout.coarse_edge);
         *(is_body(object) ? &bodies : &colliders) += meshed;
         self |= meets_itself(object);
     }

@@ -2,7 +2,8 @@
  * filters and settings. */
 #include "solver/collision/collision.h"
 
-/* The radius, in mean edge lengths, above which a round shape needs no proxy mesh. */
+/* The radius, in edge lengths of the coarsest body, above which a round shape needs no proxy mesh.
+ */
 #define LARGE_RADIUS_EDGES 4
 
 static int clamped(int index, int count)
@@ -94,7 +95,7 @@ double tl_face_offset(const struct packing *packing, int triangle)
 {
     const struct model_object *object = packing->object;
     bool round = object->shape == TULLE_SHAPE_SPHERE || object->shape == TULLE_SHAPE_CAPSULE;
-    double lack = round && !tl_is_large_round(object, packing->solver->layout.edge)
+    double lack = round && !tl_is_large_round(object, packing->solver->layout.coarse_edge)
                       ? (1 - PROXY_MESH_SHARE) * object->radius
                       : 0;
     return lack + attribute_number(object->attributes[ATTRIBUTE_OFFSET],
