@@ -11,6 +11,10 @@
 #define SAMPLE_RATE 60
 /* A loop that ends this near its start, in m and in radians, needs no teleport. */
 #define SEAMLESS 1e-5
+/* Nor does one whose root ends nearer to its start than this share of its path. */
+#define ROOT_MOTION_SHARE 0.2
+
+enum { PATH_SAMPLES = 32 };
 
 struct clip_sample {
     double time;             /* s of the clip */
@@ -187,22 +191,41 @@ tulle_status tl_blend_in(tulle_world *world, const struct scene_spec *spec,
     return tulle_animate(world, object->shown.handle, poses, MOST_CHARACTER_POSES, error);
 }
 
-/* The transform that takes the root at a loop's end to the root at its start. False if the two
- * coincide. */
-static bool find_loop_offset(const struct animator *animator, struct affine *loop_offset)
+static struct affine root_at(const struct animator *animator, double share)
 {
     const struct clip_playback *cue = &animator->cue;
-    struct affine ends[2], back;
-    for (int i = 0; i < 2; i++) {
-        double time = (i == 0) == (cue->speed > 0) ? cue->from : cue->to;
-        tl_pose_nodes(&animator->posing, cue->clip, time, 1);
-        ends[i] = tl_frame_at(&animator->posing, animator->root, &AFFINE_IDENTITY);
+    double time = cue->from + (cue->speed > 0 ? share : 1 - share) * (cue->to - cue->from);
+    tl_pose_nodes(&animator->posing, cue->clip, time, 1);
+    return tl_frame_at(&animator->posing, animator->root, &AFFINE_IDENTITY);
+}
+
+/* Adds how far the root moves, and about how far it turns. */
+static void add_travel(struct affine from, const struct affine *to, double *travel)
+{
+    tl_affine_add(&from, to, -1);
+    travel[0] += v3_length(from.shift);
+    travel[1] += v3_length(from.axes[0]) + v3_length(from.axes[1]);
+}
+
+/* The transform that takes the root at a loop's end to the root at its start. False for a cycle on
+ * the spot, whose ends nearly meet. That is played through, since a teleport would take the body
+ * through any cloth that has no skeleton. */
+static bool find_loop_offset(const struct animator *animator, struct affine *loop_offset)
+{
+    struct affine start = root_at(animator, 0), end = start, back;
+    double path[2] = {0, 0}, net[2] = {0, 0};
+    for (int i = 1; i <= PATH_SAMPLES; i++) {
+        struct affine next = root_at(animator, (double)i / PATH_SAMPLES);
+        add_travel(end, &next, path);
+        end = next;
     }
-    (void)tl_affine_invert(&ends[1], &back);
-    *loop_offset = tl_affine_product(&ends[0], &back);
-    tl_affine_add(&ends[0], &ends[1], -1);
-    return v3_length(ends[0].shift) + v3_length(ends[0].axes[0]) + v3_length(ends[0].axes[1]) >
-           SEAMLESS;
+    add_travel(start, &end, net);
+    if (net[0] <= SEAMLESS + ROOT_MOTION_SHARE * path[0] &&
+        net[1] <= SEAMLESS + ROOT_MOTION_SHARE * path[1])
+        return false;
+    (void)tl_affine_invert(&end, &back);
+    *loop_offset = tl_affine_product(&start, &back);
+    return true;
 }
 
 tulle_status tl_pose_characters(tulle_world *world, const struct scene_spec *spec,

@@ -107,6 +107,32 @@ START_TEST(a_loop_with_root_motion_does_not_jolt_the_cloth)
     tulle_scene_destroy(looped);
 }
 
+/* A tray dips and rises to 2 cm below its start. The loop's jump must lift the cloth in that gap.
+ */
+START_TEST(a_loop_on_the_spot_does_not_take_the_body_through_cloth)
+{
+    struct stage stage = stage_scene(TEN_FPS(
+        "'start_frame': 8, 'gravity': [0, 0, 0], 'solver': {'substeps': 20}, ",
+        CLOTH("") "," PUPPET("collider", ", 'animation': {'clip': 0, 'loop': true, 'to': 1}")));
+    struct gltf_builder draft = {0};
+    add_items(&draft, FLOATS, 3, NUMBERS(-4, 0, -4, 0, 0, 8, 8, 0, -4));
+    add_items(&draft, UBYTES, 4, NUMBERS(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    add_items(&draft, FLOATS, 4, NUMBERS(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
+    add_items(&draft, FLOATS, 1, NUMBERS(0, 0.1, 0.4, 0.7));
+    add_items(&draft, FLOATS, 3, NUMBERS(0, 0.01, 0, 0, 0.01, 0, 0, -0.5, 0, 0, -0.01, 0));
+    save_gltf(
+        &draft, FORM_SEPARATE, stage.folder.text,
+        "'nodes':[{'name':'Root'},{'mesh':0,'skin':0}],'skins':[{'joints':[0]}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}],"
+        "'animations':[{'samplers':[{'input':3,'output':4}],"
+        "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]");
+    tulle_scene *scene = load_on_reference(&stage);
+    step_scene(scene, 3);
+    ck_assert_double_gt(place_in(scene, 0, 0).y, place_in(scene, 1, 0).y);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(a_garment_takes_its_skeletons_weights_and_placement_and_a_pin_follows_its_bone)
 {
     tulle_scene *scene = open_puppet(
@@ -267,6 +293,7 @@ Suite *scene_characters_suite(void)
     tcase_add_test(tests, max_distance_is_alpha_unless_the_scene_or_a_submesh_says_otherwise);
     tcase_add_test(tests, a_submesh_has_its_own_material);
     tcase_add_test(tests, a_loop_with_root_motion_does_not_jolt_the_cloth);
+    tcase_add_test(tests, a_loop_on_the_spot_does_not_take_the_body_through_cloth);
     tcase_add_test(tests,
                    a_garment_takes_its_skeletons_weights_and_placement_and_a_pin_follows_its_bone);
     tcase_add_test(tests, capsules_follow_their_bones_at_the_figures_scale);
