@@ -13,6 +13,7 @@
 #define TL_KERNELS_PARTICLES_INTEGRATE_CL
 
 #include "kernels/forces/wind.h"
+#include "kernels/particles/kinematic_position.h"
 #include "kernels/particles/records.h"
 
 KERNEL(find_normals)
@@ -64,28 +65,6 @@ INLINE vec3 free_velocity(const struct arrays *arrays, const struct launch *laun
     return vec3_madd(velocity, normal, vec3_dot(flow, normal) * drag / (1.0f + drag));
 }
 
-/* Where pins and colliders are at this substep's end: a blend of two poses, transformed. */
-INLINE vec3 kinematic_position(const struct arrays *arrays, const struct launch *launch, int i)
-{
-    lane_index rows, from, to;
-    FOR_EACH_LANE (lane) {
-        int row = (launch->island.substep - 1) * launch->particles.transform_count +
-                  PARTICLE_TRANSFORM(arrays->particle_info[i + lane]);
-        rows.lane[lane] = (unsigned)row * KINEMATIC_ROWS;
-        from.lane[lane] = (unsigned)(i + lane + arrays->kinematic_poses[(size_t)row * 2]);
-        to.lane[lane] = (unsigned)(i + lane + arrays->kinematic_poses[(size_t)row * 2 + 1]);
-    }
-    vec3 pose = gather(arrays->pose, &from).v;
-    pose = vec3_madd(pose, vec3_sub(gather(arrays->pose, &to).v, pose),
-                     gather(arrays->kinematic_transform + KINEMATIC_BLEND, &rows).w);
-    real place[3];
-    FOR_UNROLLED (axis, 3) {
-        vec4 row = gather(arrays->kinematic_transform + KINEMATIC_TRANSFORM + axis, &rows);
-        place[axis] = vec3_dot(row.v, pose) + row.w;
-    }
-    return vec(place[0], place[1], place[2]);
-}
-
 KERNEL(integrate)
 {
     FOR_EACH_BATCH (i, launch->moving_particles) {
@@ -96,9 +75,10 @@ KERNEL(integrate)
                                      (real)launch->island.dt);
         mask is_kinematic = INVERSE_MASS(position) == 0.0f;
         if (bits_of(is_kinematic))
-            displacement = vec3_select(is_kinematic,
-                                       vec3_sub(kinematic_position(arrays, launch, i), position.v),
-                                       displacement);
+            displacement = vec3_select(
+                is_kinematic,
+                vec3_sub(kinematic_position(arrays, launch, i, launch->island.substep), position.v),
+                displacement);
         store_run(arrays->displacement + i, vec4_of(displacement, CONTACT_WEIGHT_SUM(velocity)));
         for (int lane = 0; launch->island.substep == 1 && lane < LANES; lane++) {
             arrays->contact_force[i + lane] = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);

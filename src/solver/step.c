@@ -78,6 +78,8 @@ static tulle_status substep(struct run *run)
     RUN(fields);
     RUN(element_damping);
     RUN(integrate);
+    RUN(yield_search);
+    RUN(yield);
     RUN(forces);
     RUN(locks);
     if (!run->settings->is_implicit)

@@ -7,14 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* From a particle's skin, which is what the user sets and reads, to where it has yielded. */
+static v3 yield_offset(const struct solver *solver, int particle)
+{
+    return is_yielding(&solver->layout, particle)
+               ? host_vector(solver, ARRAY_yield_offset, particle)
+               : (v3){0, 0, 0};
+}
+
 static tulle_status fetch(struct solver *solver, const struct model *model, enum quantity quantity,
                           tulle_error *error)
 {
     TRY(tl_solver_pack(solver, model, error));
     if (quantity == QUANTITY_VELOCITY)
         return tl_host_copy_fetch(solver, ARRAY_velocity, error);
-    return tl_host_copies_fetch_some(solver, (enum array_id[]){ARRAY_position, ARRAY_compensation},
-                                     2, error);
+    static const enum array_id arrays[] = {ARRAY_position, ARRAY_compensation, ARRAY_yield_offset};
+    return tl_host_copies_fetch_some(solver, arrays, solver->layout.options[MODULE_yield] ? 3 : 2,
+                                     error);
 }
 
 tulle_status tl_solver_read(struct solver *solver, const struct model *model, int object,
@@ -30,7 +39,7 @@ tulle_status tl_solver_read(struct solver *solver, const struct model *model, in
         else if (particle < 0)
             value = tl_placed_vertex(model->objects[object], first + i, model->time);
         else
-            value = v3_add(solver->layout.origin,
+            value = v3_add(v3_sub(solver->layout.origin, yield_offset(solver, particle)),
                            v3_add(host_vector(solver, ARRAY_position, particle),
                                   host_vector(solver, ARRAY_compensation, particle)));
         v3_put(numbers, i, value);
@@ -48,6 +57,7 @@ static void write_particle(struct solver *solver, enum quantity quantity, int pa
         tl_host_copy_edited(solver, ARRAY_velocity, particle, 1);
         return;
     }
+    value = v3_add(value, yield_offset(solver, particle));
     tl_host_copy_place(solver->backend, v3_sub(value, solver->layout.origin),
                        (scalar4 *)host_copies[ARRAY_position].items + particle,
                        (scalar4 *)host_copies[ARRAY_compensation].items + particle);

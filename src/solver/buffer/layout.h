@@ -73,6 +73,12 @@ static inline int particle_of(const struct object_range *range, size_t vertex)
     return own < 0 ? -1 : range->first[DOMAIN_PARTICLES] + own;
 }
 
+/* Whether the particle is a collider's, and may lie off its skin by its `yield_offset`. */
+static inline bool is_yielding(const struct layout *layout, int particle)
+{
+    return layout->options[MODULE_yield] && particle >= layout->extents[DOMAIN_BODY_PARTICLES];
+}
+
 /* The places that one kind of constraint takes, with each colour filled up to a block. */
 int tl_padded_count(const struct schedule *schedule, int kind);
 

@@ -8,7 +8,7 @@ bool tl_solver_has_previous_state(const struct solver *solver)
 
 static tulle_status add_backup(struct solver *solver, enum array_id array,
                                const struct object_range *range, size_t first, size_t count,
-                               double *numbers, tulle_error *error)
+                               double sign, double *numbers, tulle_error *error)
 {
     size_t end = (size_t)range->first[DOMAIN_PARTICLES] + range->count[DOMAIN_PARTICLES];
     struct pool pool = {0};
@@ -20,7 +20,8 @@ static tulle_status add_backup(struct solver *solver, enum array_id array,
         if (particle >= 0)
             v3_put(numbers, i,
                    v3_add(v3_at(numbers, i),
-                          (v3){items[particle].x, items[particle].y, items[particle].z}));
+                          v3_scale((v3){items[particle].x, items[particle].y, items[particle].z},
+                                   sign)));
     }
     tl_pool_free(&pool);
     return status;
@@ -36,7 +37,9 @@ tulle_status tl_solver_read_previous(struct solver *solver, int object, enum qua
         if (particle_of(range, first + i) >= 0)
             v3_put(numbers, i, places ? solver->layout.origin : (v3){0, 0, 0});
     if (!places)
-        return add_backup(solver, ARRAY_velocity, range, first, count, numbers, error);
-    TRY(add_backup(solver, ARRAY_position, range, first, count, numbers, error));
-    return add_backup(solver, ARRAY_compensation, range, first, count, numbers, error);
+        return add_backup(solver, ARRAY_velocity, range, first, count, 1, numbers, error);
+    TRY(add_backup(solver, ARRAY_position, range, first, count, 1, numbers, error));
+    if (is_yielding(&solver->layout, range->first[DOMAIN_PARTICLES]))
+        TRY(add_backup(solver, ARRAY_yield_offset, range, first, count, -1, numbers, error));
+    return add_backup(solver, ARRAY_compensation, range, first, count, 1, numbers, error);
 }

@@ -37,6 +37,12 @@ static bool is_finite_vector(const void *record, int particles)
     return isfinite(numbers[0]) && isfinite(numbers[1]) && isfinite(numbers[2]);
 }
 
+static bool is_yield_offset(const void *record, int particles)
+{
+    const double *numbers = record;
+    return is_finite_vector(record, particles) && numbers[3] >= 0 && numbers[3] <= 1;
+}
+
 _Static_assert(ADHESION_NONE == 0 && ADHESION_TRIANGLE == 1 && ADHESION_SHAPE == 2,
                "checkpoints store these numbers");
 
@@ -63,6 +69,7 @@ static const struct column columns[] = {
     {"state.velocity", ARRAY_velocity, 0, 3, REQUIRED, is_finite_vector},
     {"state.bond.target", ARRAY_adhesion_indices, 0, 4, OPTIONAL, is_bond_target},
     {"state.bond.point", ARRAY_adhesion_place, 0, 3, REQUIRED, is_finite_vector},
+    {"state.yield", ARRAY_yield_offset, 0, 4, OPTIONAL, is_yield_offset},
 
     {"cache.position_rounding", ARRAY_compensation, 0, 3, OPTIONAL, is_finite_vector},
     {"cache.bdf2.velocity_lead", ARRAY_velocity_lead, 0, 4, OPTIONAL, is_finite_vector},

@@ -6,6 +6,7 @@
 #include "mesh/geodesic/long_range.h"
 #include "mesh/geodesic/tethers.h"
 #include "mesh/schedule/schedule.h"
+#include "mesh/spatial/interior.h"
 #include "solver/elastic/tiling.h"
 #include "solver/model.h"
 
@@ -28,6 +29,7 @@ struct topology {
                        -1 */
     int (*normal_stencil)[4];
     int *border_hops; /* edges from each vertex to the nearest border, up to a bound */
+    const struct interior_point *interior; /* a collider's; NULL until they are wanted */
 
     /* The rest is not for colliders. */
     /* The triangle of each membrane and bending element, or the user's index of each of `tets`. */
