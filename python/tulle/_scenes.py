@@ -41,6 +41,7 @@ class Verdict:
     dropped_pieces: int = 0
     empty_openings: int = 0  # sleeves, legs, necks and waists that the body is not in
     reasons: str = ""  # all that it fails, a line each
+    overlap_crossings: int = 0  # where a body passes through itself; not among `crossings`
 
 
 def _kind_of(row: Any) -> Kind:

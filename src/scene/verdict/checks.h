@@ -102,6 +102,11 @@ double tl_drift(const struct raw_mesh *mesh, const double *positions_now,
 /* The distance that a tenth of them stay within. It sorts them. 0 where there are none. */
 double tl_tenth_percentile(double *distances, size_t count);
 
+/* crossings.c */
+
+/* Fills the verdict's `crossings` and `overlap_crossings`. */
+tulle_status tl_check_crossings(struct evaluation *evaluation, tulle_error *error);
+
 /* faults.c */
 
 /* Keeps a check's first few faults. A NULL text, from a pool that failed, is ignored. */

@@ -180,10 +180,7 @@ static tulle_status evaluate(struct evaluation *evaluation, struct faults *fault
     for (size_t i = 0; i < spec->object_count; i++)
         if (spec->objects[i].shown.is_cloth)
             TRY(check_cloth(evaluation, i, error));
-    size_t crossings = evaluation->scene->totals.last_intersections;
-    if (tulle_scene_frame(evaluation->scene) == 0)
-        TRY(tulle_world_find_crossings(evaluation->scene->world, NULL, 0, &crossings, error));
-    evaluation->verdict.crossings = (uint32_t)crossings;
+    TRY(tl_check_crossings(evaluation, error));
     if (!evaluation->pool.failed)
         tl_conclude_verdict(evaluation, faults);
     return evaluation->pool.failed ? OUT_OF_MEMORY(error) : TULLE_OK;
@@ -223,10 +220,11 @@ static json_t *describe(const struct evaluation *evaluation, const struct faults
                                "strain", limits->strain, "slip", limits->slip, "dropped_pieces",
                                (json_int_t)limits->dropped_pieces, "empty_openings",
                                (json_int_t)limits->empty_openings);
-    return json_pack("{sb so so sb sI so so sI sI so}", "passed", verdict->passed, "reason",
+    return json_pack("{sb so so sb sI sI so so sI sI so}", "passed", verdict->passed, "reason",
                      verdict->passed ? json_null() : tl_json_text(verdict->reason), "reasons",
                      reasons, "stopped_at_rest", tulle_scene_is_at_rest(evaluation->scene),
-                     "crossings", (json_int_t)verdict->crossings, "strain",
+                     "crossings", (json_int_t)verdict->crossings, "overlap_crossings",
+                     (json_int_t)verdict->overlap_crossings, "strain",
                      finite_or_null(verdict->strain), "slip", finite_or_null(verdict->slip),
                      "dropped_pieces", (json_int_t)verdict->dropped_pieces, "empty_openings",
                      (json_int_t)verdict->empty_openings, "limits", bounds);

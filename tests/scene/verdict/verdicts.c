@@ -157,6 +157,46 @@ START_TEST(a_verdict_without_a_size_is_told_to_set_it)
 }
 END_TEST
 
+/* One body of two tetrahedra, whose level faces overlap between y = -0.1 and 0.1. */
+static void write_overlapping_body(const struct stage *stage)
+{
+    static const float points[8][3] = {{-1, 0.1F, -1},  {0, 0.1F, 1},   {1, 0.1F, -1}, {0, -1, 0},
+                                       {-1, -0.1F, -1}, {1, -0.1F, -1}, {0, -0.1F, 1}, {0, 1, 0}};
+    FILE *mesh = fopen(path_in(stage->folder.text, "body.obj").text, "w");
+    FILE *cache = fopen(path_in(stage->folder.text, "body.pc2").text, "wb");
+    ck_assert(mesh && cache);
+    for (int v = 0; v < 8; v++)
+        fprintf(mesh, "v %g %g %g\n", points[v][0], points[v][1], points[v][2]);
+    fputs("f 1 2 3\nf 2 1 4\nf 3 2 4\nf 1 3 4\nf 5 6 7\nf 6 5 8\nf 7 6 8\nf 5 7 8\n", mesh);
+    const struct {
+        char magic[12];
+        int32_t version, count;
+        float start, rate;
+        int32_t samples;
+    } head = {"POINTCACHE2", 1, 8, 0, 1, 1};
+    ck_assert(fwrite(&head, sizeof head, 1, cache) && fwrite(points, sizeof points, 1, cache));
+    ck_assert(fclose(mesh) == 0 && fclose(cache) == 0);
+}
+
+/* A scrap stands through the lower part's top, or through the upper part's open side. */
+START_TEST(crossings_within_a_bodys_overlap_with_itself_are_counted_apart)
+{
+    struct stage stage = stage_scene(
+        "{'objects': [{'name': 'scrap', 'type': 'cloth', 'mesh': 'scrap.obj'}," COLLIDER(
+            ", 'mesh': 'body.obj', 'animation': 'body.pc2'") "]}");
+    write_overlapping_body(&stage);
+    write_text(path_in(stage.folder.text, "scrap.obj").text,
+               _i == 0 ? "v 0 0.05 0\nv 0.05 0.05 0\nv 0 0.15 0\nf 1 2 3\n"
+                       : "v 0 0.5 -0.3\nv 0.05 0.5 -0.3\nv 0 0.5 -0.6\nf 1 2 3\n");
+    tulle_scene *scene = load_on_reference(&stage);
+    tulle_verdict verdict = {.size = sizeof verdict};
+    ASSERT_OK(tulle_scene_judge(scene, &verdict, &error));
+    ck_assert_uint_eq(verdict.overlap_crossings, _i == 0 ? 2 : 0);
+    ck_assert_uint_eq(verdict.crossings, _i == 0 ? 0 : 2);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 Suite *verdicts_suite(void)
 {
     Suite *suite = suite_create("verdicts");
@@ -167,6 +207,8 @@ Suite *verdicts_suite(void)
     tcase_add_test(tests, cloth_that_has_fallen_fails_though_its_lowest_part_stayed);
     tcase_add_test(tests, cloth_that_falls_off_its_body_fails_and_cloth_that_rides_on_it_passes);
     tcase_add_test(tests, cloth_that_is_held_too_tight_fails_by_its_strain);
+    tcase_add_loop_test(tests, crossings_within_a_bodys_overlap_with_itself_are_counted_apart, 0,
+                        2);
     tcase_add_test(tests, a_verdict_without_a_size_is_told_to_set_it);
     return suite;
 }
