@@ -1,4 +1,4 @@
-/* The dress on the mesh figure, which stands still, or twirls, hops and kicks. */
+/* The dress on the mesh figure, which stands still, dances or walks. */
 #include "base/affine.h"
 #include "base/error.h"
 #include "base/pool.h"
@@ -10,8 +10,10 @@
 
 enum { INFLUENCES = 4, MATRIX = 12 };
 
-#define BAR 1.0  /* s for half a turn, with one kick */
-#define HOP 0.06 /* m */
+#define BAR 1.0        /* s for half a turn, with one kick */
+#define HOP 0.06       /* m */
+#define STRIDE 1.1     /* s for two steps */
+#define WALK_START 0.4 /* s in which the figure goes from its bind pose into the walk */
 
 static bool is_bone(int bone, const char *name)
 {
@@ -29,7 +31,10 @@ static struct affine turn_about(v3 joint, v3 axis, double degrees)
 }
 
 /* A bone's motion in its parent. Each starts from the bind pose, and at rest. */
-static struct affine motion_of(int bone, double time)
+typedef struct affine bone_motion(int bone, double time);
+
+/* Twirls, hops and kicks. */
+static struct affine dance_motion(int bone, double time)
 {
     double bars = time / BAR, beat = sin(M_PI * bars), swell = beat * beat;
     v3 joint = tl_runner_bones[bone].joint, across = {1, 0, 0};
@@ -48,6 +53,30 @@ static struct affine motion_of(int bone, double time)
     return AFFINE_IDENTITY;
 }
 
+/* A walk on the spot, as a rig plays it that was made for a slimmer figure: the arms sink into the
+ * ribs, the hands brush through the hips, and the thighs pass through each other. */
+static struct affine walk_motion(int bone, double time)
+{
+    const char *name = tl_runner_bones[bone].name;
+    v3 joint = tl_runner_bones[bone].joint, across = {1, 0, 0}, ahead = {0, 0, 1};
+    double side = joint.x < 0 ? -1 : 1, phase = 2 * M_PI * time / STRIDE;
+    double start = (1 - cos(M_PI * fmin(time / WALK_START, 1))) / 2, stride = side * sin(phase);
+    double inward = 0, back = 0; /* degrees */
+    if (is_bone(bone, "Hips"))
+        return turn_about(joint, (v3){0, 1, 0}, -5 * start * stride);
+    if (strncmp(name, "Arm", 3) == 0)
+        inward = 41, back = 22 * stride;
+    else if (strncmp(name, "Forearm", 7) == 0)
+        inward = -3, back = 6 * stride - 8;
+    else if (strncmp(name, "Thigh", 5) == 0)
+        inward = 6, back = -22 * stride - 4;
+    else if (strncmp(name, "Shin", 4) == 0)
+        inward = -6, back = 20 + 20 * side * cos(phase + 0.5);
+    struct affine lowered = turn_about(joint, ahead, -side * start * inward);
+    struct affine swung = turn_about(joint, across, start * back);
+    return tl_affine_product(&swung, &lowered);
+}
+
 static void fill_matrix(const struct affine *map, double *matrix)
 {
     const v3 columns[4] = {map->axes[0], map->axes[1], map->axes[2], map->shift};
@@ -58,7 +87,8 @@ static void fill_matrix(const struct affine *map, double *matrix)
     }
 }
 
-static tulle_status dance_on(const struct stage *stage, tulle_error *error)
+static tulle_status pose_figure(const struct stage *stage, bone_motion *motion_of,
+                                tulle_error *error)
 {
     double time = tulle_world_time(stage->world) + 1.0 / BENCH_FPS;
     struct affine placed[RUNNER_BONES];
@@ -71,6 +101,16 @@ static tulle_status dance_on(const struct stage *stage, tulle_error *error)
     }
     return tulle_animate(stage->world, stage->figures[0], &(tulle_pose){.bones = matrices}, 1,
                          error);
+}
+
+static tulle_status dance_on(const struct stage *stage, tulle_error *error)
+{
+    return pose_figure(stage, dance_motion, error);
+}
+
+static tulle_status walk_on(const struct stage *stage, tulle_error *error)
+{
+    return pose_figure(stage, walk_motion, error);
 }
 
 static tulle_status skin_figure(const struct stage *stage, const struct shape *figure,
@@ -120,5 +160,11 @@ tulle_status tl_build_dress(struct stage *stage, tulle_error *error)
 tulle_status tl_build_dance(struct stage *stage, tulle_error *error)
 {
     stage->before_step = dance_on;
+    return dress_figure(stage, true, error);
+}
+
+tulle_status tl_build_walk(struct stage *stage, tulle_error *error)
+{
+    stage->before_step = walk_on;
     return dress_figure(stage, true, error);
 }

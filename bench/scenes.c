@@ -137,6 +137,7 @@ const struct bench_scene tl_bench_scenes[BENCH_SCENE_COUNT] = {
     {"pile", 48, build_pile},
     {"dress", DRESS_EDGES_A_METRE, tl_build_dress},
     {"dance", DRESS_EDGES_A_METRE, tl_build_dance},
+    {"walk", DRESS_EDGES_A_METRE, tl_build_walk},
     {"cut", 128, build_cut},
     {"crowd", 40, tl_build_crowd},
     {"cloak", 40, tl_build_cloak},

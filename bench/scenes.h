@@ -4,7 +4,7 @@
 
 #include "bench/stage.h"
 
-enum { BENCH_SCENE_COUNT = 9, BENCH_LEAST_SIZE = 24, BENCH_MOST_SIZE = 1024 };
+enum { BENCH_SCENE_COUNT = 10, BENCH_LEAST_SIZE = 24, BENCH_MOST_SIZE = 1024 };
 
 extern const struct bench_scene tl_bench_scenes[BENCH_SCENE_COUNT];
 
@@ -14,6 +14,7 @@ const struct bench_scene *tl_bench_find_scene(const char *name);
 /* dance.c */
 tulle_status tl_build_dress(struct stage *stage, tulle_error *error);
 tulle_status tl_build_dance(struct stage *stage, tulle_error *error);
+tulle_status tl_build_walk(struct stage *stage, tulle_error *error);
 
 /* crowd.c */
 tulle_status tl_build_crowd(struct stage *stage, tulle_error *error);
