@@ -17,8 +17,7 @@ tulle against closed forms, with the solver's default settings. Scenes that meas
 `damping`, only to reach it sooner. Nothing is in contact here.
 
 The columns "By projection" repeat each scene with `"solver": {{"method": "projection"}}`. They show
-how much softer materials are [while anything is in contact](../guide/method.md#the-limit-contact),
-when the default uses projection too.
+how much softer materials are [where "auto" takes projection](../guide/method.md#what-auto-does).
 
 This command writes the page and its plots:
 

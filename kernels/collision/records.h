@@ -21,6 +21,9 @@ enum shape_row {
     SHAPE_ROWS = 8
 };
 
+/* The shapes that a particle can touch at once in the implicit solve. */
+enum { SHAPE_SLOTS = 3 };
+
 enum pair_kind { PAIR_VERTEX_TRIANGLE, PAIR_EDGE_EDGE, PAIR_KINDS };
 
 enum object_flag {

@@ -19,6 +19,8 @@
 #define SLACK_FACTOR 1.1f
 /* Of an edge's squared rest length, so that no triangle collapses. A right angle takes half. */
 #define MOST_SLACK 0.6f
+/* Likewise: w stays as it is while it is this near its best, or a drape would creep for ever. */
+#define EXCESS_BAND 1e-4f
 
 /* The square of the path from a to b over the hinge from c to d, less that of the chord. */
 INLINE real edge_slack(vec3 a, vec3 b, vec3 c, vec3 d)
@@ -41,15 +43,15 @@ INLINE vec3 strain_of_side(const struct membrane *m, int k)
 }
 
 /* The minimum lies on a face of the box that the free minimum is beyond. On a face, clamping one
- * unknown, then the other and then the first again is exact. Returns the strains that w adds. */
-INLINE vec3 least_energy_lengths(const struct membrane *m, const real *shortfall, const real *slack,
-                                 vec3 stiffness, real *excess)
+ * unknown, then the other and then the first again is exact. */
+INLINE void find_least_energy(const struct membrane *m, const real *shortfall, const real *slack,
+                              vec3 stiffness, real *excess)
 {
     real scale = 1.0f / (stiffness.x + stiffness.y),
          area = 1.0f / real_abs(m->u[1] * m->v[2] - m->u[2] * m->v[1]);
     vec3 weight =
         vec(stiffness.x * scale, stiffness.y * scale, real_max(stiffness.z * scale, (real)1e-4f));
-    vec3 side[3], weighed[3], best = vec3_splat(0, 0, 0);
+    vec3 side[3], weighed[3];
     FOR_UNROLLED (k, 3) {
         side[k] = vec3_scale(strain_of_side(m, k), area);
         weighed[k] = vec(side[k].x * weight.x, side[k].y * weight.y, side[k].z * weight.z);
@@ -67,19 +69,15 @@ INLINE vec3 least_energy_lengths(const struct membrane *m, const real *shortfall
         z[j] = CLAMPED(j, -(jk + ij * z[i]) / jj);
         z[i] = CLAMPED(i, -(ik + ij * z[j]) / ii);
 #undef CLAMPED
-        vec3 strain = vec3_splat(0, 0, 0), added = strain;
-        FOR_UNROLLED (n, 3) {
+        vec3 strain = vec3_splat(0, 0, 0);
+        FOR_UNROLLED (n, 3)
             strain = vec3_madd(strain, side[n], z[n]);
-            added = vec3_madd(added, side[n], z[n] + shortfall[n]);
-        }
         real energy =
             vec3_dot(weight, vec(strain.x * strain.x, strain.y * strain.y, strain.z * strain.z));
-        best = vec3_select(energy < least, added, best);
         FOR_UNROLLED (n, 3)
             excess[n] = energy < least ? z[n] + shortfall[n] : excess[n];
         least = real_min(energy, least);
     }
-    return vec3_scale(best, 1.0f / area);
 }
 
 /* The strains that the cloth over a measured membrane's chords adds to it. `point` has the corners,
@@ -89,16 +87,24 @@ INLINE vec3 least_energy_lengths(const struct membrane *m, const real *shortfall
 INLINE vec3 curved_strain(const struct membrane *m, const vec3 *point, const real *rest_slack,
                           vec3 stiffness, real *excess)
 {
-    real slack[3], shortfall[3], double_area = 1.0f / (m->u[1] * m->v[2] - m->u[2] * m->v[1]);
+    real slack[3], shortfall[3], rest[3], best[3] = {excess[0], excess[1], excess[2]};
+    real double_area = 1.0f / (m->u[1] * m->v[2] - m->u[2] * m->v[1]);
     FOR_UNROLLED (k, 3) {
         vec3 a = point[(k + 1) % 3], b = point[(k + 2) % 3], chord = vec3_sub(b, a);
         slack[k] = SLACK_FACTOR *
                    real_max(edge_slack(a, b, point[k], point[3 + k]) - rest_slack[k], (real)0.0f);
-        real rest = (m->u[k] * m->u[k] + m->v[k] * m->v[k]) * double_area * double_area;
-        slack[k] = real_min(real_max(slack[k], excess[k]), MOST_SLACK * rest);
-        shortfall[k] = rest - vec3_dot(chord, chord);
+        rest[k] = (m->u[k] * m->u[k] + m->v[k] * m->v[k]) * double_area * double_area;
+        slack[k] = real_min(real_max(slack[k], excess[k]), MOST_SLACK * rest[k]);
+        shortfall[k] = rest[k] - vec3_dot(chord, chord);
     }
-    return least_energy_lengths(m, shortfall, slack, stiffness, excess);
+    find_least_energy(m, shortfall, slack, stiffness, best);
+    vec3 added = vec3_splat(0, 0, 0);
+    FOR_UNROLLED (k, 3) {
+        real band = EXCESS_BAND * rest[k];
+        excess[k] = real_min(real_max(excess[k], best[k] - band), best[k] + band);
+        added = vec3_madd(added, strain_of_side(m, k), excess[k]);
+    }
+    return added;
 }
 
 /* Warp and weft become the stretches' gradients with respect to du and dv, which are shorter

@@ -42,7 +42,7 @@ KERNEL(begin_newton)
         vec3 miss = vec3_madd(vec3_scale(vec3_sub(step.v, coasting), beta), history, dt2);
         store_run(arrays->load + i, vec4_of(vec3_scale(miss, inertia), inertia));
         FOR_EACH_LANE (lane)
-            arrays->contact_report[i + lane].x = 0; /* each step counts its contacts afresh */
+            arrays->contact_report[i + lane] = INDEX4(0, 0, 0, 0);
         store_run(arrays->start_velocity + i, vec4_of(velocity, (real)0.0f));
         step.v = vec3_select(is_free, vec3_madd(coasting, lead.v, -dt2), step.v);
         store_run(arrays->displacement + i, step);
@@ -69,11 +69,13 @@ KERNEL(update_history)
     vec3 zero = vec3_splat(0, 0, 0);
     FOR_EACH_BATCH (i, launch->body_particles) {
         vec4 velocity = load_run(arrays->velocity + i), lead = load_run(arrays->velocity_lead + i);
-        vec3 start = load_run(arrays->start_velocity + i).v;
+        vec4 first = load_run(arrays->start_velocity + i);
+        vec3 start = first.v;
         vec3 moved =
             vec3_sub(load_run(arrays->displacement + i).v, load_run(arrays->solution + i).v);
         real inverse_mass = INVERSE_MASS(load_run(arrays->position + i));
-        mask is_smooth = (vec3_dot(moved, moved) == 0.0f) & (inverse_mass > 0.0f);
+        mask is_smooth =
+            (vec3_dot(moved, moved) == 0.0f) & (inverse_mass > 0.0f) & (IS_STRUCK(first) == 0.0f);
         vec3 half_change =
             vec3_scale(vec3_sub(velocity.v, vec3_madd(start, lead.v, -dt)), (real)0.5f);
         velocity.v = vec3_select(is_smooth & (HAS_HISTORY(lead) > 0.0f),

@@ -10,6 +10,9 @@
 /* The w of `velocity_lead`: 1 where the particle has a history, and otherwise 0. */
 #define HAS_HISTORY(lead) ((lead).w)
 
+/* The w of `start_velocity`: 1 where an impact ends the history, and otherwise 0. */
+#define IS_STRUCK(start) ((start).w)
+
 /* Particles at the step's end, if they follow the guess. */
 struct guessed_motion {
     vec3 velocity;

@@ -4,7 +4,11 @@
  * BDF2 lengthens the period by the share (ω h)² / 3, and takes (ω h)⁴ / 4 of the amplitude in a
  * step. So this finds the *phase step* ω h of each component of the matrix, from the root mean
  * squares of those two differences. The component's mean displacement is left out, since flight has
- * no error. */
+ * no error.
+ *
+ * Those squares are led by flutter, which may err. The motion that leads the first difference, such
+ * as a spin, lasts longer and is seen more. Its own phase step is a Rayleigh quotient, and counts
+ * double. */
 #ifndef TL_KERNELS_IMPLICIT_TRUNCATION_ERROR_CL
 #define TL_KERNELS_IMPLICIT_TRUNCATION_ERROR_CL
 
@@ -17,8 +21,10 @@ enum difference_sum {
     SUM_MASS,
     SUM_THIRD_SQUARED,
     SUM_FIRST_SQUARED,
+    SUM_FIRST_BY_THIRD,
     SUM_FIRST,
-    DIFFERENCE_SUMS = 6
+    SUM_THIRD = SUM_FIRST + 3,
+    DIFFERENCE_SUMS = SUM_THIRD + 3
 };
 
 /* The solution is the second difference, and `velocity_lead` holds the last one. */
@@ -33,9 +39,10 @@ INLINE void add_differences(const struct arrays *arrays, const struct launch *la
     sums[SUM_MASS] += mass;
     sums[SUM_THIRD_SQUARED] += mass * vec3_dot(third, third);
     sums[SUM_FIRST_SQUARED] += mass * vec3_dot(first, first);
-    sums[SUM_FIRST] += mass * first.x;
-    sums[SUM_FIRST + 1] += mass * first.y;
-    sums[SUM_FIRST + 2] += mass * first.z;
+    sums[SUM_FIRST_BY_THIRD] += mass * vec3_dot(first, third);
+    real parts[6] = {first.x, first.y, first.z, third.x, third.y, third.z};
+    FOR_UNROLLED (k, 6)
+        sums[SUM_FIRST + k] += mass * parts[k];
 }
 
 KERNEL(sum_differences)
@@ -62,10 +69,15 @@ KERNEL(measure_phase_step)
     FOR_ROLLED (k, DIFFERENCE_SUMS)
         sums[k] = sum_of_component(arrays, launch, group, SUM_SPARE + k);
     scalar spread = sums[SUM_FIRST_SQUARED], least = LEAST_SPEED * launch->island.dt;
-    FOR_UNROLLED (k, 3)
-        spread -= sums[SUM_FIRST + k] * sums[SUM_FIRST + k] / (sums[SUM_MASS] + TINY);
+    scalar shared = sums[SUM_FIRST_BY_THIRD];
+    FOR_UNROLLED (k, 3) {
+        scalar mean = sums[SUM_FIRST + k] / (sums[SUM_MASS] + TINY);
+        spread -= mean * sums[SUM_FIRST + k];
+        shared -= mean * sums[SUM_THIRD + k];
+    }
     spread = fmax(spread, 1e-4f * sums[SUM_FIRST_SQUARED]) + sums[SUM_MASS] * least * least;
-    scalar phase_step = sqrt(sqrt(sums[SUM_THIRD_SQUARED] / (spread + TINY)));
+    scalar phase_step = fmax(sqrt(sqrt(sums[SUM_THIRD_SQUARED] / (spread + TINY))),
+                             2 * sqrt(fmax(-shared, (scalar)0) / (spread + TINY)));
     if (LOCAL_ID == 0)
         atomic_max(&FRAME_COUNTERS->phase_step, (int)(fmin(phase_step, (scalar)1) / TURN_UNIT));
 }

@@ -19,8 +19,6 @@ struct substep_counters {
 #define SPEED_UNIT 0.001f /* m/s */
 #define TURN_UNIT 0.001f  /* rad */
 
-enum contact_kind { ANY_CONTACT = 1, OTHERS_CONTACT = 2 /* with another object */ };
-
 /* Counts of one frame: all that the host reads back. */
 struct frame_counters {
     int pairs[PAIR_KINDS]; /* candidate pairs since the last full rebuild, with retired ones */
@@ -40,7 +38,7 @@ struct frame_counters {
     int pinches_remain;    /* not 0 if one still is at the frame's end */
     int diverged_particle; /* 1 + a particle that is not finite, or 0 */
     int fastest[6];        /* along +x, +y, +z, -x, -y and -z, in SPEED_UNITs */
-    int contact_kinds;     /* that acted on some particle */
+    int has_contact;       /* not 0 if a contact force acted on some particle */
     int largest_turn;      /* of an element in an implicit step's solve, in TURN_UNITs */
     int phase_step;        /* the largest (implicit/truncation_error.cl), likewise */
     int has_crushed_tets;  /* not 0 if an implicit step met one that is flat or inverted */

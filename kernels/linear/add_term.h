@@ -39,29 +39,28 @@ INLINE int take_terms(const struct arrays *arrays, int count)
 }
 
 /* Puts a term in its rows' lists. The caller sets its values. `key` must be unique to it, and the
- * same in every run. The first `first_side` of its rows must be neighbours, and so must the rest.
- */
+ * same in every run. `rows` has -1 for each particle that is kinematic or has no weight. Its first
+ * `first_side` must be of one component, and so must the rest. */
 INLINE void link_term(const struct arrays *arrays, int term, index4 key, const int *rows,
                       int first_side)
 {
-    int ends[2] = {-1, -1};
-    FOR_UNROLLED (k, 4) {
-        ends[0] = k < first_side && rows[k] >= 0 ? rows[k] : ends[0];
-        ends[1] = k >= first_side && rows[k] >= 0 ? rows[k] : ends[1];
-    }
-    bool is_remote = ends[0] >= 0 && ends[1] >= 0;
-    arrays->term_key[term] = key;
-    arrays->term_rows[term] = INDEX4(rows[0], rows[1], rows[2], rows[3]);
-    arrays->term_level[term] = is_remote ? join_rows(arrays, ends[0], ends[1]) : 0;
-    int list = is_remote ? LIST_OWNED : LIST_LOCAL;
+    int ends[2] = {-1, -1}, list = LIST_OWNED;
     FOR_UNROLLED (k, 4) {
         if (rows[k] < 0)
             continue;
+        ends[0] = k < first_side ? rows[k] : ends[0];
+        ends[1] = k < first_side ? ends[1] : rows[k];
         int entry = 4 * term + k;
         arrays->next_entry[entry] =
             atomic_xchg(arrays->first_entry + (size_t)rows[k] * ENTRY_LISTS + list, entry + 1);
-        list = is_remote ? LIST_REMOTE : LIST_LOCAL;
+        list = LIST_OTHERS;
     }
+    int any = max(ends[0], ends[1]);
+    arrays->term_key[term] = key;
+    arrays->term_rows[term] = INDEX4(rows[0] < 0 ? any : rows[0], rows[1] < 0 ? any : rows[1],
+                                     rows[2] < 0 ? any : rows[2], rows[3] < 0 ? any : rows[3]);
+    arrays->term_level[term] =
+        min(ends[0], ends[1]) >= 0 ? join_rows(arrays, ends[0], ends[1]) : ONE_SIDED;
 }
 
 #endif

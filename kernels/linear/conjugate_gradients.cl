@@ -19,6 +19,9 @@
 /* Float32 cannot bring r.z much under this share of its first value. */
 #define LEAST_REDUCTION 1e-9f
 
+/* The directions start afresh after a step whose unforeseen energy is this share of r.z. */
+#define RESTART_SHARE 0.02f
+
 /* An aggregate's or a node's twelve numbers. The nodes' follow those of all aggregates. */
 #define AFFINE_VALUE(index, unknown)                                                               \
     (arrays->affine_values + BLOCK_INDEX(index, unknown, AFFINE_UNKNOWNS))
@@ -69,6 +72,18 @@ INLINE void start_rows(const struct arrays *arrays, int row)
                                                           gather(arrays->load, &which).v, zero));
 }
 
+/* Terms that open or close cost the directions their conjugacy, so that r . p is no longer r . z.
+ */
+INLINE scalar step_length(const struct arrays *arrays, const struct launch *launch,
+                          GLOBAL const struct row_group *group, struct cg_state state)
+{
+    scalar curvature = sum_of_system(arrays, launch, group, SUM_CURVATURE);
+    scalar descent = launch->linear.switches_terms
+                         ? sum_of_system(arrays, launch, group, SUM_DESCENT)
+                         : state.product;
+    return curvature > 0.0f && descent > 0.0f ? descent / curvature : 0.0f;
+}
+
 KERNEL(update_residual)
 {
     GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
@@ -76,27 +91,35 @@ KERNEL(update_residual)
     if (state.is_done != 0.0f)
         return;
     bool is_first = launch->linear.iteration == 0;
-    scalar curvature = sum_of_system(arrays, launch, group, SUM_CURVATURE);
+    scalar step = is_first ? 0.0f : step_length(arrays, launch, group, state);
     FOR_ROWS (row, group) {
         if (is_first)
             start_rows(arrays, row);
         vec3 residual = load_three(ROW_VALUE(row, ROW_RESIDUAL));
-        if (!is_first && curvature > 0.0f) {
-            real alpha = (real)(state.product / curvature);
-            vec3 product = load_three(ROW_VALUE(row, ROW_PRODUCT));
-            if (state.has_remote_terms > 0.0f)
-                product = vec3_add(product, sum_term_products(arrays, row));
-            residual = vec3_madd(residual, product, -alpha);
+        vec4 of_terms = vec4_of(vec3_splat(0, 0, 0), (real)0.0f);
+        if (step > 0.0f) {
+            if (state.entries > 0.0f)
+                of_terms = step_terms(arrays, row, step);
+            residual = vec3_madd(vec3_add(residual, of_terms.v),
+                                 load_three(ROW_VALUE(row, ROW_PRODUCT)), (real)-step);
             store_three(ROW_VALUE(row, ROW_RESIDUAL), residual);
             store_three(ROW_VALUE(row, ROW_SOLUTION),
                         vec3_madd(load_three(ROW_VALUE(row, ROW_SOLUTION)),
-                                  load_run(arrays->direction + row).v, alpha));
+                                  load_run(arrays->direction + row).v, (real)step));
         }
+        if (launch->linear.switches_terms)
+            STORE(ROW_VALUE(row, ROW_OTHER_TERM), of_terms.w);
         real z[3] = {residual.x, residual.y, residual.z};
         STORE(ROW_VALUE(row, ROW_TERM), cholesky_solve(ROW_VALUE(row, ROW_FACTOR), 3, z));
         store_three(ROW_VALUE(row, ROW_PRECONDITIONED), vec(z[0], z[1], z[2]));
     }
+    scalar switched =
+        launch->linear.switches_terms ? sum_of_field(arrays, group, ROW_OTHER_TERM) : 0.0f;
     GROUP_BARRIER();
+    if (LOCAL_ID == 0) {
+        partial_sums(arrays, launch, SUM_SWITCHED)[arrays->group] = switched;
+        arrays->cg_state[arrays->group].step = step;
+    }
     FOR_GROUP_BATCH (aggregate, BLOCK)
         solve_aggregates(arrays, launch, group, aggregate);
     GROUP_BARRIER();
@@ -153,9 +176,11 @@ KERNEL(solve_nodes)
 /* r.z estimates the error's energy. It must fall by the square of the tolerance, and under the
  * energy of moving every particle by `least_displacement`: a stiff element's first residual can
  * hide all the rest. */
-INLINE scalar threshold_of(const struct launch *launch, scalar first_product, scalar inertia)
+INLINE scalar threshold_of(const struct launch *launch, scalar first_product, scalar inertia,
+                           bool has_terms)
 {
-    scalar relative = launch->linear.tolerance * launch->linear.tolerance * first_product;
+    scalar tolerance = has_terms ? launch->linear.term_tolerance : launch->linear.tolerance;
+    scalar relative = tolerance * tolerance * first_product;
     scalar absolute =
         inertia * launch->linear.least_displacement * launch->linear.least_displacement;
     return fmax(fmin(relative, absolute), fmax(LEAST_REDUCTION * first_product, (scalar)TINY));
@@ -217,11 +242,18 @@ KERNEL(update_direction)
     bool is_first = launch->linear.iteration == 0;
     scalar product = sum_of_system(arrays, launch, group, SUM_LOCAL_PRODUCT) +
                      sum_of_system(arrays, launch, group, SUM_NODE_PRODUCT);
-    scalar inertia = sum_of_system(arrays, launch, group, SUM_INERTIA);
-    real beta = (real)(is_first ? 0.0f : product / state.product);
+    scalar inertia = 0.0f, entries = 0.0f;
+    if (is_first) {
+        inertia = sum_of_system(arrays, launch, group, SUM_INERTIA);
+        entries = sum_of_system(arrays, launch, group, SUM_ENTRIES);
+    }
+    scalar switched =
+        launch->linear.switches_terms ? sum_of_system(arrays, launch, group, SUM_SWITCHED) : 0.0f;
+    bool restarts = state.step == 0.0f || switched > RESTART_SHARE * product;
+    real beta = (real)(restarts ? 0.0f : product / state.product);
     if (is_first) {
         state.first_product = product;
-        state.threshold = threshold_of(launch, product, inertia);
+        state.threshold = threshold_of(launch, product, inertia, entries > 0.0f);
     }
     state.product = product;
     state.is_done = product > state.threshold && product < HUGE_LENGTH ? 0.0f : 1.0f;
@@ -257,14 +289,20 @@ KERNEL(multiply_matrix)
                                              vec3_sub(gather(arrays->direction, &column).v, own)));
         }
         store_three(ROW_VALUE(row, ROW_PRODUCT), product);
-        real term = vec3_dot(product, own);
-        if (state.has_remote_terms > 0.0f)
-            term += multiply_terms(arrays, row);
-        STORE(ROW_VALUE(row, ROW_TERM), term);
+        if (launch->linear.switches_terms)
+            STORE(ROW_VALUE(row, ROW_OTHER_TERM),
+                  vec3_dot(load_three(ROW_VALUE(row, ROW_RESIDUAL)), own));
+        STORE(ROW_VALUE(row, ROW_TERM), vec3_dot(product, own));
     }
     scalar curvature = sum_of_rows(arrays, group);
-    if (LOCAL_ID == 0)
+    if (launch->linear.has_terms)
+        curvature += multiply_terms(arrays, launch, state.step);
+    scalar descent =
+        launch->linear.switches_terms ? sum_of_field(arrays, group, ROW_OTHER_TERM) : 0.0f;
+    if (LOCAL_ID == 0) {
         partial_sums(arrays, launch, SUM_CURVATURE)[arrays->group] = curvature;
+        partial_sums(arrays, launch, SUM_DESCENT)[arrays->group] = descent;
+    }
 }
 
 /* Copies each row's solution to its particle, and to `direction` for its neighbours to read. It

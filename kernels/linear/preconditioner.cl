@@ -81,8 +81,9 @@ INLINE void sum_galerkin(const struct arrays *arrays, const struct launch *launc
         FOR_UNROLLED (b, 3)
             moments[b] = load_mat3(row_moment(arrays, row, b));
         if (launch->linear.has_terms) {
-            real reach = load_run(row_plane(arrays, launch, PLANE_REMOTE) + row).w;
-            sum = mat3_madd(sum, load_symmetric(arrays, launch, PLANE_REMOTE, row),
+            sum = mat3_madd(sum, load_symmetric(arrays, launch, PLANE_HELD, row), (real)1.0f);
+            real reach = load_run(row_plane(arrays, launch, PLANE_JOINED) + row).w;
+            sum = mat3_madd(sum, load_symmetric(arrays, launch, PLANE_JOINED, row),
                             reach > (scalar)level ? (real)1.0f : (real)0.0f);
         }
         vec3 position = load_run(arrays->row_position + row).v;
@@ -141,22 +142,26 @@ INLINE void describe_group(const struct arrays *arrays, const struct launch *lau
     FOR_ROWS (row, group) {
         mat3 sum = load_slot(arrays, first_slot(arrays, row));
         real own = LOAD(ROW_VALUE(row, ROW_TERM));
-        STORE(ROW_VALUE(row, ROW_TERM),
-              (sum.row[0].x - own) + (sum.row[1].y - own) + (sum.row[2].z - own));
+        real held = (sum.row[0].x - own) + (sum.row[1].y - own) + (sum.row[2].z - own);
+        if (launch->linear.has_terms)
+            held += vec3_dot(load_run(row_plane(arrays, launch, PLANE_HELD) + row).v,
+                             vec3_splat(1, 1, 1));
+        STORE(ROW_VALUE(row, ROW_TERM), held);
     }
     scalar held = sum_of_rows(arrays, group);
     FOR_GROUP (i, group->members * BLOCK) {
         int row = group->first_block * BLOCK + i;
         index4 range = launch->linear.has_terms ? arrays->row_entries[row] : INDEX4(0, 0, 0, 0);
-        *ROW_VALUE(row, ROW_TERM) = (scalar)(END_REMOTE(range) - FIRST_ENTRY(range));
+        *ROW_VALUE(row, ROW_TERM) = (scalar)(END_ENTRY(range) - FIRST_ENTRY(range));
     }
-    scalar remote_entries = sum_of_rows(arrays, group);
+    scalar entries = sum_of_rows(arrays, group);
     if (LOCAL_ID == 0) {
         partial_sums(arrays, launch, SUM_INERTIA)[arrays->group] = inertia;
         partial_sums(arrays, launch, SUM_TRANSLATION)[arrays->group] = inertia + fabs(held);
         partial_sums(arrays, launch, SUM_IS_COUPLED)[arrays->group] =
             coupling_of(arrays, launch, arrays->group);
-        arrays->cg_state[arrays->group].has_remote_terms = remote_entries;
+        arrays->cg_state[arrays->group].entries = entries;
+        partial_sums(arrays, launch, SUM_ENTRIES)[arrays->group] = entries;
         arrays->cg_state[arrays->group].is_done = 0.0f;
     }
 }

@@ -40,28 +40,46 @@ enum row_field {
     ROW_PRECONDITIONED = 9, /* the residual's block-Jacobi term */
     ROW_OFFSET = 12,        /* m: from its group's origin */
     ROW_IS_FREE = 15,       /* 1, or 0 for a kinematic particle and for padding */
-    ROW_TERM,               /* its term of a sum that is being taken */
-    ROW_FACTOR,             /* six: the Cholesky factor of its diagonal block */
+    ROW_TERM,               /* two: its terms of sums that are being taken */
+    ROW_OTHER_TERM,
+    ROW_FACTOR, /* six: the Cholesky factor of its diagonal block */
     ROW_FIELDS = ROW_FACTOR + 6
 };
 
 /* The parts of `row_planes`. A symmetric block takes two: xx, yy and zz, and then yz, zx and xy. */
 enum row_plane {
     PLANE_DIAGONAL = 0, /* the row's diagonal block */
-    PLANE_REMOTE = 2,   /* its remote terms, lumped; w: the highest of their levels */
-    PLANES = 4
+    PLANE_JOINED = 2,   /* its terms with two free sides, lumped; w: the highest of their levels */
+    PLANE_HELD = 4,     /* its other terms, lumped */
+    PLANES = 6
 };
 
 /* The scalar4s of a term (terms.h). */
 enum term_value {
     TERM_WEIGHTS, /* 0 for a kinematic particle */
-    TERM_NORMAL,  /* w: k_n, in N/m */
-    TERM_FORCE,   /* N; w: k_t */
+    TERM_NORMAL,  /* n; w: k, in N/m */
+    TERM_FORCE,   /* f, in N; w: k_t */
+    TERM_PUSH,    /* x: g, in N; the rest is its maker's */
     TERM_VALUES
 };
 
-enum entry_list { LIST_OWNED, LIST_REMOTE, LIST_LOCAL, ENTRY_LISTS };
-enum term_count { COUNT_TERMS, COUNT_ENTRIES, TERM_COUNTS };
+/* The same for the iteration, in blocks. */
+enum packed_field {
+    PACKED_WEIGHTS = 0,
+    PACKED_NORMAL = 4,
+    PACKED_STIFFNESS = 7,
+    PACKED_TANGENTIAL,
+    PACKED_PUSH,      /* g − k n · u, at the present iterate */
+    PACKED_SLOPE,     /* how much that falls in a whole step along p */
+    PACKED_CURVATURE, /* its part of p · A p */
+    PACKED_FIELDS
+};
+
+/* The level of a term that has free particles on only one side. */
+enum { ONE_SIDED = MOST_LEVELS + 1 };
+
+enum entry_list { LIST_OWNED, LIST_OTHERS, ENTRY_LISTS };
+enum term_count { COUNT_TERMS, COUNT_ENTRIES, COUNT_PLACES, TERM_COUNTS };
 
 /* What a group knows of its component's iteration. Each group keeps a copy, so none writes to
  * what another reads. */
@@ -69,7 +87,8 @@ struct cg_state {
     scalar product; /* r . z, where z is the preconditioned residual */
     scalar first_product, threshold;
     scalar is_done;
-    scalar has_remote_terms; /* in this group */
+    scalar step;    /* the last α */
+    scalar entries; /* of terms, in this group */
 };
 
 /* Sums that a group leaves for its component. Each kind has a value for every group or node. */
@@ -77,14 +96,17 @@ enum partial_sum {
     SUM_INERTIA,
     SUM_TRANSLATION, /* a bound on the stiffness against translation: the inertia, if nothing holds
                         it */
-    SUM_CURVATURE,
-    SUM_IS_COUPLED, /* no sum, but 1 where the component is coupled, and otherwise 0 */
+    SUM_ENTRIES,     /* of terms */
+    SUM_CURVATURE,   /* p · A p */
+    SUM_DESCENT,     /* p · r */
+    SUM_SWITCHED,    /* twice the energy of the terms that a step opened or closed */
+    SUM_IS_COUPLED,  /* no sum, but 1 where the component is coupled, and otherwise 0 */
     SUM_NODE_IS_COUPLED,
     SUM_NODE_PRODUCT,
     SUM_LOCAL_PRODUCT,
     SUM_FORCE,                 /* three: of the residual */
-    SUM_SPARE = SUM_FORCE + 3, /* six, for the stages that follow a solve */
-    SUM_KINDS = SUM_SPARE + 6
+    SUM_SPARE = SUM_FORCE + 3, /* ten, for the stages that follow a solve */
+    SUM_KINDS = SUM_SPARE + 10
 };
 
 /* Residuals are counted in this share of the first one. */

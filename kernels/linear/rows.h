@@ -122,17 +122,23 @@ INLINE scalar sum_of_scratch(const struct arrays *arrays)
     return sum;
 }
 
-/* The sum of ROW_TERM over a group. Every item of the work-group must call it. */
-INLINE scalar sum_of_rows(const struct arrays *arrays, GLOBAL const struct row_group *group)
+/* The sum of a field over a group. Every item of the work-group must call it. */
+INLINE scalar sum_of_field(const struct arrays *arrays, GLOBAL const struct row_group *group,
+                           int field)
 {
     GROUP_BARRIER();
     FOR_GROUP_BATCH (aggregate, BLOCK) {
         real sum = (real)0.0f;
         FOR_MEMBERS (row, group, aggregate)
-            sum += LOAD(ROW_VALUE(row, ROW_TERM));
+            sum += LOAD(ROW_VALUE(row, field));
         STORE(arrays->scratch->sums + aggregate, sum);
     }
     return sum_of_scratch(arrays);
+}
+
+INLINE scalar sum_of_rows(const struct arrays *arrays, GLOBAL const struct row_group *group)
+{
+    return sum_of_field(arrays, group, ROW_TERM);
 }
 
 /* Stores the sums of `count` rows of BLOCK values in `scratch->sums`, as consecutive kinds. */

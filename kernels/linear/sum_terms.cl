@@ -1,4 +1,5 @@
-/* Adds the step's terms (terms.h) to the right-hand side and to the matrix. Each row sums its own.
+/* Adds the step's terms (terms.h) to the right-hand side and to the preconditioner. Each row sums
+ * its own.
  */
 #ifndef TL_KERNELS_LINEAR_SUM_TERMS_CL
 #define TL_KERNELS_LINEAR_SUM_TERMS_CL
@@ -51,18 +52,86 @@ KERNEL(sort_terms)
             continue;
         int first = atomic_add(arrays->term_counts + COUNT_ENTRIES, count);
         int end_owned = sort_list(arrays, heads + LIST_OWNED, first);
-        int end_remote = sort_list(arrays, heads + LIST_REMOTE, end_owned);
-        int end = sort_list(arrays, heads + LIST_LOCAL, end_remote);
-        arrays->row_entries[row] = INDEX4(first, end_owned, end_remote, end);
+        int end = sort_list(arrays, heads + LIST_OTHERS, end_owned);
+        arrays->row_entries[row] = INDEX4(first, end_owned, end, 0);
         GLOBAL scalar4 *load = arrays->load + arrays->row_particle[row];
         scalar4 sum = *load;
         for (int e = first; e < end; e++) {
             int term = ENTRY_TERM(arrays->entry[e]);
-            arrays->entry_weight[e] = term_weight(arrays, term, ENTRY_POINT(arrays->entry[e]));
-            sum = madd4(sum, term_values(arrays, term)[TERM_FORCE], arrays->entry_weight[e]);
+            arrays->entry_weight[e] =
+                ((GLOBAL const scalar *)(term_values(arrays, term) +
+                                         TERM_WEIGHTS))[ENTRY_POINT(arrays->entry[e])];
+            GLOBAL const scalar4 *values = term_values(arrays, term);
+            scalar4 force = madd4(values[TERM_FORCE], values[TERM_NORMAL],
+                                  fmax(values[TERM_PUSH].x, (scalar)0));
+            sum = madd4(sum, force, arrays->entry_weight[e]);
         }
         *load = SCALAR4(sum.x, sum.y, sum.z, load->w);
     }
+}
+
+/* Padding is a term of all zeros, on any row. */
+INLINE void pack_term(const struct arrays *arrays, int place, index4 rows, const scalar4 *values)
+{
+    scalar4 b = values[TERM_WEIGHTS], n = values[TERM_NORMAL];
+    scalar fields[PACKED_FIELDS] = {
+        b.x,  b.y, b.z, b.w, n.x, n.y, n.z, n.w, values[TERM_FORCE].w, values[TERM_PUSH].x,
+        0.0f, 0.0f};
+    int each[4] = {rows.x, rows.y, rows.z, rows.w};
+    FOR_UNROLLED (k, PACKED_FIELDS)
+        *PACKED(place, k) = fields[k];
+    FOR_UNROLLED (k, 4)
+        arrays->packed_rows[BLOCK_INDEX(place, k, 4)] = each[k];
+}
+
+INLINE void pack_aggregate(const struct arrays *arrays, GLOBAL const struct row_group *group,
+                           int aggregate, int place)
+{
+    FOR_MEMBERS (row, group, aggregate) {
+        index4 range = arrays->row_entries[row];
+        for (int e = FIRST_ENTRY(range); e < END_OWNED(range); e++) {
+            int term = ENTRY_TERM(arrays->entry[e]);
+            scalar4 values[TERM_VALUES];
+            FOR_UNROLLED (k, TERM_VALUES)
+                values[k] = term_values(arrays, term)[k];
+            arrays->term_place[term] = place;
+            pack_term(arrays, place++, arrays->term_rows[term], values);
+        }
+    }
+}
+
+/* Each group packs its own terms into whole blocks, aggregate by aggregate. */
+KERNEL(pack_terms)
+{
+    (void)launch;
+    GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
+    LOCAL int *starts = arrays->scratch->counts;
+    FOR_GROUP (aggregate, BLOCK) {
+        starts[aggregate + 1] = 0;
+        FOR_MEMBERS (row, group, aggregate)
+            starts[aggregate + 1] +=
+                END_OWNED(arrays->row_entries[row]) - FIRST_ENTRY(arrays->row_entries[row]);
+    }
+    GROUP_BARRIER();
+    if (LOCAL_ID == 0) {
+        int count = 0;
+        FOR_ROLLED (aggregate, BLOCK)
+            count += starts[aggregate + 1];
+        count = (count + BLOCK - 1) / BLOCK * BLOCK;
+        starts[0] = atomic_add(arrays->term_counts + COUNT_PLACES, count);
+        FOR_ROLLED (aggregate, BLOCK)
+            starts[aggregate + 1] += starts[aggregate];
+        arrays->group_terms[2 * (size_t)arrays->group] = starts[0];
+        arrays->group_terms[2 * (size_t)arrays->group + 1] = count;
+        scalar4 zero = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f),
+                none[TERM_VALUES] = {zero, zero, zero, zero};
+        int row = group->first_block * BLOCK;
+        for (int place = starts[BLOCK]; place < starts[0] + count; place++)
+            pack_term(arrays, place, INDEX4(row, row, row, row), none);
+    }
+    GROUP_BARRIER();
+    FOR_GROUP (aggregate, BLOCK)
+        pack_aggregate(arrays, group, aggregate, starts[aggregate]);
 }
 
 /* A symmetric block: xx, yy and zz, and then yz, zx and xy. */
@@ -87,74 +156,39 @@ INLINE struct symmetric term_stiffness(const struct arrays *arrays, int term)
     return made;
 }
 
-INLINE void add_to_slot(const struct arrays *arrays, int slot, struct symmetric block, scalar by)
+INLINE void store_symmetric(const struct arrays *arrays, const struct launch *launch, int plane,
+                            int row, struct symmetric block)
 {
-    scalar4 on = scale4(block.on, by), off = scale4(block.off, by);
-    scalar fields[MATRIX_FIELDS] = {on.x, off.z, off.y, off.z, on.y, off.x, off.y, off.x, on.z};
-    FOR_UNROLLED (k, MATRIX_FIELDS)
-        arrays->matrix[BLOCK_INDEX(slot, k, MATRIX_FIELDS)] += fields[k];
+    row_plane(arrays, launch, plane)[row] = block.on;
+    row_plane(arrays, launch, plane + 1)[row] = block.off;
 }
 
-/* Adds a block to a row's slot for a column. Returns false where it has none. */
-INLINE bool add_to_column(const struct arrays *arrays, int row, int column, struct symmetric block,
-                          scalar by)
-{
-    FOR_NEIGHBOUR_SLOTS (slot, row) {
-        if (arrays->slot_column[slot] == column) {
-            add_to_slot(arrays, slot, block, by);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A block without a slot is lumped onto the diagonal, which keeps the matrix definite. */
-INLINE void add_local_term(const struct arrays *arrays, int row, int entry, struct symmetric *sum,
-                           struct symmetric *diagonal)
-{
-    int term = ENTRY_TERM(entry);
-    struct symmetric block = term_stiffness(arrays, term);
-    scalar own = term_weight(arrays, term, ENTRY_POINT(entry)), all = 0.0f, lumped = 0.0f;
-    FOR_ROLLED (k, 4) {
-        int column = term_row(arrays, term, k);
-        scalar weight = term_weight(arrays, term, k);
-        all += weight;
-        if (column == row ||
-            (column >= 0 && !add_to_column(arrays, row, column, block, own * weight)))
-            lumped += weight;
-    }
-    *sum = symmetric_madd(*sum, block, own * all);
-    *diagonal = symmetric_madd(*diagonal, block, own * lumped);
-}
-
-/* For the coarse levels a remote term is lumped too, as if its other side stood still. It counts
- * only in the sets that do not hold that side. */
-KERNEL(add_terms)
+/* The preconditioner takes every term to be closed. For the coarse levels a term is lumped onto its
+ * rows, as if its other side stood still, and counts only in the sets that do not hold that side.
+ */
+KERNEL(lump_terms)
 {
     FOR_EACH (row, launch->linear.row_count) {
         index4 range = arrays->row_entries[row];
         scalar4 zero = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
-        struct symmetric sum = {zero, zero}, remote = sum;
+        struct symmetric joined = {zero, zero}, held = joined;
         struct symmetric diagonal = {row_plane(arrays, launch, PLANE_DIAGONAL)[row],
                                      row_plane(arrays, launch, PLANE_DIAGONAL + 1)[row]};
-        int level = 0;
-        for (int e = FIRST_ENTRY(range); e < END_REMOTE(range); e++) {
-            int term = ENTRY_TERM(arrays->entry[e]);
+        int highest = 0;
+        for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++) {
+            int term = ENTRY_TERM(arrays->entry[e]), level = arrays->term_level[term];
             struct symmetric block = term_stiffness(arrays, term);
-            scalar weight = arrays->entry_weight[e];
+            arrays->entry_place[e] = arrays->term_place[term];
+            scalar weight = fabs(arrays->entry_weight[e]);
             diagonal = symmetric_madd(diagonal, block, weight * weight);
-            remote = symmetric_madd(remote, block, fabs(weight));
-            level = max(level, arrays->term_level[term]);
+            held = symmetric_madd(held, block, level == ONE_SIDED ? weight : 0.0f);
+            joined = symmetric_madd(joined, block, level == ONE_SIDED ? 0.0f : weight);
+            highest = max(highest, level == ONE_SIDED ? 0 : level);
         }
-        for (int e = END_REMOTE(range); e < END_ENTRY(range); e++)
-            add_local_term(arrays, row, arrays->entry[e], &sum, &diagonal);
-        if (END_REMOTE(range) < END_ENTRY(range))
-            add_to_slot(arrays, first_slot(arrays, row), sum, 1.0f);
-        row_plane(arrays, launch, PLANE_DIAGONAL)[row] = diagonal.on;
-        row_plane(arrays, launch, PLANE_DIAGONAL + 1)[row] = diagonal.off;
-        row_plane(arrays, launch, PLANE_REMOTE)[row] =
-            SCALAR4(remote.on.x, remote.on.y, remote.on.z, (scalar)level);
-        row_plane(arrays, launch, PLANE_REMOTE + 1)[row] = remote.off;
+        joined.on.w = (scalar)highest;
+        store_symmetric(arrays, launch, PLANE_DIAGONAL, row, diagonal);
+        store_symmetric(arrays, launch, PLANE_JOINED, row, joined);
+        store_symmetric(arrays, launch, PLANE_HELD, row, held);
     }
 }
 

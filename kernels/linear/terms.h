@@ -1,15 +1,20 @@
-/* Terms of the matrix whose particles change from step to step, as those of contacts do.
+/* One-sided terms of the system, whose particles change from step to step, as those of contacts do.
  *
- * A term has up to four particles, with weights b. It adds the force b_i f and the blocks b_i b_j
- * K, where K = k_n n nᵀ + k_t (I − n nᵀ). Where its free particles are neighbours it is *local*,
- * and is added to the matrix's own slots. Otherwise it is *remote*, and the matrix product applies
- * it:
+ * A term has up to four particles with weights b, and so the motion u = Σ b_j x_j. It adds b_i
+ * times
  *
- *     multiply_matrix    t = K Σ b_j p_j, in the row that owns the term
- *     update_residual    q_i += b_i t, in each of its rows
+ *     n max(g − k n · u, 0) + f − k_t (I − n nᵀ) u
  *
- * Terms are listed in any order. Each row sorts its own by their keys, so its sums have a fixed
- * order. Components that a remote term joins are *coupled*, and all those share one iteration. */
+ * to each one's force. The energy is convex and piecewise quadratic, and conjugate gradients
+ * minimise it as they do a quadratic. Terms are in no slot of the matrix. In an iteration,
+ *
+ *     multiply_matrix    finds t, the change of force along p, in the group that owns the term
+ *     update_residual    adds b_i t in each of its rows, and the rest if the step opens or closes
+ * it
+ *
+ * Terms are listed in any order. Each row sorts its own by their keys, and each group packs those
+ * that its rows own, so all sums have a fixed order. Components that a term joins are *coupled*,
+ * and all those share one iteration. */
 #ifndef TL_KERNELS_LINEAR_TERMS_H
 #define TL_KERNELS_LINEAR_TERMS_H
 
@@ -19,79 +24,92 @@
 #define ENTRY_TERM(entry) ((entry) >> 2)
 #define ENTRY_POINT(entry) ((entry)&3)
 
-/* A row's entries lie together: those that it owns, the other remote ones, and then the local. */
+/* A row's entries lie together, those that it owns first. */
 #define FIRST_ENTRY(range) ((range).x)
 #define END_OWNED(range) ((range).y)
-#define END_REMOTE(range) ((range).z)
-#define END_ENTRY(range) ((range).w)
+#define END_ENTRY(range) ((range).z)
+
+#define PACKED(place, field) (arrays->packed_term + BLOCK_INDEX(place, field, PACKED_FIELDS))
 
 INLINE GLOBAL scalar4 *term_values(const struct arrays *arrays, int term)
 {
     return arrays->term_value + (size_t)term * TERM_VALUES;
 }
 
-INLINE scalar term_weight(const struct arrays *arrays, int term, int point)
+/* Leaves t in `term_product`, and in its w the step along p at which the term opens or closes.
+ * `last_step` is the one that was taken along the last p. */
+INLINE void multiply_packed(const struct arrays *arrays, const struct launch *launch, int place,
+                            scalar last_step)
 {
-    return ((GLOBAL const scalar *)(term_values(arrays, term) + TERM_WEIGHTS))[point];
-}
-
-/* -1 for a particle that is kinematic, or has no weight. */
-INLINE int term_row(const struct arrays *arrays, int term, int point)
-{
-    return ((GLOBAL const int *)(arrays->term_rows + term))[point];
-}
-
-/* Σ b_j p_j, for the vector p in `direction`. */
-INLINE scalar4 term_motion(const struct arrays *arrays, int term)
-{
-    scalar4 sum = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
-    FOR_UNROLLED (k, 4)
-        sum = madd4(sum, arrays->direction[max(term_row(arrays, term, k), 0)],
-                    term_weight(arrays, term, k));
-    return sum;
-}
-
-/* K times a motion. */
-INLINE scalar4 term_reaction(const struct arrays *arrays, int term, scalar4 motion)
-{
-    scalar4 normal = term_values(arrays, term)[TERM_NORMAL];
-    scalar tangential = term_values(arrays, term)[TERM_FORCE].w;
-    return madd4(scale4(motion, tangential), normal,
-                 (normal.w - tangential) * dot3(normal, motion));
-}
-
-/* Leaves t for the terms that these rows own. Returns each row's part of p · A p. */
-INLINE real multiply_terms(const struct arrays *arrays, int row)
-{
-    scalar curvature[LANES];
-    FOR_ROLLED (lane, LANES) {
-        index4 range = arrays->row_entries[row + lane];
-        scalar sum = 0.0f;
-        for (int e = FIRST_ENTRY(range); e < END_OWNED(range); e++) {
-            int term = ENTRY_TERM(arrays->entry[e]);
-            scalar4 motion = term_motion(arrays, term),
-                    reaction = term_reaction(arrays, term, motion);
-            arrays->term_product[term] = reaction;
-            sum += dot3(motion, reaction);
-        }
-        curvature[lane] = sum;
+    vec3 motion = vec3_splat(0, 0, 0), normal = load_three(PACKED(place, PACKED_NORMAL));
+    FOR_UNROLLED (k, 4) {
+        lane_index rows = BLOCK_LANE_INDEX(arrays->packed_rows, place, k, 4);
+        motion = vec3_madd(motion, gather(arrays->direction, &rows).v,
+                           LOAD(PACKED(place, PACKED_WEIGHTS + k)));
     }
-    return LOAD(curvature);
+    real along = vec3_dot(motion, normal), tangential = LOAD(PACKED(place, PACKED_TANGENTIAL));
+    real push = LOAD(PACKED(place, PACKED_PUSH)) - last_step * LOAD(PACKED(place, PACKED_SLOPE));
+    real slope = LOAD(PACKED(place, PACKED_STIFFNESS)) * along;
+    vec3 product = vec3_madd(vec3_scale(motion, tangential), normal,
+                             (push > 0.0f ? slope : (real)0.0f) - tangential * along);
+    slope = launch->linear.switches_terms ? slope : (real)0.0f;
+    mask nears = push > 0.0f ? slope > 0.0f : slope < 0.0f;
+    STORE(PACKED(place, PACKED_PUSH), push);
+    STORE(PACKED(place, PACKED_SLOPE), slope);
+    STORE(PACKED(place, PACKED_CURVATURE), vec3_dot(motion, product));
+    store_run(arrays->term_product + place,
+              vec4_of(product, nears ? push / (nears ? slope : (real)1.0f) : (real)HUGE_LENGTH));
 }
 
-/* These rows' part of the remote terms' product. */
-INLINE vec3 sum_term_products(const struct arrays *arrays, int row)
+/* Returns the group's terms' part of p · A p. Every item of the work-group must call it. */
+INLINE scalar multiply_terms(const struct arrays *arrays, const struct launch *launch,
+                             scalar last_step)
+{
+    int first = arrays->group_terms[2 * (size_t)arrays->group],
+        count = arrays->group_terms[2 * (size_t)arrays->group + 1];
+    FOR_GROUP_BATCH (i, count)
+        multiply_packed(arrays, launch, first + i, last_step);
+    GROUP_BARRIER();
+    FOR_GROUP_BATCH (lane, BLOCK) {
+        real sum = (real)0.0f;
+        for (int i = lane; i < count; i += BLOCK)
+            sum += LOAD(PACKED(first + i, PACKED_CURVATURE));
+        STORE(arrays->scratch->sums + lane, sum);
+    }
+    return sum_of_scratch(arrays);
+}
+
+/* The force of a term that a step has opened or closed, beyond the linear one. In w is twice its
+ * energy. */
+INLINE scalar4 switched_force(const struct arrays *arrays, int place, scalar past, scalar weight)
+{
+    scalar force = past * fabs(*PACKED(place, PACKED_SLOPE)), own = weight * force;
+    return SCALAR4(own * *PACKED(place, PACKED_NORMAL), own * *PACKED(place, PACKED_NORMAL + 1),
+                   own * *PACKED(place, PACKED_NORMAL + 2),
+                   fabs(own) * force / *PACKED(place, PACKED_STIFFNESS));
+}
+
+/* The change in the terms' forces on these rows, after a step along p. In w is twice the energy
+ * that the step did not foresee. */
+INLINE vec4 step_terms(const struct arrays *arrays, int row, scalar step)
 {
     scalar4 sums[LANES];
     FOR_ROLLED (lane, LANES) {
         index4 range = arrays->row_entries[row + lane];
-        scalar4 sum = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
-        for (int e = FIRST_ENTRY(range); e < END_REMOTE(range); e++)
-            sum = madd4(sum, arrays->term_product[ENTRY_TERM(arrays->entry[e])],
-                        arrays->entry_weight[e]);
-        sums[lane] = sum;
+        scalar4 linear = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f), rest = linear;
+        for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++) {
+            scalar4 product = arrays->term_product[arrays->entry_place[e]];
+            scalar weight = arrays->entry_weight[e];
+            linear = madd4(linear, product, weight);
+            if (step > product.w)
+                rest = madd4(
+                    rest, switched_force(arrays, arrays->entry_place[e], step - product.w, weight),
+                    1.0f);
+        }
+        linear.w = 0.0f;
+        sums[lane] = madd4(rest, linear, -step);
     }
-    return into_lanes(sums).v;
+    return into_lanes(sums);
 }
 
 #endif

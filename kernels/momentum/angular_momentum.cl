@@ -7,7 +7,7 @@
  *     L' = L + (L − L_past) / 3 + (2/3) h τ,   or L + h τ in a step of backward Euler
  *
  * The velocities then get the rigid spin that makes up the difference. All moments are about the
- * centre of mass. Contact acts after the solve, and keeps the impulses that it adds. */
+ * centre of mass. A piece in contact is left as it is, and so are the impulses of CCD. */
 #ifndef TL_KERNELS_MOMENTUM_ANGULAR_MOMENTUM_CL
 #define TL_KERNELS_MOMENTUM_ANGULAR_MOMENTUM_CL
 
@@ -97,12 +97,16 @@ KERNEL(sum_angular_momenta)
     FOR_EACH (s, strips) {
         struct fit_strip strip = arrays->free_strip[s];
         struct spin_sums sums = {0};
-        for (int member = strip.first; member < strip.first + strip.count; member++)
+        bool touches = false;
+        for (int member = strip.first; !touches && member < strip.first + strip.count; member++)
+            touches = arrays->contact_report[arrays->free_particle[member]].x > 0;
+        for (int member = strip.first; member < strip.first + (touches ? 1 : strip.count); member++)
             add_to_balance(arrays, launch, arrays->free_particle[member],
                            arrays->free_piece[strip.piece].origin, &sums);
         FOR_UNROLLED (instant, SPIN_INSTANTS)
             arrays->spin_moments[(size_t)instant * strips + s] = sums.at[instant];
-        arrays->spin_counts[s] = SCALAR4(sums.particles, sums.with_history, sums.stiffness, 0.0f);
+        arrays->spin_counts[s] =
+            SCALAR4(sums.particles, sums.with_history, sums.stiffness, touches ? 1.0f : 0.0f);
     }
 }
 
@@ -117,13 +121,14 @@ KERNEL(find_missing_spin)
             at[instant] = mean_moments(arrays->spin_moments + piece.first_strip +
                                            (size_t)instant * launch->momentum.strip_count,
                                        piece.strip_count);
-        scalar particles = 0.0f, with_history = 0.0f, stiffness = 0.0f;
+        scalar particles = 0.0f, with_history = 0.0f, stiffness = 0.0f, touches = 0.0f;
         for (int s = piece.first_strip; s < piece.first_strip + piece.strip_count; s++) {
             particles += arrays->spin_counts[s].x;
             with_history += arrays->spin_counts[s].y;
             stiffness += arrays->spin_counts[s].z / at[SPIN_END].mass;
+            touches += arrays->spin_counts[s].w;
         }
-        scalar share = with_history == 0.0f || with_history == particles
+        scalar share = touches == 0.0f && (with_history == 0.0f || with_history == particles)
                            ? 1.0f / (1.0f + fmax(stiffness, (scalar)0))
                            : 0.0f;
         struct moments missing = at[SPIN_END];

@@ -9,7 +9,6 @@
 #ifndef TL_KERNELS_PARTICLES_MEASURE_CL
 #define TL_KERNELS_PARTICLES_MEASURE_CL
 
-#include "kernels/collision/accessors.h"
 #include "kernels/elastic/elements.h"
 #include "kernels/elastic/tetrahedron_energy.h"
 
@@ -156,19 +155,13 @@ INLINE void measure_speeds(const struct arrays *arrays, const struct launch *lau
 
 INLINE void detect_contact(const struct arrays *arrays, const struct launch *launch)
 {
-    int kinds = 0;
+    bool touches = false;
     FOR_EACH_BATCH (i, launch->body_particles) {
         vec3 force = load_run(arrays->contact_force + i).v;
-        FOR_EACH_BIT (lane, bits_of(vec3_dot(force, force) > 0.0f)) {
-            index4 report = arrays->contact_report[i + lane];
-            int own = object_id(arrays, PARTICLE_OBJECT(arrays->particle_info[i + lane]));
-            kinds |= report.z != 0 || (report.y != 0 && report.y != own)
-                         ? ANY_CONTACT | OTHERS_CONTACT
-                         : ANY_CONTACT;
-        }
+        touches |= bits_of(vec3_dot(force, force) > 0.0f) != 0;
     }
-    if (kinds)
-        atomic_or(&FRAME_COUNTERS->contact_kinds, kinds);
+    if (touches)
+        atomic_or(&FRAME_COUNTERS->has_contact, 1);
 }
 
 /* Each work-group reduces in local memory first, to avoid contention for the global counters. */

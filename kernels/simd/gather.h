@@ -22,6 +22,27 @@ INLINE vec4 vec4_of(vec3 v, real w)
     return made;
 }
 
+/* a + b * by, in all four parts. */
+INLINE scalar4 madd4(scalar4 a, scalar4 b, scalar by)
+{
+#ifdef __OPENCL_C_VERSION__
+    return a + b * by;
+#else
+    return SCALAR4(a.x + b.x * by, a.y + b.y * by, a.z + b.z * by, a.w + b.w * by);
+#endif
+}
+
+INLINE scalar4 scale4(scalar4 a, scalar by)
+{
+    return madd4(SCALAR4(0.0f, 0.0f, 0.0f, 0.0f), a, by);
+}
+
+/* Of x, y and z. */
+INLINE scalar dot3(scalar4 a, scalar4 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
 #if LANES == 1
 INLINE vec4 into_lanes(const scalar4 *q)
 {

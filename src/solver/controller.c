@@ -30,8 +30,7 @@ enum {
 #define PHASE_STEP_LIMIT 0.34
 /* Beyond this rate, projection is far cheaper. */
 #define MOST_AUTO_IMPLICIT_RATE 3000.0
-/* s: contact acts after the implicit solve, and so bears its loads only in projection's short
- * substeps. "auto" keeps to projection for this long after any contact. */
+/* s: "auto" keeps to projection for this long after the last frame that needed it. */
 #define CONTACT_TIME 0.25
 /* rad: how far an implicit step's solve may turn an element. A frame past the limit is rejected. */
 #define TURN_LIMIT 0.4
@@ -105,6 +104,12 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
         controller->intersection_capacity = with_room(256);
     if (controller->cluster_pair_capacity < 8 * clusters)
         controller->cluster_pair_capacity = with_room(8.0 * clusters);
+}
+
+/* Idle iterations cost an implicit step little, and a repeated frame much. */
+int tl_ccd_iterations(const struct controller *controller, const struct frame_settings *settings)
+{
+    return (settings->is_implicit ? 3 : 1) + controller->extra_ccd_iterations;
 }
 
 double tl_residual_strain(const struct frame_counters *counters)
@@ -191,17 +196,23 @@ static bool adapt_implicit_rate(struct controller *controller, struct frame_sett
     return !rejects;
 }
 
-/* Cloth that only brushes itself stays implicit. A frame that implicit steps could not hold to
- * their tolerance goes to projection, whose error is bounded at any stiffness. So does one with
- * a crushed tetrahedron, which the linearised step does not always turn back. */
+/* Whether a frame had contact that only projection's short substeps can resolve. */
+static bool has_hard_contact(const struct frame_settings *settings,
+                             const struct frame_counters *counters)
+{
+    return counters->edge_intersections || counters->unresolved || counters->pinches ||
+           (settings->has_projected_contact && counters->has_contact);
+}
+
+/* A frame that implicit steps could not hold to their tolerance goes to projection, whose error is
+ * bounded at any stiffness. So does one with a crushed tetrahedron, which the linearised step does
+ * not always turn back. */
 static bool needs_projection(const struct frame_settings *settings,
                              const struct frame_counters *counters)
 {
-    bool is_pressed =
-        counters->edge_intersections || counters->unresolved || counters->ccd_iterations_wanted;
     bool is_past_help = settings->substeps >= settings->most_substeps ||
                         settings->substeps >= MOST_AUTO_IMPLICIT_RATE * settings->seconds;
-    return counters->contact_kinds & OTHERS_CONTACT || is_pressed || counters->diverged_particle ||
+    return has_hard_contact(settings, counters) || counters->diverged_particle ||
            counters->has_crushed_tets || (is_past_help && tl_missed_tolerance(settings, counters));
 }
 
@@ -211,14 +222,13 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
     make_room(controller, counters);
     if (counters->overflowed)
         return false;
-    bool touched = counters->contact_kinds || counters->edge_intersections > 0;
     if (settings->is_implicit && settings->method == METHOD_AUTO &&
         needs_projection(settings, counters)) {
         controller->contact_time = CONTACT_TIME;
         settings->doublings = 0;
         return false;
     }
-    if (counters->ccd_iterations_wanted > 1 + controller->extra_ccd_iterations &&
+    if (counters->ccd_iterations_wanted > tl_ccd_iterations(controller, settings) &&
         controller->extra_ccd_iterations < MOST_EXTRA_CCD_ITERATIONS) {
         controller->extra_ccd_iterations = 2 * controller->extra_ccd_iterations + 1;
         return false;
@@ -236,7 +246,7 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
             return false;
     }
     controller->extra_ccd_iterations /= counters->ccd_iterations_wanted ? 1 : 2;
-    controller->contact_time = touched && !settings->is_implicit
+    controller->contact_time = has_hard_contact(settings, counters) && !settings->is_implicit
                                    ? CONTACT_TIME
                                    : fmax(controller->contact_time - settings->seconds, 0);
     controller->was_implicit = settings->is_implicit;

@@ -31,7 +31,7 @@ struct controller {
     double filters[2];        /* the world's own settings of what collides, when that was so */
     bool was_implicit;        /* the last frame was, so the particles have their history */
     double implicit_rate;     /* implicit steps a second; 0 at first */
-    double contact_time;      /* s for which "auto" keeps to projection, unless contact renews it */
+    double contact_time;      /* s for which "auto" keeps to projection, unless a frame renews it */
     bool has_pinches;         /* some particle is trapped behind a collider */
     int extra_ccd_iterations; /* further CCD iterations in each substep, after a violent impact */
     int pair_capacity, cluster_pair_capacity, intersection_capacity;
@@ -58,6 +58,7 @@ struct frame_settings {
     int least_substeps;                /* that the cloths' frequencies ask for */
     bool needs_short_steps;            /* for an error that the phase step misses */
     bool judges_every_step;            /* for its phase step, and not only the frame's last */
+    bool has_projected_contact; /* capsules, bounce, stickiness or a weak "collide_strength" */
     bool may_repeat; /* further passes over the membranes would be cheaper than further substeps */
     int substeps, passes, rebuild_interval;
     int doublings; /* of the substeps, for this frame alone, because it let something cross */
@@ -70,6 +71,9 @@ struct frame_settings {
 /* Sets the method, the substeps, the passes and the rebuild interval. */
 void tl_controller_plan(struct controller *controller, struct frame_settings *settings,
                         int body_particles, int clusters);
+
+/* Of the broad phase and CCD, in each substep. */
+int tl_ccd_iterations(const struct controller *controller, const struct frame_settings *settings);
 
 /* Returns whether the frame is accepted. If not, the controller has changed so that the next try
  * does better. */

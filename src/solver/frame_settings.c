@@ -1,7 +1,9 @@
 /* What the model fixes or limits of a frame: its method, and its count of substeps. */
 #include "solver/frame.h"
 
+#include "solver/character/character.h"
 #include "solver/character/rig.h"
+#include "solver/collision/collision.h"
 #include "solver/forces/forces.h"
 #include "solver/implicit/implicit.h"
 
@@ -103,6 +105,9 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
         .fixed_substeps = (int)world_number(model, ATTRIBUTE_SUBSTEPS),
         .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
         .needs_short_steps = needs_short_steps(solver, model),
+        .has_projected_contact = forces_of(solver)->uses.restitution ||
+                                 collision_of(solver)->has_weak_contact ||
+                                 tl_model_capsules(model) > 0,
         .edge = solver->layout.edge,
         .particles = solver->extents[DOMAIN_BODY_PARTICLES],
     };

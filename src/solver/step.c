@@ -54,6 +54,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(spring_assembly);
     RUN(element_assembly); /* ends with the ties, which read all other forces */
     RUN(matrix);
+    RUN(contact_assembly);
     for (int round = 0; round < run->launch.forces.gas_rounds; round++) {
         run->launch.forces.gas_round = round;
         RUN(test_pressure);
@@ -61,8 +62,11 @@ static tulle_status solve_implicitly(struct run *run)
         RUN(solve);
         RUN(gas_pressure);
     }
+    run->launch.linear.switches_terms = run->launch.linear.has_terms;
     RUN(preconditioner);
     RUN(solve);
+    run->launch.linear.switches_terms = 0;
+    RUN(contact_forces);
     RUN(truncation_error);
     RUN(spin_balance);
     RUN(newton_update);
@@ -112,12 +116,14 @@ tulle_status tl_enqueue_frame(struct run *run)
 {
     struct launch *launch = &run->launch;
     int substeps = run->settings->substeps, interval = run->settings->rebuild_interval;
+    /* An implicit step needs its pairs before its solve, and so before it can rebuild them. */
+    int lookahead = run->settings->is_implicit && interval < substeps;
     bool validating = run->solver->validator && !launch->dry_run;
     if (validating)
         tl_validate_reset(run->solver->validator);
     run->checked = validating;
     launch->collision.full_rebuild = 1;
-    launch->collision.rebuild_interval = interval;
+    launch->collision.rebuild_interval = interval + lookahead;
     RUN(history_reset);
     RUN(skinning);
     RUN(backstop);
@@ -130,7 +136,7 @@ tulle_status tl_enqueue_frame(struct run *run)
         launch->collision.since_rebuild = done % interval;
         if (launch->collision.since_rebuild == 0) {
             launch->collision.rebuild_interval =
-                substeps - done < interval ? substeps - done : interval;
+                (substeps - done < interval ? substeps - done : interval) + lookahead;
             RUN(untangle);
         }
         launch->island.substep = done + 1;

@@ -1,4 +1,5 @@
-/* The contact cache, which keeps a pair's friction anchor, gap and split weight (warm starting).
+/* The contact cache, which keeps a pair's friction anchor, gap, split weight and force (warm
+ * starting).
  *
  * The broad phase retires pairs and lists them again at other indices. Without their anchors,
  * resting cloth would creep. So a retired pair's state is cached under its four particles, in a
@@ -16,16 +17,21 @@ INLINE index4 contact_key(int kind, index4 indices)
 }
 
 /* Caches a pair, unless it is out of contact and its gap has reached its thickness. */
-INLINE void cache_contact(const struct arrays *arrays, GLOBAL int *count, int kind, int pair)
+INLINE void cache_contact(const struct arrays *arrays, const struct launch *launch,
+                          GLOBAL int *count, int kind, int pair)
 {
     scalar4 anchor = arrays->pair_anchor[pair];
     scalar gap = anchor.w;
-    if (arrays->pair_weight[pair] == 0.0f && gap >= thickness_of_pair(arrays, pair))
+    scalar4 force =
+        launch->island.is_implicit ? arrays->pair_force[pair] : SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
+    scalar weight = launch->island.is_implicit ? 0.0f : arrays->pair_weight[pair];
+    if (weight == 0.0f && dot3(force, force) == 0.0f && gap >= thickness_of_pair(arrays, pair))
         return;
     int entry = atomic_add(count, 1);
     arrays->cached_indices[entry] = contact_key(kind, arrays->pair_indices[pair]);
     arrays->cached_anchor[entry] = anchor;
-    arrays->cached_weight[entry] = arrays->pair_weight[pair];
+    arrays->cached_weight[entry] = weight;
+    arrays->cached_force[entry] = force;
 }
 
 INLINE bool has_new_bound(const struct arrays *arrays, const struct launch *launch, index4 indices)
@@ -49,8 +55,8 @@ INLINE void retire_pairs(const struct arrays *arrays, const struct launch *launc
             if (is_retired(indices) ||
                 (!launch->collision.full_rebuild && !has_new_bound(arrays, launch, indices)))
                 continue;
-            cache_contact(arrays, &SUBSTEP_COUNTERS(launch->island.substep)->cached_contacts, kind,
-                          pair);
+            cache_contact(arrays, launch,
+                          &SUBSTEP_COUNTERS(launch->island.substep)->cached_contacts, kind, pair);
             arrays->pair_indices[pair] = INDEX4(0, 0, 0, 0);
             arrays->pair_material[pair] = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
         }
@@ -76,6 +82,8 @@ INLINE void restore_contact(const struct arrays *arrays, int kind, int pair, sca
     }
     arrays->pair_anchor[pair] = link ? arrays->cached_anchor[link - 1] : initial;
     arrays->pair_weight[pair] = link ? arrays->cached_weight[link - 1] : 0.0f;
+    arrays->pair_force[pair] =
+        link ? arrays->cached_force[link - 1] : SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
 }
 
 /* Runs at the end of a frame. No pair outlives the frame but through the cache. */
@@ -85,7 +93,7 @@ KERNEL(cache_contacts)
         FOR_EACH (i, pairs_listed(arrays, launch, kind)) {
             int pair = kind * launch->collision.pair_capacity + i;
             if (!is_retired(arrays->pair_indices[pair]))
-                cache_contact(arrays, &FRAME_COUNTERS->cached_contacts, kind, pair);
+                cache_contact(arrays, launch, &FRAME_COUNTERS->cached_contacts, kind, pair);
         }
     }
 }

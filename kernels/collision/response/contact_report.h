@@ -13,8 +13,7 @@ INLINE real force_share(const struct launch *launch)
                           (scalar)launch->island.substeps));
 }
 
-/* A frame reports the contacts of its last substep. Implicit steps also keep the ids from the
- * earlier ones, so that the controller learns of any object that was touched. */
+/* A frame reports the contacts of its last substep. Each implicit step counts its own afresh. */
 INLINE bool reports_contacts(const struct launch *launch)
 {
     return launch->island.is_last_substep || launch->island.is_implicit;

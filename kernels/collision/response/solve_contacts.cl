@@ -17,7 +17,7 @@
 
 #include "kernels/collision/response/contact_report.h"
 #include "kernels/collision/response/friction.h"
-#include "kernels/collision/response/suppression.h"
+#include "kernels/collision/response/touching.h"
 #include "kernels/collision/untangle/contour_minimisation.cl"
 
 /* A pair's split weight starts to rise this share of its thickness before it touches, so that a
@@ -28,8 +28,6 @@
 /* The contact bias as a multiple of the compression, and its time constant. */
 #define CONTACT_BIAS 2.0f
 #define CONTACT_BIAS_SECONDS 0.4f
-/* The squared sine of the angle below which two edges count as parallel. */
-#define PARALLEL_SINE2 0.02f
 
 /* Contact bias. One pass acts as a soft spring, so under a lasting load a pair slowly aims past its
  * thickness. That makes it three times as stiff at rest; a faster bias would oscillate. */
@@ -72,27 +70,12 @@ INLINE real next_gap(const struct arrays *arrays, const struct launch *launch,
                    : biased;
 }
 
-/* A factor that fades out a pair of nearly parallel edges, whose closest points jump and would
- * cause jitter. The vertex-triangle pairs of their endpoints hold them instead. */
-INLINE real parallel_fade(const struct pair_lanes *pair)
-{
-    vec3 one = vec3_sub(pair->point[1], pair->point[0]),
-         other = vec3_sub(pair->point[3], pair->point[2]);
-    vec3 across = vec3_cross(one, other);
-    real sine2 = vec3_dot(across, across) / (vec3_dot(one, one) * vec3_dot(other, other) + TINY);
-    return real_clamp(sine2 * (1.0f / PARALLEL_SINE2) - 0.1f, 0, 1);
-}
-
 INLINE void solve_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
                         const struct pair_lanes *pair)
 {
-    struct proximity closest = proximity_of(kind, pair->point);
+    struct proximity closest;
+    mask suppressed = !find_touching(arrays, launch, kind, pair, &closest);
     vec4 anchor = gather(arrays->pair_anchor, &pair->index);
-    mask has_normal = !pair->is_signed & (closest.distance > TOUCHING * pair->thickness);
-    if (bits_of(pair->is_signed))
-        has_normal = has_normal | sign_proximity(arrays, &pair->indices[0], pair->point,
-                                                 pair->thickness, pair->is_signed, &closest);
-    mask suppressed = pairs_suppressed(arrays, launch, kind, pair, closest.normal) | !has_normal;
     vec3 last_displacement = last_relative_displacement(arrays, launch, pair, &closest);
     real split_weight = gather_reals(arrays->pair_weight, &pair->index);
     real gap =
@@ -134,12 +117,7 @@ INLINE void solve_pairs(const struct arrays *arrays, const struct launch *launch
                         vec3_scale(correction, share),
                         real_abs(closest.weight[k]) * next_split_weight, active & (share != 0.0f));
     }
-    if (kind == PAIR_VERTEX_TRIANGLE)
-        propose_dominant_normal(arrays, launch, &pair->indices[0], closest.normal, closest.distance,
-                                active & (pair->inverse_mass[0] > 0.0f) &
-                                    (pair->inverse_mass[3] == 0.0f));
-    if (FRAME_COUNTERS->pinches)
-        note_returns(arrays, kind, pair, &closest, active);
+    note_touching(arrays, launch, kind, pair, &closest, active);
     if (reports_contacts(launch))
         report_contacts(arrays, launch, kind, pair, &closest, active);
 }
@@ -149,7 +127,7 @@ KERNEL(solve_contacts)
     if (FRAME_COUNTERS->overflowed)
         return;
     hold_intersections(arrays, launch);
-    FOR_ROLLED (kind, PAIR_KINDS) {
+    FOR_ROLLED (kind, launch->island.is_implicit ? 0 : PAIR_KINDS) {
         int count = SUBSTEP_COUNTERS(launch->island.substep - 1)->active[kind];
         FOR_EACH_BATCH (i, count) {
             struct pair_lanes pair;

@@ -85,6 +85,24 @@ INLINE struct shape_contact shape_contact_of(GLOBAL const scalar4 *shape, vec3 p
     return contact;
 }
 
+/* For a long step: moves the tangent plane on to where the point would end, or would first come
+ * within half its gap, by conservative advancement. The plane of the start would stop a point that
+ * only passes by. The distance becomes that of the start from the new plane. */
+INLINE void sweep_shape_contact(GLOBAL const scalar4 *shape, vec3 point, vec3 displacement,
+                                real gap, struct shape_contact *contact)
+{
+    vec3 motion = vec3_sub(displacement, contact->surface_displacement);
+    real time = (real)0.0f, now = contact->distance, least = 0.5f * real_min(gap, now);
+    if (shape_is_plane(shape) || !bits_of(now - vec3_length(motion) < 2.0f * gap))
+        return;
+    FOR_ROLLED (i, 3) {
+        real closing = real_max(-vec3_dot(contact->normal, motion), (real)TINY);
+        time += real_min(real_max(now - least, (real)0.0f) / closing, 1.0f - time);
+        now = shape_distance(shape, vec3_madd(point, motion, time), &contact->normal);
+    }
+    contact->distance = now - time * vec3_dot(contact->normal, motion);
+}
+
 /* How far `displacement` would end short of `gap` from the shape's tangent plane. The plane is that
  * of the substep's start, so nothing tunnels at any speed. A point that starts within the gap need
  * only move out by `recovery`. */

@@ -66,6 +66,16 @@ INLINE vec3 kept_out_of_shapes(const struct arrays *arrays, const struct launch 
     return displacement;
 }
 
+/* m/s */
+INLINE real shape_recovery_speed(const struct arrays *arrays, int object, real distance, real gap)
+{
+    scalar4 speeds = object_row(arrays, object, OBJECT_OFFSET_SPEED);
+    return ramp_at(vec3_splat(speeds.x, speeds.y, speeds.z), 1.0f - distance / (gap + TINY));
+}
+
+/* The implicit step has the gap in its solve, and afterwards keeps only this share of it. */
+#define GUARDED_GAP_SHARE 0.2f
+
 /* Returns the displacements after contact with one shape, and raises `key` to that contact's key.
  */
 INLINE vec3 collide_with_shape(const struct arrays *arrays, const struct launch *launch,
@@ -75,11 +85,15 @@ INLINE vec3 collide_with_shape(const struct arrays *arrays, const struct launch 
     int i = (int)run->lane[0], object = shape_object(shape);
     vec4 material = load_run(arrays->contact_material + i);
     struct shape_contact contact = shape_contact_of(shape, position.v);
-    scalar4 speeds = object_row(arrays, object, OBJECT_OFFSET_SPEED);
     real gap = material_radius(material) + shape_half_thickness(shape);
-    real speed =
-        ramp_at(vec3_splat(speeds.x, speeds.y, speeds.z), 1.0f - contact.distance / (gap + TINY));
-    real depth = shape_depth(&contact, displacement, gap, speed * launch->island.dt);
+    real recovery = shape_recovery_speed(arrays, object, contact.distance, gap) * launch->island.dt;
+    if (launch->island.is_implicit) {
+        gap = real_min(GUARDED_GAP_SHARE * gap, contact.distance);
+        recovery = (real)HUGE_LENGTH;
+        sweep_shape_contact(shape, position.v, displacement, real_max(2.0f * gap, (real)0.0f),
+                            &contact);
+    }
+    real depth = shape_depth(&contact, displacement, gap, recovery);
     mask collides = (depth > 0.0f) & (INVERSE_MASS(position) > 0.0f);
     if (!bits_of(collides))
         return displacement;

@@ -118,11 +118,11 @@ static tulle_status warn_of_projection(tulle_scene *scene, tulle_error *error)
     if (!is_auto || totals->implicit_frames == totals->steps || !has_body(scene))
         return TULLE_OK;
     tulle_error notice;
-    tl_describe(
-        &notice,
-        "solver.method \"auto\" used projection in %u of %u frames, as it does during "
-        "contact or with fixed substeps; stiff materials are then softer than their figures",
-        totals->steps - totals->implicit_frames, totals->steps);
+    tl_describe(&notice,
+                "solver.method \"auto\" used projection in %u of %u frames, as it does for fixed "
+                "substeps, tangles, jams, capsules, bounce and stickiness; stiff materials are "
+                "then softer than their figures",
+                totals->steps - totals->implicit_frames, totals->steps);
     return add_notice(scene, &notice, error);
 }
 

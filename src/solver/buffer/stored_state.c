@@ -83,12 +83,17 @@ static const struct column columns[] = {
     {"cache.contact_count", ARRAY_contact_report, 0, 1, OPTIONAL, NULL},
     {"cache.touched_objects", ARRAY_contact_report, 1, 2, OPTIONAL, NULL},
 
+    {"cache.contact_load", ARRAY_contact_load, 0, 1, OPTIONAL, NULL},
+    {"cache.shape_contact.ids", ARRAY_shape_touched, 0, SHAPE_SLOTS, OPTIONAL, NULL},
+    {"cache.shape_contact.forces", ARRAY_shape_force, 0, 4 * SHAPE_SLOTS, OPTIONAL, NULL},
+
     {"cache.membrane.excess", ARRAY_membrane_excess, 0, 3, OPTIONAL, is_finite_vector},
 
     {"cache.contact.pair", ARRAY_cached_indices, 0, 4, OPTIONAL, is_contact_pair},
     {"cache.contact.slip", ARRAY_cached_anchor, 0, 3, OPTIONAL, is_finite_vector},
     {"cache.contact.gap", ARRAY_cached_anchor, 3, 1, OPTIONAL, NULL},
     {"cache.contact.weight", ARRAY_cached_weight, 0, 1, OPTIONAL, NULL},
+    {"cache.contact.force", ARRAY_cached_force, 0, 4, OPTIONAL, is_finite_vector},
 
     {"cache.impact.time_left", ARRAY_impact_damping, 0, 1, OPTIONAL, NULL},
     {"cache.impact.rows", ARRAY_impact_damping, 1, 1, OPTIONAL, NULL},

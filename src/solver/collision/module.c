@@ -1,11 +1,16 @@
 /* The collision module's hooks. */
 #include "solver/collision/collision.h"
 
+#include "solver/implicit/implicit.h"
+
 static void count_items(const struct layout *layout, const struct model_object *object,
                         struct object_range *range)
 {
-    (void)layout, (void)object;
+    (void)object;
     range->count[DOMAIN_CLUSTERS] = range->topology->surface.cluster_count;
+    range->count[DOMAIN_SHAPED_PARTICLES] = allows_implicit(layout) && layout->shape_count > 0
+                                                ? range->count[DOMAIN_BODY_PARTICLES]
+                                                : 0;
 }
 
 /* The last index of an edge-edge pair is stored as -1 minus itself. */
@@ -21,6 +26,7 @@ static bool remap_last_index(const struct remap *remap, int *index)
 static tulle_status remap_cache(struct remap *remap, tulle_error *error)
 {
     (void)error;
+    tl_remap_bodies(remap, DOMAIN_SHAPED_PARTICLES);
     const index4 *old = remap->from[ARRAY_cached_indices].items;
     index4 *indices = remap->to[ARRAY_cached_indices].items;
     for (int i = 0; i < remap->from_extents[DOMAIN_CACHED_CONTACTS]; i++) {
@@ -103,7 +109,8 @@ static tulle_status configure(struct run *run)
         .cluster_pair_capacity = controller->cluster_pair_capacity,
         .pair_capacity = run->launch.dry_run ? 1 : controller->pair_capacity,
         .intersection_capacity = controller->intersection_capacity,
-        .ccd_iterations = 1 + controller->extra_ccd_iterations,
+        .ccd_iterations = tl_ccd_iterations(controller, run->settings),
+        .has_weak_contact = collision->has_weak_contact,
         .class_count = collision->class_count,
         .cloth_against_cloth = (int)world_number(model, ATTRIBUTE_CLOTH_AGAINST_CLOTH),
         .self_passes = (int)world_number(model, ATTRIBUTE_SELF_PASSES),
@@ -125,6 +132,11 @@ static tulle_status begin_frame(struct run *run)
     extents[DOMAIN_PAIRS] = PAIR_KINDS * own->pair_capacity;
     extents[DOMAIN_CORRECTIONS] =
         own->cluster_count ? run->launch.workers * run->launch.body_particles : 0;
+    extents[DOMAIN_TERMS] = run->settings->is_implicit
+                                ? extents[DOMAIN_PAIRS] +
+                                      SHAPE_SLOTS * extents[DOMAIN_SHAPED_PARTICLES] +
+                                      BLOCK * extents[DOMAIN_ROW_GROUPS]
+                                : 0;
     extents[DOMAIN_INTERSECTIONS] = own->intersection_capacity;
     return TULLE_OK;
 }

@@ -11,9 +11,32 @@ tulle_status tl_stage_bounds(struct run *run)
                      run->launch.collision.cluster_count ? run->launch.all_particles : 0);
 }
 
+tulle_status tl_stage_contact_assembly(struct run *run)
+{
+    struct launch *launch = &run->launch;
+    launch->linear.has_terms = has_contact(run);
+    if (!has_contact(run))
+        return TULLE_OK;
+    launch->collision.has_history =
+        launch->island.substep > 1 || run->solver->controller.was_implicit;
+    TRY(tl_launch(run, KERNEL_clear_terms, 1));
+    TRY(tl_launch(run, KERNEL_assemble_contacts, pair_work(run)));
+    TRY(tl_launch(run, KERNEL_assemble_shapes, run->solver->extents[DOMAIN_SHAPED_PARTICLES]));
+    TRY(tl_launch(run, KERNEL_sort_terms, launch->linear.row_count));
+    return tl_launch(run, KERNEL_pack_terms, launch->linear.group_count);
+}
+
+tulle_status tl_stage_contact_forces(struct run *run)
+{
+    int groups = has_contact(run) ? run->launch.linear.group_count : 0;
+    TRY(tl_launch(run, KERNEL_update_multipliers, groups > 0 ? run->launch.body_particles : 0));
+    TRY(tl_launch(run, KERNEL_sum_contact_forces, groups));
+    return tl_launch(run, KERNEL_mark_struck_components, groups);
+}
+
 tulle_status tl_stage_contact(struct run *run)
 {
-    TRY(tl_scale_contact_stiffness(run));
+    TRY(run->settings->is_implicit ? TULLE_OK : tl_scale_contact_stiffness(run));
     TRY(tl_launch(run, KERNEL_solve_contacts, pair_work(run)));
     return tl_launch(run, KERNEL_apply_contacts,
                      has_contact(run) ? run->launch.moving_particles : 0);

@@ -10,6 +10,7 @@ enum { MOST_ITERATIONS = 1000 };
 struct linear {
     int edge_count, levels;
     int expected_iterations;    /* decides how many launches are enqueued, and no result */
+    double dt, lengthening;     /* of the steps in this try, and its factor over the last one's */
     struct solve_status status; /* of the last solve */
     bool converged;
 };

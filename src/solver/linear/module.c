@@ -3,6 +3,9 @@
 
 /* Of the residual, as a share of the first. At 10% a swinging sheet is visibly off. */
 #define TOLERANCE 0.01
+/* The same in contact. There the last 4% take as long as the rest, and are soft modes that the
+ * bound below holds anyway. */
+#define TERM_TOLERANCE 0.05
 /* m/s²: the root mean square error in acceleration that a solve may leave. */
 #define LEAST_ACCELERATION 0.2
 
@@ -30,6 +33,8 @@ static tulle_status configure(struct run *run)
     int *extents = run->solver->extents;
     int groups = extents[DOMAIN_ROW_GROUPS], node_blocks = extents[DOMAIN_TREE_NODES] / BLOCK;
     double dt = run->launch.island.dt;
+    linear->lengthening = linear->dt > 0 ? fmax(dt / linear->dt, 1) : 1;
+    linear->dt = run->launch.dry_run ? 0 : dt;
     run->launch.linear = (struct linear_parameters){
         .edge_count = linear->edge_count,
         .row_count = extents[DOMAIN_ROWS],
@@ -39,6 +44,7 @@ static tulle_status configure(struct run *run)
         /* Every group is a node too, and a sum reads up to a block past its end. */
         .sum_stride = (node_blocks + 1) * BLOCK,
         .tolerance = (float)TOLERANCE,
+        .term_tolerance = (float)TERM_TOLERANCE,
         .least_displacement = (float)(LEAST_ACCELERATION * 4 / 9 * dt * dt)};
     extents[DOMAIN_SOLVED_PARTICLES] = extents[DOMAIN_PARTICLES];
     extents[DOMAIN_EDGE_ROWS] = EDGE_ROWS * linear->edge_count;
@@ -81,7 +87,7 @@ tulle_status tl_stage_preconditioner(struct run *run)
         TRY(tl_array_write(run->solver->backend, ARRAY_solve_status, 0, 1,
                            &(struct solve_status){0}, run->error));
     run->launch.linear.iteration = 0;
-    TRY(tl_launch(run, KERNEL_add_terms, own->has_terms ? own->row_count : 0));
+    TRY(tl_launch(run, KERNEL_lump_terms, own->has_terms ? own->row_count : 0));
     TRY(tl_launch(run, KERNEL_factor_groups, own->group_count));
     TRY(tl_launch(run, KERNEL_factor_nodes, run->solver->extents[DOMAIN_TREE_NODES] / BLOCK));
     return find_direction(run);
@@ -110,6 +116,8 @@ tulle_status tl_stage_solve(struct run *run)
         linear->expected_iterations > 0 ? linear->expected_iterations : FIRST_EXPECTED_ITERATIONS;
     if (run->launch.dry_run)
         return TULLE_OK; /* these kernels are built with the first direction's */
+    if (run->launch.island.substep == 1)
+        count = (int)fmin(count * linear->lengthening, MOST_ITERATIONS);
     TRY(iterate_until(run, count));
     for (int more = count / 2 + 16; !linear->converged && count < MOST_ITERATIONS; more = count) {
         count += more;

@@ -163,7 +163,8 @@ static const struct {
     {SCENE(HUNG), 8, NULL},
     {"{'solver': {'method': 'projection'}, 'objects': [" HUNG "]}", 0, NULL},
     {SCENE(FLOOR), 0, NULL},
-    {SCENE(CLOTH("") "," FLOOR), 4, "used projection in 4 of 8 frames"},
+    {SCENE(CLOTH("") "," FLOOR), 8, NULL},
+    {SCENE(CLOTH(", 'stickiness': 0.5") "," FLOOR), 4, "used projection in 4 of 8 frames"},
     {"{'solver': {'substeps': 7}, 'objects': [" HUNG "]}", 0, "used projection in 8 of 8 frames"},
 };
 

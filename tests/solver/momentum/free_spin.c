@@ -56,7 +56,7 @@ START_TEST(a_steel_solid_on_an_axle_gains_no_spin)
     set_spin(world, solid, (v3){half, half, half}, v3_scale(v3_unit((v3){1, 1, 1}), rate));
     step_frames(world, 60);
     ASSERT_BELOW(turning_rate(world, solid, 2, 6), rate);
-    ASSERT_ABOVE(turning_rate(world, solid, 2, 6), 0.9 * rate);
+    ASSERT_ABOVE(turning_rate(world, solid, 2, 6), 0.93 * rate);
     tulle_world_destroy(world);
 }
 END_TEST
