@@ -25,7 +25,8 @@ INLINE struct piercing direct_piercing(const vec3 *point)
     /* An endpoint that only touches the triangle is no intersection. */
     real from = vec3_dot(start, found.normal), to = from + vec3_dot(edge, found.normal),
          slack = 1e-5f * vec3_length(edge);
-    mask spans_plane = (real_min(from, to) < -slack) & (real_max(from, to) > slack);
+    real lowest = real_min(from, to), highest = real_max(from, to);
+    mask spans_plane = (lowest < -slack) & (highest > slack);
     real t = from / (spans_plane ? from - to : (real)1.0f),
          scale = 1.0f / (vec3_dot(face, face) + TINY);
     vec3 place = vec3_madd(start, edge, t);
