@@ -62,10 +62,11 @@ static struct affine walk_motion(int bone, double time)
     double side = joint.x < 0 ? -1 : 1, phase = 2 * M_PI * time / STRIDE;
     double start = (1 - cos(M_PI * fmin(time / WALK_START, 1))) / 2, stride = side * sin(phase);
     double inward = 0, back = 0; /* degrees */
+    double narrowing = 0;        /* m */
     if (is_bone(bone, "Hips"))
         return turn_about(joint, (v3){0, 1, 0}, -5 * start * stride);
     if (strncmp(name, "Arm", 3) == 0)
-        inward = 41, back = 22 * stride;
+        inward = 38, back = 22 * stride, narrowing = 0.025;
     else if (strncmp(name, "Forearm", 7) == 0)
         inward = -3, back = 6 * stride - 8;
     else if (strncmp(name, "Thigh", 5) == 0)
@@ -74,6 +75,7 @@ static struct affine walk_motion(int bone, double time)
         inward = -6, back = 20 + 20 * side * cos(phase + 0.5);
     struct affine lowered = turn_about(joint, ahead, -side * start * inward);
     struct affine swung = turn_about(joint, across, start * back);
+    swung.shift.x -= side * start * narrowing;
     return tl_affine_product(&swung, &lowered);
 }
 

@@ -14,7 +14,7 @@
 
 /* In m/s, for each side: the fastest advance that the search covers, and the speed of recovery. */
 #define CLOSING_SPEED 8.0f
-#define RECOVERY_SPEED 0.6f
+#define RECOVERY_SPEED 1.5f
 
 /* The cloth that lies near a cluster, and collides with both colliders. */
 struct near_cloth {

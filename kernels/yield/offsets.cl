@@ -21,11 +21,12 @@ KERNEL(pose_skins)
     }
 }
 
-/* The factor on the least depth, and the most that neighbours' depths differ for each metre. */
-#define WIDENING 1.6f
-#define STEEPEST_SLOPE 1.0f
+/* The share that is added to the least depth, up to a loose gap, and the most that neighbours'
+ * depths differ for each metre. More would let the skin show beside the overlap. */
+#define WIDENING 0.6f
+#define STEEPEST_SLOPE 1.5f
 /* A share of the recovery, so that neighbours which coincide do not hold each other in. */
-#define FADE 0.2f
+#define FADE 0.1f
 /* Sides that have yielded stay a pair at a wider angle, as at the rim of a deep overlap. */
 #define YIELDED_SPREAD 0.25f
 
@@ -126,7 +127,7 @@ KERNEL(widen_gaps)
         real yielded = YIELDED(load_run(arrays->yield_point + own)), most = vec3_length(inward.v);
         real depth = yielded * most;
         if (bits_of(DEFORMS(inward) > 0.0f)) {
-            depth *= WIDENING;
+            depth += real_min(WIDENING * depth, (real)launch->yield.widest_gap);
             FOR_UNROLLED (k, 4) {
                 lane_index neighbour = neighbours_of(arrays, launch, i, k);
                 vec3 offset = gather(arrays->yield_offset + launch->body_particles, &neighbour).v;
