@@ -127,15 +127,20 @@ KERNEL(widen_gaps)
         real yielded = YIELDED(load_run(arrays->yield_point + own)), most = vec3_length(inward.v);
         real depth = yielded * most;
         if (bits_of(DEFORMS(inward) > 0.0f)) {
-            depth += real_min(WIDENING * depth, (real)launch->yield.widest_gap);
+            scalar gap = launch->yield.widest_gap;
+            real drawn = (real)0.0f, edge = (real)0.0f;
             FOR_UNROLLED (k, 4) {
                 lane_index neighbour = neighbours_of(arrays, launch, i, k);
                 vec3 offset = gather(arrays->yield_offset + launch->body_particles, &neighbour).v;
-                vec3 apart = vec3_sub(gather(arrays->yield_skin, &neighbour).v, skin);
-                real length = vec3_length(apart);
-                depth = real_max(depth, vec3_length(offset) - STEEPEST_SLOPE * length -
+                real apart = vec3_length(vec3_sub(gather(arrays->yield_skin, &neighbour).v, skin));
+                drawn = real_max(drawn, vec3_length(offset) - STEEPEST_SLOPE * apart -
                                             FADE * recovery(launch));
+                edge += 0.25f * apart;
             }
+            /* Edges of over two gaps have no fine kinks, and a shallow dent in them shows widely.
+             */
+            real spared = real_clamp(0.5f * edge - gap, 0, gap);
+            depth = real_max(depth + real_clamp(WIDENING * (depth - spared), 0, gap), drawn);
         }
         store_run(arrays->yield_target + own, vec4_of(vec3_clamp_length(inward.v, depth), yielded));
     }

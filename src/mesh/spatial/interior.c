@@ -230,7 +230,8 @@ bool tl_find_interior_points(const struct surface *surface, struct interior_poin
                             .inward = TAKE(&pool, v3, count),
                             .sums = TAKE(&pool, v3, count),
                             .points = points};
-    bool has_room = !pool.failed && tl_bvh_build(&pool, &search.mesh, &search.tree);
+    bool has_room =
+        search.pieces && !pool.failed && tl_bvh_build(&pool, &search.mesh, &search.tree);
     if (has_room)
         find_points(&search);
     tl_pool_free(&pool);
