@@ -91,7 +91,7 @@ typedef struct tulle_verdict {
     uint32_t dropped_pieces;    /* that have left the rest of their cloth, and the body */
     uint32_t empty_openings;    /* sleeves, legs, necks and waists that the body is not in */
     char reasons[2048];         /* all that it fails, a line each */
-    uint32_t overlap_crossings; /* where a body passes through itself; not among `crossings` */
+    uint64_t overlap_crossings; /* where a body passes through itself; not among `crossings` */
 } tulle_verdict;
 
 TULLE_API tulle_status tulle_scene_judge(const tulle_scene *scene, tulle_verdict *verdict,

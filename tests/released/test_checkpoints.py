@@ -23,6 +23,8 @@ COMMAND = Path(os.environ["TULLE_PREFIX"]).resolve() / "bin/tulle"
 SAMPLES = sorted(HERE.glob("[0-9]*/checkpoints/*"))
 # Today's rules refuse these scenes, so only a loader that knows of the checkpoint takes them.
 REFUSED_TODAY = {"gltf_nodes", "stl_short_count", "thin_wall"}
+# m: contact's margins and least gap now follow the local edges, where 1.0 took a mean.
+TOLERANCES = {"cache_names": 1e-4, "two_sided": 1e-4}
 
 
 def name_of(sample):
@@ -51,7 +53,8 @@ def test_with_the_old_settings_it_repeats_its_path_through_a_checkpoint_of_today
     give_old_settings(sample.parts[-3], half)
     assert resume(half, f"--resume-from={half}", f"--frames={half + 2}") == half
     assert resume(half, "--resume") == half + 2
-    assert_same_meshes(meshes_in("run", 2 * half), meshes_in("last", 2 * half), 1e-5)
+    tolerance = TOLERANCES.get(sample.name, 1e-5)
+    assert_same_meshes(meshes_in("run", 2 * half), meshes_in("last", 2 * half), tolerance)
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=name_of)

@@ -115,6 +115,6 @@ tulle_status tl_check_crossings(struct evaluation *evaluation, tulle_error *erro
                 return OUT_OF_MEMORY(error);
     }
     evaluation->verdict.crossings = (uint32_t)(open < exact && open < crossings ? open : crossings);
-    evaluation->verdict.overlap_crossings = (uint32_t)(exact - open);
+    evaluation->verdict.overlap_crossings = exact - open;
     return TULLE_OK;
 }

@@ -172,6 +172,28 @@ START_TEST(a_dropped_sheet_does_not_rebound)
 }
 END_TEST
 
+/* `_i` is the count of lanes: the device's own, or a GPU's one. */
+START_TEST(the_stages_of_contact_agree_with_the_reference)
+{
+    tulle_world_def def = tulle_default_world_def();
+    def.lanes = _i;
+    def.group_size = 8 * _i;
+    tulle_world *world = NULL;
+    ASSERT_OK(tulle_world_create(&def, &world, &error));
+    struct sheet lower = make_square(3, 0.1, (v3){0, 0.001, 0});
+    struct sheet upper = make_square(3, 0.06, (v3){0.007, 0.0032, 0.004});
+    add_ideal_cloth(world, &lower);
+    set_velocity(world, add_ideal_cloth(world, &upper), (v3){0.1, -0.05, 0});
+    add_floor(world, 0);
+    set_number(world, tulle_whole_world(), "solver.method", 2);
+    set_substeps(world, 2);
+    ASSERT_OK(tulle_world_set_validation(world, true, &error));
+    ASSERT_OK(tulle_world_step(world, FRAME_SECONDS / 2, &error));
+    assert_stages_agree(world, "matrix contact_assembly solve contact_forces truncation_error");
+    tulle_world_destroy(world);
+}
+END_TEST
+
 Suite *bearing_loads_suite(void)
 {
     Suite *suite = suite_create("bearing_loads");
@@ -179,6 +201,9 @@ Suite *bearing_loads_suite(void)
     ADD_FOR_ROWS(quick, the_forces_on_each_sheet_of_a_stack_add_up_to_its_weight, GROUND_MESH + 1);
     ADD_FOR_ROWS(quick, a_band_on_a_post_holds_what_coulomb_says, 2);
     ADD_FOR_ROWS(quick, a_dropped_sheet_does_not_rebound, GROUND_MESH + 1);
+    tcase_add_loop_test(quick, the_stages_of_contact_agree_with_the_reference, 0, 1);
+    tcase_add_loop_test(add_case(suite, "own_build", "oclgrind slow"),
+                        the_stages_of_contact_agree_with_the_reference, 1, 2);
     TCase *slow = add_case(suite, "slow", "slow");
     ADD_ON_BACKENDS(slow, a_stack_without_friction_stays_where_it_lies);
     ADD_ON_BACKENDS(slow, jaws_that_halve_a_towels_thickness_lift_it);
