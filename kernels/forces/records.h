@@ -13,6 +13,8 @@ enum { BVH_LEVELS = 4, BVH_SHIFT = 3 };
 #define UNBOUNDED_RANGE 1e15f
 /* Two surfaces whose stickinesses reach this sum form an adhesive bond. */
 #define BONDING_STICKINESS 2.0f
+/* m/s: a slower impact does not bounce, so that cloth comes to rest. */
+#define MIN_BOUNCE_SPEED 0.05f
 
 enum surface_field { FIELD_NONE, FIELD_ALONG_NORMAL, FIELD_SINGLE_SIDED, FIELD_DOUBLE_SIDED };
 enum point_field { POINTS_NONE, POINTS_WORLD, POINTS_THICKNESS };

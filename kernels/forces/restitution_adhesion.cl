@@ -3,7 +3,7 @@
  * Restitution is Newton's impact law, v_n' = −e v_n, with Coulomb friction. With s the sum of the
  * two sides' stickinesses, e = max(bounce₁, bounce₂) (1 − s / 2). Below s = 2, adhesion resists
  * sliding and separation up to an acceleration of g s / (2 − s), a law that is this project's own.
- * From s = 2 it is a bond (adhesion.h).
+ * From s = 2 it is a bond (adhesion.h). The implicit step has its restitution in kernels/rebound.
  *
  * The corrections are one Jacobi iteration with mass splitting (Tonge, Benevolenski and Voroshilov
  * 2012, "Mass Splitting for Jitter-Free Parallel Rigid Body Simulation"), so they conserve
@@ -14,8 +14,6 @@
 
 #include "kernels/forces/adhesion.h"
 
-/* m/s: a slower impact does not bounce, so that cloth comes to rest. */
-#define MIN_BOUNCE_SPEED 0.05f
 /* m/s²: the acceleration that stickinesses summing to 1 can resist. */
 #define STICKY_ACCELERATION 9.81f
 
@@ -84,6 +82,8 @@ INLINE void add_restitution(const struct launch *launch, const struct closest_co
     real sum = material.stickiness + closest->other.stickiness;
     real bounce = real_max(material.bounce, closest->other.bounce) *
                   real_max(1.0f - sum / BONDING_STICKINESS, (real)0.0f);
+    if (launch->island.is_implicit)
+        bounce = (real)0.0f;
     vec3 change = vec3_add(restitution_displacement(launch, closest, bounce),
                            stickiness_displacement(launch, closest, sum));
     mask added = closest->found & (corrections->live == 0) & (vec3_dot(change, change) > 0.0f);

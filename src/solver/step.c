@@ -106,6 +106,7 @@ static tulle_status substep(struct run *run)
     if (run->settings->is_implicit) {
         RUN(history);
         RUN(spin_correction);
+        RUN(rebound);
     }
     RUN(default_damping);
     RUN(velocity_limits);

@@ -3,7 +3,8 @@
  * The part of a force that only stopped an approach is an *impact*. It is left out of the next
  * multiplier, or the sides would rebound. BDF2 would turn it into a rebound too, so what takes a
  * hard one loses its history: the particle, or its whole component where that is stiff enough to
- * stop as one. Where nothing holds the bodies, all of them lose it, which keeps their momentum. */
+ * stop as one. Where nothing holds the bodies, all of them lose it, which keeps their momentum.
+ * So does all of a solid, since a mix of histories would speed one up as it rolls. */
 #ifndef TL_KERNELS_COLLISION_RESPONSE_CONTACT_FORCES_CL
 #define TL_KERNELS_COLLISION_RESPONSE_CONTACT_FORCES_CL
 
@@ -29,6 +30,7 @@ INLINE scalar4 term_motion(const struct arrays *arrays, int term)
 enum { OUTCOME_FORCE, OUTCOME_NORMAL, OUTCOMES };
 #define WHOLE_PUSH(normal) ((normal).x)
 #define LASTING_PUSH(normal) ((normal).y) /* without the impact */
+#define SIGNED_PUSH(normal) ((normal).z)  /* negative where it is open */
 
 KERNEL(update_multipliers)
 {
@@ -48,7 +50,7 @@ KERNEL(update_multipliers)
         *(source < 0 ? arrays->shape_force + (-1 - source) : arrays->pair_force + source) = history;
         GLOBAL scalar4 *outcome = arrays->term_outcome + (size_t)term * OUTCOMES;
         outcome[OUTCOME_FORCE] = madd4(friction, normal, push);
-        outcome[OUTCOME_NORMAL] = SCALAR4(push, lasting, 0.0f, 0.0f);
+        outcome[OUTCOME_NORMAL] = SCALAR4(push, lasting, own.x - normal.w * along, 0.0f);
     }
 }
 
@@ -130,9 +132,12 @@ KERNEL(mark_struck_components)
     scalar inertia = sum_of_system(arrays, launch, group, SUM_INERTIA);
     bool is_free = sum_of_system(arrays, launch, group, SUM_TRANSLATION) < 2 * inertia;
     bool is_whole = impact > HARD_IMPACT * mass || (is_free && struck > 0.0f);
-    FOR_GROUP (i, is_whole ? group->members * BLOCK : 0) {
+    bool is_struck = sum_of_component(arrays, launch, group, SUM_SPARE + SUM_STRUCK_ROWS) > 0.0f;
+    FOR_GROUP (i, is_whole || is_struck ? group->members * BLOCK : 0) {
         int particle = arrays->row_particle[group->first_block * BLOCK + i];
-        if (particle >= 0)
+        if (particle >= 0 &&
+            (is_whole ||
+             object_flags(arrays, object_of_particle(arrays, (unsigned)particle)) & OBJECT_SOLID))
             IS_STRUCK(arrays->start_velocity[particle]) = 1.0f;
     }
 }

@@ -104,6 +104,7 @@ INLINE struct contact_scale scale_of_contact(const struct arrays *arrays,
 struct contact_terms {
     mask active;
     vec4 values[TERM_VALUES];
+    vec3 guess; /* see `term_guess` */
 };
 
 /* N: in a run's first step, a vertex that lies on a collider is taken to rest there. */
@@ -162,6 +163,7 @@ INLINE struct contact_terms linearise_contact(const struct launch *launch,
         real_min(stiffness, diagonal * contact->strength / (1.0f - contact->strength + TINY));
 
     struct contact_terms terms;
+    terms.guess = contact->motion;
     terms.active = depth > -NEAR_SHARE * thickness;
     vec4 friction = linearise_friction(history.v, contact->normal, contact->motion, scale->change,
                                        contact->friction, stiffness);
@@ -185,6 +187,8 @@ INLINE void list_contacts(const struct arrays *arrays, const struct contact_scal
     scalar4 values[TERM_VALUES][LANES];
     FOR_UNROLLED (k, TERM_VALUES)
         out_of_lanes(terms->values[k], values[k]);
+    scalar4 guesses[LANES];
+    out_of_lanes(vec4_of(terms->guess, (real)0.0f), guesses);
     int term = take_terms(arrays, COUNT_BITS(bits));
     FOR_EACH_BIT (lane, bits) {
         int rows[4];
@@ -192,6 +196,7 @@ INLINE void list_contacts(const struct arrays *arrays, const struct contact_scal
             rows[k] = (int)scale->row[k].lane[lane];
         FOR_UNROLLED (k, TERM_VALUES)
             term_values(arrays, term)[k] = values[k][lane];
+        arrays->term_guess[term] = guesses[lane];
         arrays->term_source[term] = (int)sources->lane[lane];
         link_term(arrays, term++, keys[lane], rows, first_side);
     }

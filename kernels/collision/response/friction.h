@@ -12,10 +12,11 @@
  * and kinetic friction. contact_cache.cl keeps the anchors across rebuilds and frames, so cloth
  * does not creep.
  *
- * Three other files apply Coulomb friction, all without an anchor:
+ * Other files apply Coulomb friction, all without an anchor:
  * - against analytic shapes under projection, in kernels/collision/shapes/collide_shapes.h;
  * - against a character's capsules, in kernels/character/capsules.cl;
- * - during a bounce, in kernels/forces/restitution_adhesion.cl. */
+ * - during a bounce, in kernels/forces/restitution_adhesion.cl and
+ *   kernels/rebound/contact_rebound.cl. */
 #ifndef TL_KERNELS_COLLISION_RESPONSE_FRICTION_H
 #define TL_KERNELS_COLLISION_RESPONSE_FRICTION_H
 

@@ -43,6 +43,16 @@ static bool is_yield_offset(const void *record, int particles)
     return is_finite_vector(record, particles) && numbers[3] >= 0 && numbers[3] <= 1;
 }
 
+static bool is_finite_impact(const void *record, int particles)
+{
+    (void)particles;
+    const double *numbers = record;
+    for (int k = 0; k < IMPACT_WORDS; k++)
+        if (!isfinite(numbers[k]))
+            return false;
+    return true;
+}
+
 _Static_assert(ADHESION_NONE == 0 && ADHESION_TRIANGLE == 1 && ADHESION_SHAPE == 2,
                "checkpoints store these numbers");
 
@@ -86,6 +96,8 @@ static const struct column columns[] = {
     {"cache.contact_load", ARRAY_contact_load, 0, 1, OPTIONAL, NULL},
     {"cache.shape_contact.ids", ARRAY_shape_touched, 0, SHAPE_SLOTS, OPTIONAL, NULL},
     {"cache.shape_contact.forces", ARRAY_shape_force, 0, 4 * SHAPE_SLOTS, OPTIONAL, NULL},
+
+    {"cache.rebound", ARRAY_impact, 0, IMPACT_WORDS, OPTIONAL, is_finite_impact},
 
     {"cache.membrane.excess", ARRAY_membrane_excess, 0, 3, OPTIONAL, is_finite_vector},
 

@@ -2,6 +2,7 @@
 #include "solver/collision/collision.h"
 
 #include "solver/forces/forces.h"
+#include "solver/rebound/rebound.h"
 
 enum { SEARCH_GROUPS = 2048 };
 
@@ -22,6 +23,7 @@ tulle_status tl_stage_contact_assembly(struct run *run)
     TRY(tl_launch(run, KERNEL_clear_terms, 1));
     TRY(tl_launch(run, KERNEL_assemble_contacts, pair_work(run)));
     TRY(tl_launch(run, KERNEL_assemble_shapes, run->solver->extents[DOMAIN_SHAPED_PARTICLES]));
+    TRY(tl_describe_rebounds(run));
     TRY(tl_launch(run, KERNEL_sort_terms, launch->linear.row_count));
     return tl_launch(run, KERNEL_pack_terms, launch->linear.group_count);
 }

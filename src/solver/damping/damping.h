@@ -16,8 +16,11 @@ int tl_damping_role(const struct model_object *object);
 /* It rises whenever the pieces may have changed, from 1. */
 uint64_t tl_piece_revision(const struct solver *solver);
 
-/* Those that default damping acts on, or for the momentum module, all that nothing holds. */
-enum piece_kind { PIECES_DAMPED, PIECES_FREE };
+enum piece_kind {
+    PIECES_DAMPED, /* those that default damping acts on */
+    PIECES_FREE,   /* all that nothing holds */
+    PIECES_SOLID   /* those of soft bodies that nothing holds or joins */
+};
 
 /* pieces.c: finds the pieces, and uploads them. The attachments must have been packed. */
 tulle_status tl_pack_pieces(struct solver *solver, const struct model *model, enum piece_kind kind,

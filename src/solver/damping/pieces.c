@@ -22,7 +22,8 @@ static const struct piece_arrays {
     enum array_id piece_of, pieces, strips, particles;
 } arrays_of[] = {
     [PIECES_DAMPED] = {ARRAY_piece_of, ARRAY_damped_piece, ARRAY_fit_strip, ARRAY_fit_particle},
-    [PIECES_FREE] = {ARRAY_free_piece_of, ARRAY_free_piece, ARRAY_free_strip, ARRAY_free_particle}};
+    [PIECES_FREE] = {ARRAY_free_piece_of, ARRAY_free_piece, ARRAY_free_strip, ARRAY_free_particle},
+    [PIECES_SOLID] = {ARRAY_solid_of, ARRAY_solid_piece, ARRAY_solid_strip, ARRAY_solid_particle}};
 
 struct builder {
     struct solver *solver;
@@ -43,7 +44,8 @@ static void add_body(struct builder *builder, const struct model_object *object,
 {
     const struct topology *topology = range->topology;
     int first = range->first[DOMAIN_PARTICLES], role = tl_damping_role(object);
-    bool is_wanted = builder->kind == PIECES_FREE || role & DAMPED_BY_PIECE;
+    bool is_wanted =
+        builder->kind == PIECES_FREE || (builder->kind == PIECES_DAMPED && role & DAMPED_BY_PIECE);
     int unpinned = (is_wanted ? IS_WANTED : 0) | (role & HELD_BY_SKIN ? IS_HELD : 0);
     for (int v = 0; v < topology->surface.vertex_count; v++)
         builder->flags[first + v] =
@@ -52,9 +54,13 @@ static void add_body(struct builder *builder, const struct model_object *object,
         for (int k = 1; k < 3; k++)
             join_sets(builder->sets, first + topology->surface.triangles[t][0],
                       first + topology->surface.triangles[t][k]);
-    for (int t = 0; object->is_softbody && t < object->tet_count; t++)
-        for (int k = 1; k < 4; k++)
+    for (int t = 0; object->is_softbody && t < object->tet_count; t++) {
+        for (int k = 0; k < 4; k++) {
             join_sets(builder->sets, first + topology->tets[t][0], first + topology->tets[t][k]);
+            if (builder->kind == PIECES_SOLID)
+                builder->flags[first + topology->tets[t][k]] |= IS_WANTED;
+        }
+    }
 }
 
 /* Either particle may be a collider's. */
@@ -65,6 +71,8 @@ static void link_particles(struct builder *builder, int one, int other)
         return;
     if (high < builder->count) {
         join_sets(builder->sets, low, high);
+        if (builder->kind == PIECES_SOLID)
+            builder->flags[low] |= IS_HELD;
         return;
     }
     builder->flags[low] |= IS_HELD;
@@ -210,7 +218,7 @@ static tulle_status build_pieces(struct builder *builder, const struct model *mo
                                  tulle_error *error)
 {
     TRY(join_particles(builder, model, error));
-    if (builder->kind == PIECES_FREE)
+    if (builder->kind != PIECES_DAMPED)
         leave_out_held_sets(builder);
     TRY(number_pieces(builder, error));
     TRY(send_fits(builder, error));

@@ -8,7 +8,8 @@
 struct force_uses {
     bool local_gravity, one_rings, fields;
     bool gusts, local_wind, wind_obstacles; /* an obstacle has a wind shadow or a wake */
-    bool restitution;
+    bool restitution;                       /* some "bounce" or "stickiness" */
+    bool stickiness;
 };
 
 struct forces {

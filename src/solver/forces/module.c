@@ -146,7 +146,8 @@ tulle_status tl_stage_gas_pressure(struct run *run)
 
 tulle_status tl_stage_restitution(struct run *run)
 {
-    if (!forces_of(run->solver)->uses.restitution)
+    const struct force_uses *uses = &forces_of(run->solver)->uses;
+    if (!(run->settings->is_implicit ? uses->stickiness : uses->restitution))
         return TULLE_OK;
     TRY(tl_launch(run, KERNEL_list_touching_pairs, pair_work(run)));
     TRY(tl_launch(run, KERNEL_find_restitution, run->launch.body_particles));

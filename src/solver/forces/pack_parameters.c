@@ -45,8 +45,8 @@ void tl_note_force_uses(const struct model_object *object, struct force_uses *us
     uses->one_rings |= has_one_rings(object) || has_rope_drag(object);
     uses->fields |= has_surface_field(object) || has_point_field(object);
     uses->wind_obstacles |= disturbs_wind(object);
-    uses->restitution |=
-        may_differ(object, ATTRIBUTE_BOUNCE, 0) || may_differ(object, ATTRIBUTE_STICKINESS, 0);
+    uses->stickiness |= may_differ(object, ATTRIBUTE_STICKINESS, 0);
+    uses->restitution |= may_differ(object, ATTRIBUTE_BOUNCE, 0) || uses->stickiness;
 }
 
 /* m: the longest that a unit of the point field's distance is at any vertex. */
