@@ -128,7 +128,7 @@ START_TEST(a_tilted_cloth_gains_no_energy)
     struct sheet sheet =
         make_grid((struct grid){6, 6, {0, 0.03, 0}, {0.2, 0.08, 0}, {0, 0, 0.2}, 3});
     tulle_object cloth = add_ideal_cloth(world, &sheet);
-    set_number(world, cloth, "bounce", ROW);
+    set_number(world, cloth, "bounce", ROW ? 1 : 0);
     double first = GRAVITY * bulk_of(world, cloth, &sheet).centre.y;
     for (int frame = 0; frame < 30; frame++) {
         step_implicitly(world, 1);
