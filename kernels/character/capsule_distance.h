@@ -32,6 +32,18 @@ INLINE struct cone cone_of(const vec4 *before, const vec4 *after)
     return cone;
 }
 
+/* The cone after a share `time` of the substep, with the whole substep's displacements. */
+INLINE struct cone cone_after(const struct cone *cone, real time)
+{
+    vec4 ends[2];
+    FOR_UNROLLED (k, 2)
+        ends[k] = vec4_of(vec3_madd(cone->end[k].v, cone->displacement[k], time), cone->end[k].w);
+    struct cone later = cone_of(ends, ends);
+    FOR_UNROLLED (k, 2)
+        later.displacement[k] = cone->displacement[k];
+    return later;
+}
+
 INLINE vec3 between(vec3 from, vec3 to, real share)
 {
     return vec3_madd(from, vec3_sub(to, from), share);

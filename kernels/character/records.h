@@ -2,6 +2,7 @@
 #ifndef TL_KERNELS_CHARACTER_RECORDS_H
 #define TL_KERNELS_CHARACTER_RECORDS_H
 
+#include "kernels/launch/blocks.h"
 #include "kernels/simd/lanes.h"
 
 enum rig_flag {
@@ -67,12 +68,28 @@ INLINE struct capsule_body capsule_body_of(index4 row)
  * the cluster is tested against all capsules. */
 #define NEAR_CAPSULE_FIELDS 16
 
+/* Culling keeps the capsules within this many gaps, which covers the implicit step's near terms. */
+#define CULLED_GAPS 1.25f
+
+/* The contacts that a vertex, an edge or a face may have in the implicit step. A cluster has up to
+ * a block of vertices, one of faces and two of edges. */
+enum {
+    CAPSULE_SLOTS = 2,
+    CLUSTER_PRIMITIVES = 4 * BLOCK,
+    CLUSTER_CAPSULE_SLOTS = CAPSULE_SLOTS * CLUSTER_PRIMITIVES
+};
+
+/* The x of such a contact's `term_key`. Its `term_source` is its slot of `capsule_force`. */
+enum { CAPSULE_KEY = -2 };
+
 /* A particle's row of `capsule_correction`: the largest positive and the largest negative
- * correction on each axis, as magnitudes, and a flag that it has any. */
+ * correction on each axis, as magnitudes; the sum of capsule_resting.cl; and a flag that it has any
+ * of these. */
 enum capsule_correction_field {
     CAPSULE_POSITIVE = 0,
     CAPSULE_NEGATIVE = 3,
-    CAPSULE_CORRECTED = 6,
+    CAPSULE_RESTING_WEIGHT = 6,
+    CAPSULE_CORRECTED = 7,
     CAPSULE_CORRECTION_FIELDS
 };
 

@@ -58,7 +58,7 @@ struct frame_settings {
     int least_substeps;                /* that the cloths' frequencies ask for */
     bool needs_short_steps;            /* for an error that the phase step misses */
     bool judges_every_step;            /* for its phase step, and not only the frame's last */
-    bool has_projected_contact;        /* capsules, stickiness or a weak "collide_strength" */
+    bool has_projected_contact;        /* stickiness or a weak "collide_strength" */
     bool may_repeat; /* further passes over the membranes would be cheaper than further substeps */
     int substeps, passes, rebuild_interval;
     int doublings; /* of the substeps, for this frame alone, because it let something cross */

@@ -15,6 +15,7 @@
 #ifndef TL_KERNELS_COLLISION_CCD_IMPACT_ZONES_H
 #define TL_KERNELS_COLLISION_CCD_IMPACT_ZONES_H
 
+#include "kernels/character/keep_out_of_capsules.h"
 #include "kernels/collision/ccd/candidates.h"
 
 /* Sums over a zone use a fixed-point unit this many times the usual, so that they do not overflow.
@@ -176,18 +177,19 @@ INLINE void move_zones(const struct arrays *arrays, const struct launch *launch,
     GROUP_BARRIER();
 }
 
-/* An analytic shape that one member would enter pushes the whole zone. */
+/* An analytic shape or a capsule that one member would enter pushes the whole zone. */
 INLINE void push_zones_out_of_shapes(const struct arrays *arrays, const struct launch *launch,
                                      int members)
 {
-    FOR_GROUP_BATCH (i, launch->collision.shape_count ? members : 0) {
+    bool has_any = launch->collision.shape_count > 0 || capsule_count(arrays, CAPSULE_BODIES) > 0;
+    FOR_GROUP_BATCH (i, has_any ? members : 0) {
         lane_index which = load_list(arrays->zone_member, i, members),
                    roots = zone_roots(arrays, &which);
         vec3 displacement = gather(arrays->displacement, &which).v;
-        vec3 correction =
-            vec3_sub(kept_out_of_shapes(arrays, launch, &which, gather(arrays->position, &which).v,
-                                        displacement, false),
-                     displacement);
+        vec3 correction = vec3_sub(
+            kept_out_of_shapes(arrays, launch, &which, gather(arrays->position, &which).v,
+                               kept_out_of_capsules(arrays, launch, &which, displacement), false),
+            displacement);
         add_corrections(launch, arrays->correction, &roots,
                         vec3_scale(correction, (real)(1.5f / ZONE_CORRECTION_COARSENESS)),
                         (real)1.0f,

@@ -80,6 +80,7 @@ INLINE void apply_corrections(const struct arrays *arrays, const struct launch *
         vec3 moved =
             vec3_madd(gather(arrays->displacement, &which).v,
                       take_corrections(arrays, launch, &which, 1).v, (real)IMPACT_COARSENESS);
+        moved = kept_out_of_capsules(arrays, launch, &which, moved);
         moved = kept_out_of_shapes(arrays, launch, &which, gather(arrays->position, &which).v,
                                    moved, false);
         set_displacements(arrays, launch, &which, moved);

@@ -6,6 +6,7 @@
 #ifndef TL_KERNELS_COLLISION_RESPONSE_APPLY_CONTACTS_CL
 #define TL_KERNELS_COLLISION_RESPONSE_APPLY_CONTACTS_CL
 
+#include "kernels/character/keep_out_of_capsules.h"
 #include "kernels/collision/broad_phase/swept_bounds.cl"
 #include "kernels/collision/response/solve_contacts.cl"
 #include "kernels/collision/shapes/collide_shapes.h"
@@ -40,12 +41,18 @@ INLINE vec4 body_response(const struct arrays *arrays, const struct launch *laun
     lane_index run;
     FOR_EACH_LANE (lane)
         run.lane[lane] = (unsigned)(i + lane);
+    vec3 given = displacement.v;
     if (FRAME_COUNTERS->intersections)
         displacement.v = add_untangle_move(arrays, i, position, displacement.v);
     vec3 before_contact = displacement.v;
     lane_int key = LOAD(arrays->dominant_key + i);
     if (launch->collision.cluster_count)
         displacement = corrected_displacement(arrays, launch, &run, displacement);
+    vec3 push = vec3_sub(displacement.v, given);
+    mask is_pushed = vec3_dot(push, push) > 0.0f;
+    if (bits_of(is_pushed))
+        displacement.v = vec3_select(
+            is_pushed, kept_out_of_capsules(arrays, launch, &run, displacement.v), displacement.v);
     for (int s = 0; s < launch->collision.shape_count; s++)
         displacement.v = collide_with_shape(arrays, launch, shape_now(arrays, launch, s), &run,
                                             position, displacement.v, &key);

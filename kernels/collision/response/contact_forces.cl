@@ -8,6 +8,7 @@
 #ifndef TL_KERNELS_COLLISION_RESPONSE_CONTACT_FORCES_CL
 #define TL_KERNELS_COLLISION_RESPONSE_CONTACT_FORCES_CL
 
+#include "kernels/character/records.h"
 #include "kernels/collision/response/contact_report.h"
 #include "kernels/collision/response/contact_term.h"
 #include "kernels/implicit/ground.h"
@@ -24,6 +25,15 @@ INLINE scalar4 term_motion(const struct arrays *arrays, int term)
     scalar4 b = term_values(arrays, term)[TERM_WEIGHTS];
     scalar4 sum = madd4(scale4(arrays->direction[rows.x], b.x), arrays->direction[rows.y], b.y);
     return madd4(madd4(sum, arrays->direction[rows.z], b.z), arrays->direction[rows.w], b.w);
+}
+
+/* A term's source is its pair, its slot of `capsule_force`, or -1 minus that of `shape_force`. */
+INLINE GLOBAL scalar4 *history_of_term(const struct arrays *arrays, int term)
+{
+    int source = arrays->term_source[term];
+    if (arrays->term_key[term].x == CAPSULE_KEY)
+        return arrays->capsule_force + source;
+    return source < 0 ? arrays->shape_force + (-1 - source) : arrays->pair_force + source;
 }
 
 /* The parts of `term_outcome`, in N. */
@@ -46,8 +56,7 @@ KERNEL(update_multipliers)
         scalar4 history = madd4(kept_friction(friction, TERM_FRICTION(own) * push), normal, push);
         MULTIPLIER(history) =
             TERM_MULTIPLIER(own) + MULTIPLIER_SHARE * (lasting - TERM_MULTIPLIER(own));
-        int source = arrays->term_source[term];
-        *(source < 0 ? arrays->shape_force + (-1 - source) : arrays->pair_force + source) = history;
+        *history_of_term(arrays, term) = history;
         GLOBAL scalar4 *outcome = arrays->term_outcome + (size_t)term * OUTCOMES;
         outcome[OUTCOME_FORCE] = madd4(friction, normal, push);
         outcome[OUTCOME_NORMAL] = SCALAR4(push, lasting, own.x - normal.w * along, 0.0f);

@@ -48,6 +48,20 @@ void tl_remap_item(const struct remap *remap, enum array_domain domain, int from
     }
 }
 
+void tl_remap_objects(const struct remap *remap, enum array_domain domain)
+{
+    for (int i = 0; i < remap->layout->count; i++) {
+        const struct object_range *now = &remap->layout->ranges[i];
+        const struct object_range *before =
+            remap->from_layout ? tl_layout_find(remap->from_layout, now->topology->id) : now;
+        bool is_same = remap->from_layout
+                           ? before && before->topology == now->topology
+                           : remap->from_extents[domain] == remap->layout->extents[domain];
+        for (int k = 0; is_same && before->count[domain] > 0 && k < now->count[domain]; k++)
+            tl_remap_item(remap, domain, before->first[domain] + k, now->first[domain] + k);
+    }
+}
+
 static void copy_particle(struct move *move, int from, int to)
 {
     tl_remap_item(&move->remap, DOMAIN_PARTICLES, from, to);

@@ -19,6 +19,9 @@ struct remap {
 
 /* Copies one item of each STATE array of a domain. */
 void tl_remap_item(const struct remap *remap, enum array_domain domain, int from, int to);
+/* Carries over a domain whose items follow each object's topology. An object whose topology has
+ * changed starts afresh, and so does a checkpoint with another count of items. */
+void tl_remap_objects(const struct remap *remap, enum array_domain domain);
 
 /* Renumbers a particle's index, and returns whether that particle remains. */
 static inline bool remap_particle(const struct remap *remap, int *particle)

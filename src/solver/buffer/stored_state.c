@@ -96,6 +96,10 @@ static const struct column columns[] = {
     {"cache.contact_load", ARRAY_contact_load, 0, 1, OPTIONAL, NULL},
     {"cache.shape_contact.ids", ARRAY_shape_touched, 0, SHAPE_SLOTS, OPTIONAL, NULL},
     {"cache.shape_contact.forces", ARRAY_shape_force, 0, 4 * SHAPE_SLOTS, OPTIONAL, NULL},
+    {"cache.capsule_contact.names", ARRAY_capsule_touched, 0, CLUSTER_CAPSULE_SLOTS, OPTIONAL,
+     NULL},
+    {"cache.capsule_contact.forces", ARRAY_capsule_force, 0, 4 * CLUSTER_CAPSULE_SLOTS, OPTIONAL,
+     NULL},
 
     {"cache.rebound", ARRAY_impact, 0, IMPACT_WORDS, OPTIONAL, is_finite_impact},
 
@@ -280,7 +284,7 @@ static tulle_status count_records(struct loading *loading)
         size_t count = section.size / record_size(column);
         /* The other domains are the first so many particles. */
         bool is_free = domain == DOMAIN_PARTICLES || domain == DOMAIN_CACHED_CONTACTS ||
-                       domain == DOMAIN_CURVED_MEMBRANES;
+                       domain == DOMAIN_CURVED_MEMBRANES || domain == DOMAIN_CAPSULE_HISTORIES;
         if (count > (size_t)(is_free ? INT32_MAX : extents[DOMAIN_PARTICLES]) ||
             section.size % record_size(column) != 0 ||
             (!section.data && column->presence == REQUIRED))

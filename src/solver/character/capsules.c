@@ -88,10 +88,10 @@ static tulle_status fill_body(struct kinematics *kinematics, const struct tables
         place_capsules(kinematics, object, posed, substep, ends + 2 * tables->total * substep,
                        tables->total);
     for (int c = 0; c < record.count; c++)
-        tables->surfaces[record.first + c] = surface;
+        tables->surfaces[record.first + c] = SCALAR4(surface.x, surface.y, c, surface.w);
     tables->bounds[body] =
         bounding_sphere(ends, record.count, 2 * ((size_t)kinematics->substeps + 1), tables->total);
-    tables->bounds[body].w += surface.x;
+    tables->bounds[body].w += CULLED_GAPS * surface.x;
     return TULLE_OK;
 }
 

@@ -8,6 +8,9 @@
 tulle_status tl_pack_skin(const struct packing *packing, tulle_error *error);
 tulle_status tl_pack_skin_constraints(const struct packing *packing, tulle_error *error);
 
+/* Within the stage `contact_assembly`. */
+tulle_status tl_assemble_capsules(struct run *run);
+
 /* poses.c */
 int tl_model_rig_flags(const struct model *model);
 tulle_status tl_send_rigs(struct kinematics *kinematics, tulle_error *error);

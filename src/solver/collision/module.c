@@ -135,6 +135,7 @@ static tulle_status begin_frame(struct run *run)
     extents[DOMAIN_TERMS] = run->settings->is_implicit
                                 ? extents[DOMAIN_PAIRS] +
                                       SHAPE_SLOTS * extents[DOMAIN_SHAPED_PARTICLES] +
+                                      CLUSTER_CAPSULE_SLOTS * extents[DOMAIN_CAPSULE_HISTORIES] +
                                       BLOCK * extents[DOMAIN_ROW_GROUPS]
                                 : 0;
     extents[DOMAIN_INTERSECTIONS] = own->intersection_capacity;

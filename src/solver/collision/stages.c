@@ -1,6 +1,7 @@
 /* The collision module's stages. */
 #include "solver/collision/collision.h"
 
+#include "solver/character/character.h"
 #include "solver/forces/forces.h"
 #include "solver/rebound/rebound.h"
 
@@ -12,17 +13,23 @@ tulle_status tl_stage_bounds(struct run *run)
                      run->launch.collision.cluster_count ? run->launch.all_particles : 0);
 }
 
+static bool has_contact_terms(const struct run *run)
+{
+    return has_contact(run) || run->solver->extents[DOMAIN_CAPSULE_HISTORIES] > 0;
+}
+
 tulle_status tl_stage_contact_assembly(struct run *run)
 {
     struct launch *launch = &run->launch;
-    launch->linear.has_terms = has_contact(run);
-    if (!has_contact(run))
+    launch->linear.has_terms = has_contact_terms(run);
+    if (!has_contact_terms(run))
         return TULLE_OK;
     launch->collision.has_history =
         launch->island.substep > 1 || run->solver->controller.was_implicit;
     TRY(tl_launch(run, KERNEL_clear_terms, 1));
     TRY(tl_launch(run, KERNEL_assemble_contacts, pair_work(run)));
     TRY(tl_launch(run, KERNEL_assemble_shapes, run->solver->extents[DOMAIN_SHAPED_PARTICLES]));
+    TRY(tl_assemble_capsules(run));
     TRY(tl_describe_rebounds(run));
     TRY(tl_launch(run, KERNEL_sort_terms, launch->linear.row_count));
     return tl_launch(run, KERNEL_pack_terms, launch->linear.group_count);
@@ -30,7 +37,7 @@ tulle_status tl_stage_contact_assembly(struct run *run)
 
 tulle_status tl_stage_contact_forces(struct run *run)
 {
-    int groups = has_contact(run) ? run->launch.linear.group_count : 0;
+    int groups = has_contact_terms(run) ? run->launch.linear.group_count : 0;
     TRY(tl_launch(run, KERNEL_update_multipliers, groups > 0 ? run->launch.body_particles : 0));
     TRY(tl_launch(run, KERNEL_sum_contact_forces, groups));
     return tl_launch(run, KERNEL_mark_struck_components, groups);

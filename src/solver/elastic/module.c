@@ -25,25 +25,10 @@ static void count_items(const struct layout *layout, const struct model_object *
     count[DOMAIN_LONG_RANGE] = tl_padded_count(&topology->long_range_schedule, 0);
 }
 
-/* An object whose topology has changed starts afresh. So does a checkpoint with other membranes. */
 static tulle_status remap_excess(struct remap *remap, tulle_error *error)
 {
     (void)error;
-    const enum array_domain domain = DOMAIN_CURVED_MEMBRANES;
-    size_t size = tl_arrays[ARRAY_membrane_excess].item_size;
-    const char *from = remap->from[ARRAY_membrane_excess].items;
-    char *to = remap->to[ARRAY_membrane_excess].items;
-    for (int i = 0; i < remap->layout->count; i++) {
-        const struct object_range *now = &remap->layout->ranges[i];
-        const struct object_range *before =
-            remap->from_layout ? tl_layout_find(remap->from_layout, now->topology->id) : now;
-        bool is_same = remap->from_layout
-                           ? before && before->topology == now->topology
-                           : remap->from_extents[domain] == remap->layout->extents[domain];
-        if (is_same && now->count[domain] > 0 && before->count[domain] > 0)
-            memcpy(to + now->first[domain] * size, from + before->first[domain] * size,
-                   now->count[domain] * size);
-    }
+    tl_remap_objects(remap, DOMAIN_CURVED_MEMBRANES);
     return TULLE_OK;
 }
 

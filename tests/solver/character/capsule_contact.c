@@ -86,7 +86,8 @@ END_TEST
 /* Only its edges touch. The capsule slopes at 20°, whose tangent is 0.36. */
 START_TEST(friction_holds_coarse_cloth_on_a_slope_or_lets_it_slide_by_coulombs_law)
 {
-    const double slope = 20 * M_PI / 180, friction = ROW ? 0.2 : 0.45;
+    const bool slides = ROW % 2, is_projected = ROW / 2;
+    const double slope = 20 * M_PI / 180, friction = slides ? 0.2 : 0.45;
     tulle_world *world = make_world(BACKEND);
     struct sheet sheet = make_square(2, 0.2, (v3){0, GAP, 0});
     tulle_object cloth = add_cloth(world, &sheet);
@@ -96,10 +97,20 @@ START_TEST(friction_holds_coarse_cloth_on_a_slope_or_lets_it_slide_by_coulombs_l
     tulle_object body = add_capsule(world, (v3){-1, -0.5, 0}, 0.5, (v3){1, -0.5, 0}, 0.5);
     set_number(world, body, "friction", friction);
     set_world_vector(world, "gravity", (v3){GRAVITY * sin(slope), -GRAVITY * cos(slope), 0});
-    step_frames(world, 18);
-    double acceleration = GRAVITY * fmax(sin(slope) - friction * cos(slope), 0);
-    ck_assert_double_eq_tol(position_of(world, cloth, 0).x + 0.1, acceleration * 0.3 * 0.3 / 2,
-                            ROW ? 0.003 : 1e-4);
+    if (is_projected)
+        set_number(world, tulle_whole_world(), "solver.method", 1);
+    double slid[3], acceleration = GRAVITY * fmax(sin(slope) - friction * cos(slope), 0);
+    for (int k = 0; k < 3; k++) {
+        step_frames(world, 6);
+        slid[k] = position_of(world, cloth, 0).x + 0.1;
+    }
+    if (!slides || is_projected) {
+        ck_assert_double_eq_tol(slid[2], acceleration * 0.3 * 0.3 / 2, slides ? 0.003 : 1e-4);
+    } else {
+        /* Implicit steps take up to a frame to go from sticking to sliding. */
+        ASSERT_ABOUT((slid[2] - 2 * slid[1] + slid[0]) / (0.1 * 0.1), acceleration, 0.01);
+        ck_assert_double_eq_tol(sqrt(2 * slid[2] / acceleration), 0.3, FRAME_SECONDS);
+    }
     tulle_world_destroy(world);
 }
 END_TEST
@@ -208,7 +219,7 @@ Suite *capsule_contact_suite(void)
     TCase *quick = add_case(suite, "quick", NULL);
     ADD_ON_BACKENDS(quick, one_large_triangle_rests_on_a_tip_that_is_far_from_its_edges);
     ADD_FOR_ROWS(quick, cloth_lies_on_a_tapered_capsule_at_its_gap, 2);
-    ADD_FOR_ROWS(quick, friction_holds_coarse_cloth_on_a_slope_or_lets_it_slide_by_coulombs_law, 2);
+    ADD_FOR_ROWS(quick, friction_holds_coarse_cloth_on_a_slope_or_lets_it_slide_by_coulombs_law, 4);
     ADD_ON_BACKENDS(quick, a_thin_capsule_at_thirty_metres_a_second_does_not_pass_through);
     ADD_ON_BACKENDS(quick, cloth_collides_with_the_last_of_many_capsules_unless_it_is_excluded);
     tcase_add_test(quick, each_end_follows_its_own_two_bones);

@@ -175,6 +175,11 @@ static struct figure busy_figure(tulle_world *world)
     return figure;
 }
 
+static void take_implicit_steps(tulle_world *world)
+{
+    set_number(world, tulle_whole_world(), "solver.method", 2);
+}
+
 static void play(const struct figure *figure, int frames)
 {
     for (int frame = 0; frame < frames; frame++) {
@@ -189,7 +194,9 @@ static void play(const struct figure *figure, int frames)
 START_TEST(a_restored_character_repeats_its_bits_whatever_comes_and_goes)
 {
     tulle_error error;
-    struct figure figure = busy_figure(make_world(_i));
+    struct figure figure = busy_figure(make_world(BACKEND));
+    if (ROW)
+        take_implicit_steps(figure.world);
     play(&figure, 3);
     tulle_state *state = NULL;
     ASSERT_OK(tulle_state_save(figure.world, &state, &error));
@@ -220,6 +227,9 @@ START_TEST(the_characters_stages_agree_with_the_reference)
     play(&figure, 4);
     assert_stages_agree(world,
                         "skinning backstop skin_pre_solve capsules max_distance skin_post_solve");
+    take_implicit_steps(world);
+    play(&figure, 2);
+    assert_stages_agree(world, "contact_assembly contact_forces capsules");
     tulle_world_destroy(world);
 }
 END_TEST
@@ -233,7 +243,7 @@ Suite *character_frames_suite(void)
     ADD_ON_BACKENDS(quick, a_teleport_does_not_fling_the_cloth);
     ADD_ON_BACKENDS(quick, a_reset_leaves_the_cloth_on_its_targets_and_running_with_them);
     ADD_ON_BACKENDS(quick, a_run_up_blends_to_the_first_pose_and_settles_with_the_clock_stopped);
-    ADD_ON_BACKENDS(quick, a_restored_character_repeats_its_bits_whatever_comes_and_goes);
+    ADD_FOR_ROWS(quick, a_restored_character_repeats_its_bits_whatever_comes_and_goes, 2);
     tcase_add_test(quick, setting_the_time_and_restarting_put_fixed_vertices_on_their_targets);
     tcase_add_loop_test(quick, the_characters_stages_agree_with_the_reference, 0, 1);
     TCase *single = add_case(suite, "one_lane", "oclgrind slow");
