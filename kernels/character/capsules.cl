@@ -91,6 +91,8 @@ INLINE void collide_primitive_point(const struct arrays *arrays, const struct la
         inverse_effective_mass += point.weight[k] * share;
         largest_share = real_max(largest_share, share);
     }
+    /* The guard gets no second try, so it may move a corner twice as far as said below. */
+    largest_share *= launch->island.is_implicit ? 0.5f : 1.0f;
     /* No corner moves further than the depth, however small its weight. Friction acts on each
      * corner's own slip, so that the primitives which share it agree. */
     for (int k = 0; k < primitives->corners; k++) {

@@ -117,15 +117,33 @@ END_TEST
 
 START_TEST(a_thin_capsule_at_thirty_metres_a_second_does_not_pass_through)
 {
-    tulle_world *world = make_world(_i);
+    tulle_world *world = make_world(BACKEND);
     struct sheet sheet = make_square(4, 0.6, (v3){0, 0, 0});
     tulle_object cloth = add_cloth(world, &sheet);
-    set_number(world, cloth, "substep_rate", 1920);
+    if (ROW)
+        set_number(world, tulle_whole_world(), "solver.method", 2);
+    else
+        set_number(world, cloth, "substep_rate", 1920);
     tulle_object body = add_capsule(world, (v3){0, -0.2, -0.4}, 0.02, (v3){0, -0.2, 0.4}, 0.02);
     animate(world, body, shifted((v3){0, 0.5, 0}));
     step_frames(world, 1);
     ASSERT_ABOVE(clearance(world, cloth, &sheet, body), 0);
     ASSERT_ABOVE(position_of(world, cloth, 5).y, 0.15);
+    tulle_world_destroy(world);
+}
+END_TEST
+
+START_TEST(cloth_that_starts_inside_comes_out_and_is_not_flung)
+{
+    tulle_world *world = make_world(_i);
+    struct sheet sheet = make_square(3, 0.04, (v3){0, -0.02, 0});
+    tulle_object cloth = add_cloth(world, &sheet);
+    add_capsule(world, (v3){-1, -0.5, 0}, 0.5, (v3){1, -0.5, 0}, 0.5);
+    for (int frame = 0; frame < 30; frame++) {
+        step_frames(world, 1);
+        ASSERT_BELOW(position_of(world, cloth, 4).y, 3 * GAP);
+    }
+    ck_assert_double_eq_tol(position_of(world, cloth, 4).y, GAP, 2e-4);
     tulle_world_destroy(world);
 }
 END_TEST
@@ -220,7 +238,8 @@ Suite *capsule_contact_suite(void)
     ADD_ON_BACKENDS(quick, one_large_triangle_rests_on_a_tip_that_is_far_from_its_edges);
     ADD_FOR_ROWS(quick, cloth_lies_on_a_tapered_capsule_at_its_gap, 2);
     ADD_FOR_ROWS(quick, friction_holds_coarse_cloth_on_a_slope_or_lets_it_slide_by_coulombs_law, 4);
-    ADD_ON_BACKENDS(quick, a_thin_capsule_at_thirty_metres_a_second_does_not_pass_through);
+    ADD_FOR_ROWS(quick, a_thin_capsule_at_thirty_metres_a_second_does_not_pass_through, 2);
+    ADD_ON_BACKENDS(quick, cloth_that_starts_inside_comes_out_and_is_not_flung);
     ADD_ON_BACKENDS(quick, cloth_collides_with_the_last_of_many_capsules_unless_it_is_excluded);
     tcase_add_test(quick, each_end_follows_its_own_two_bones);
     tcase_add_test(quick, queries_find_a_tapered_capsule);

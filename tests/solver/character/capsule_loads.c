@@ -83,7 +83,7 @@ START_TEST(a_heavy_sheet_does_not_drive_a_light_one_into_a_capsule)
     const double radius = 0.5;
     tulle_world *world = make_world(BACKEND);
     set_number(world, tulle_whole_world(), "solver.substeps", 4);
-    set_number(world, tulle_whole_world(), "solver.method", 1 + ROW);
+    set_number(world, tulle_whole_world(), "solver.method", ROW ? 2 : 1);
     set_world_vector(world, "gravity", (v3){0, -1000, 0});
     struct sheet lower = make_square(5, 0.06, (v3){0, GAP, 0});
     struct sheet upper = make_square(4, 0.04, (v3){0.003, 0.05, 0.002});
