@@ -60,6 +60,14 @@ INLINE struct contact_sides sides_of_term(const struct arrays *arrays, int term)
     struct contact_sides sides = {{SIDE_KINEMATIC, SIDE_KINEMATIC}, {0.0f, 0.0f}, 0.0f, ZERO4};
     index4 key = arrays->term_key[term];
     scalar4 b = term_values(arrays, term)[TERM_WEIGHTS];
+    if (key.x == CAPSULE_KEY) {
+        /* A character's capsules have no bounce, so the material's share is 0. */
+        index4 rows = arrays->term_rows[term];
+        add_to_side(arrays, arrays->row_particle[rows.x], 0, b.x, 0.0f, &sides);
+        add_to_side(arrays, arrays->row_particle[rows.y], 0, b.y, 0.0f, &sides);
+        add_to_side(arrays, arrays->row_particle[rows.z], 0, b.z, 0.0f, &sides);
+        return sides;
+    }
     if (key.x < 0) {
         add_to_side(arrays, arrays->row_particle[arrays->term_rows[term].x], 0, b.x, 1.0f, &sides);
         if (arrays->rebound_settings->has_bounce) {
