@@ -131,12 +131,15 @@ static tulle_status check_strain(struct evaluation *evaluation, const tulle_scen
     size_t count = 0;
     if (tulle_count(world, cloth->handle, NULL, &count, NULL) != TULLE_OK)
         return TULLE_OK;
-    double *strains = TAKE(&evaluation->pool, double, count);
+    struct pool pool = {0};
+    double *strains = TAKE(&pool, double, count);
     if (!strains)
         return OUT_OF_MEMORY(error);
-    TRY(tulle_get_fit(world, cloth->handle, TULLE_FIT_STRAIN, TULLE_PER_TRIANGLE, strains, count,
-                      error));
-    double strain = tl_value_at_share(strains, count, STRAINED_SHARE);
+    tulle_status status = tulle_get_fit(world, cloth->handle, TULLE_FIT_STRAIN, TULLE_PER_TRIANGLE,
+                                        strains, count, error);
+    double strain = status == TULLE_OK ? tl_value_at_share(strains, count, STRAINED_SHARE) : 0;
+    tl_pool_free(&pool);
+    TRY(status);
     if (strain > evaluation->verdict.strain) {
         evaluation->verdict.strain = strain;
         evaluation->most_strained = cloth->name;

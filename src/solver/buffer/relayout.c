@@ -62,6 +62,15 @@ void tl_remap_objects(const struct remap *remap, enum array_domain domain)
     }
 }
 
+void tl_remap_particles(const struct remap *remap, enum array_domain domain)
+{
+    for (int i = 0; i < remap->from_extents[domain]; i++) {
+        int particle = remap->new_particle[i];
+        if (particle >= 0 && particle < remap->layout->extents[domain])
+            tl_remap_item(remap, domain, i, particle);
+    }
+}
+
 static void copy_particle(struct move *move, int from, int to)
 {
     tl_remap_item(&move->remap, DOMAIN_PARTICLES, from, to);

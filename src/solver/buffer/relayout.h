@@ -23,6 +23,9 @@ void tl_remap_item(const struct remap *remap, enum array_domain domain, int from
  * changed starts afresh, and so does a checkpoint with another count of items. */
 void tl_remap_objects(const struct remap *remap, enum array_domain domain);
 
+/* The same for all items of a domain that has the first so many particles. */
+void tl_remap_particles(const struct remap *remap, enum array_domain domain);
+
 /* Renumbers a particle's index, and returns whether that particle remains. */
 static inline bool remap_particle(const struct remap *remap, int *particle)
 {

@@ -26,7 +26,7 @@ static bool remap_last_index(const struct remap *remap, int *index)
 static tulle_status remap_cache(struct remap *remap, tulle_error *error)
 {
     (void)error;
-    tl_remap_bodies(remap, DOMAIN_SHAPED_PARTICLES);
+    tl_remap_particles(remap, DOMAIN_SHAPED_PARTICLES);
     const index4 *old = remap->from[ARRAY_cached_indices].items;
     index4 *indices = remap->to[ARRAY_cached_indices].items;
     for (int i = 0; i < remap->from_extents[DOMAIN_CACHED_CONTACTS]; i++) {

@@ -271,5 +271,9 @@ tulle_status tl_solver_fit(struct solver *solver, const struct model *model, int
     if (status == TULLE_OK && !by_vertex)
         memcpy(values, fitting.of_elements, fitting.element_count * sizeof *values);
     tl_pool_free(&fitting.pool);
-    return status;
+    TRY(status);
+    /* A run's last map is its verdict's, whose next checks need the memory. */
+    TRY(tl_host_copies_send(solver, error));
+    tl_host_copies_drop(solver->host_copies);
+    return TULLE_OK;
 }

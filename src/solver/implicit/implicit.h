@@ -10,7 +10,4 @@ static inline bool allows_implicit(const struct layout *layout)
     return layout->options[MODULE_implicit];
 }
 
-/* Carries over the STATE arrays of a domain that has the bodies' particles, or none. */
-void tl_remap_bodies(const struct remap *remap, enum array_domain domain);
-
 #endif

@@ -23,19 +23,10 @@ static void count_items(const struct layout *layout, const struct model_object *
         allows_implicit(layout) ? range->count[DOMAIN_BODY_PARTICLES] : 0;
 }
 
-void tl_remap_bodies(const struct remap *remap, enum array_domain domain)
-{
-    for (int i = 0; i < remap->from_extents[domain]; i++) {
-        int particle = remap->new_particle[i];
-        if (particle >= 0 && particle < remap->layout->extents[domain])
-            tl_remap_item(remap, domain, i, particle);
-    }
-}
-
 static tulle_status remap_history(struct remap *remap, tulle_error *error)
 {
     (void)error;
-    tl_remap_bodies(remap, DOMAIN_HISTORY_PARTICLES);
+    tl_remap_particles(remap, DOMAIN_HISTORY_PARTICLES);
     return TULLE_OK;
 }
 

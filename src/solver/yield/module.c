@@ -39,6 +39,7 @@ static void count_items(const struct layout *layout, const struct model_object *
     (void)object;
     if (!layout->options[MODULE_yield])
         return;
+    range->count[DOMAIN_OFFSET_PARTICLES] = range->count[DOMAIN_PARTICLES];
     range->count[DOMAIN_COLLIDER_PARTICLES] = range->is_body ? 0 : range->count[DOMAIN_PARTICLES];
     range->count[DOMAIN_YIELD_CLUSTERS] = range->count[DOMAIN_CLUSTERS];
 }
@@ -47,13 +48,16 @@ static void count_items(const struct layout *layout, const struct model_object *
 static tulle_status remap(struct remap *remap, tulle_error *error)
 {
     (void)error;
-    scalar4 *position = remap->to[ARRAY_position].items,
-            *offset = remap->to[ARRAY_yield_offset].items;
-    int count = remap->layout->options[MODULE_yield] ? 0 : remap->layout->moving_particles;
-    for (int i = remap->layout->extents[DOMAIN_BODY_PARTICLES]; i < count; i++) {
-        position[i] = SCALAR4(position[i].x - offset[i].x, position[i].y - offset[i].y,
-                              position[i].z - offset[i].z, position[i].w);
-        offset[i] = SCALAR4(0, 0, 0, 0);
+    tl_remap_particles(remap, DOMAIN_OFFSET_PARTICLES);
+    scalar4 *position = remap->to[ARRAY_position].items;
+    const scalar4 *offset = remap->from[ARRAY_yield_offset].items;
+    int count =
+        remap->layout->options[MODULE_yield] ? 0 : remap->from_extents[DOMAIN_OFFSET_PARTICLES];
+    for (int i = 0; i < count; i++) {
+        int p = remap->new_particle[i];
+        if (p >= 0)
+            position[p] = SCALAR4(position[p].x - offset[i].x, position[p].y - offset[i].y,
+                                  position[p].z - offset[i].z, position[p].w);
     }
     return TULLE_OK;
 }
