@@ -8,8 +8,7 @@
 #define DENSITY 0.15 /* kg/m², of every cloth from add_ideal_cloth */
 
 /* Runs a test on each back end for each row of a table. */
-#define ADD_FOR_ROWS(tcase, test, rows)                                                            \
-    tcase_add_loop_test(tcase, test, 0, (int)(rows) * (int)BACKEND_COUNT)
+#define ADD_FOR_ROWS(tcase, test, rows) add_for_rows(tcase, test, (int)(rows))
 #define BACKEND (_i % BACKEND_COUNT)
 #define ROW (_i / BACKEND_COUNT)
 

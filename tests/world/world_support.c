@@ -3,7 +3,15 @@
 #include "bench/shapes/shape.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+void add_for_rows(TCase *tcase, const TTest *test, int rows)
+{
+    int backends = getenv("TULLE_TEST_REFERENCE_ONLY") ? ON_REFERENCE + 1 : BACKEND_COUNT;
+    for (int row = 0; row < rows; row++)
+        tcase_add_loop_test(tcase, test, row * BACKEND_COUNT, row * BACKEND_COUNT + backends);
+}
 
 tulle_world *make_world(int backend)
 {

@@ -15,7 +15,9 @@
 enum { ON_REFERENCE, ON_OPENCL, BACKEND_COUNT };
 
 /* Runs a test once on each back end, with `_i` for make_world. */
-#define ADD_ON_BACKENDS(tcase, test) tcase_add_loop_test(tcase, test, 0, BACKEND_COUNT)
+#define ADD_ON_BACKENDS(tcase, test) add_for_rows(tcase, test, 1)
+/* The same for each of some rows. TULLE_TEST_REFERENCE_ONLY leaves OpenCL out. */
+void add_for_rows(TCase *tcase, const TTest *test, int rows);
 
 /* ON_OPENCL fails the test where there is no OpenCL device. */
 tulle_world *make_world(int backend);

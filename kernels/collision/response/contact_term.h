@@ -5,7 +5,7 @@
  *
  *     f = λ + k (aim − d)
  *
- * is the normal force, and becomes the next step's multiplier λ. So a lasting load is borne
+ * is the normal force, and the multiplier λ then moves toward it. So a lasting load is borne
  * whatever the penalty k is. The penalty is a multiple of the matrix's own diagonal at the
  * contact's particles, which suits silk and steel alike.
  *

@@ -44,8 +44,8 @@ START_TEST(without_inertia_a_dancers_cape_falls_as_a_statues_does)
 {
     struct figure dancer = dress_figure(make_world(BACKEND)),
                   statue = dress_figure(make_world(BACKEND));
-    set_number(dancer.world, dancer.cape, "substep_rate", 480 * ROW);
-    set_number(statue.world, statue.cape, "substep_rate", 480 * ROW);
+    set_number(dancer.world, dancer.cape, "substep_rate", ROW ? 480 : 0);
+    set_number(statue.world, statue.cape, "substep_rate", ROW ? 480 : 0);
     set_number(dancer.world, dancer.cape, "linear_inertia", 0);
     set_number(dancer.world, dancer.cape, "angular_inertia", 0);
     for (int frame = 1; frame <= 12; frame++) {

@@ -202,7 +202,7 @@ Suite *bearing_loads_suite(void)
     ADD_FOR_ROWS(quick, a_band_on_a_post_holds_what_coulomb_says, 2);
     ADD_FOR_ROWS(quick, a_dropped_sheet_does_not_rebound, GROUND_MESH + 1);
     tcase_add_loop_test(quick, the_stages_of_contact_agree_with_the_reference, 0, 1);
-    tcase_add_loop_test(add_case(suite, "own_build", "oclgrind slow"),
+    tcase_add_loop_test(add_case(suite, "own_build", "oclgrind only_oclgrind slow"),
                         the_stages_of_contact_agree_with_the_reference, 1, 2);
     TCase *slow = add_case(suite, "slow", "slow");
     ADD_ON_BACKENDS(slow, a_stack_without_friction_stays_where_it_lies);
