@@ -23,8 +23,9 @@ COMMAND = Path(os.environ["TULLE_PREFIX"]).resolve() / "bin/tulle"
 SAMPLES = sorted(HERE.glob("[0-9]*/checkpoints/*"))
 # Today's rules refuse these scenes, so only a loader that knows of the checkpoint takes them.
 REFUSED_TODAY = {"gltf_nodes", "stl_short_count", "thin_wall"}
-# m: contact's margins and least gap now follow the local edges, where 1.0 took a mean.
-TOLERANCES = {"cache_names": 1e-4, "two_sided": 1e-4}
+# m: contact and untangling take their scale from the local edges, where 1.0 took a mean. The two
+# layers of "two_sided" are tangled, which makes much of that.
+TOLERANCES = {"cache_names": 1e-4, "two_sided": 1e-2}
 
 
 def name_of(sample):
