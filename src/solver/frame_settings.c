@@ -11,8 +11,9 @@ enum { FAST_RATE = 240 };
 /* Implicit steps a second with a plug-in's force, which is explicit. A spring and damper that are
  * stable in projection's 960 substeps a second are stable in this many. */
 enum { PLUGIN_RATE = 1200 };
-/* m/s: in a stiffer material, float32 resolves a long step's turn too roughly, and slows it. */
-#define METALLIC_WAVE_SPEED 1e3
+/* m/s: the speed of sound past which longer steps slow a swing or a spin, in a way that the phase
+ * step misses. Cotton has about 150. */
+#define STIFF_WAVE_SPEED 300.0
 
 static int cap_of(const struct model_object *object)
 {
@@ -65,7 +66,7 @@ static bool has_force_plugin(const struct model *model)
     return false;
 }
 
-static bool is_metallic(const struct model_object *body)
+static bool is_stiff(const struct model_object *body)
 {
     struct attribute_value modulus =
         body->attributes[body->is_softbody ? ATTRIBUTE_YOUNG : ATTRIBUTE_STRETCH];
@@ -74,7 +75,7 @@ static bool is_metallic(const struct model_object *body)
     int elements = body->is_softbody ? body->tet_count : body->mesh.triangle_count;
     for (int e = 0; e < (modulus.stride > 0 || density.stride > 0 ? elements : 1); e++)
         if (attribute_number(modulus, e, 0) >
-            METALLIC_WAVE_SPEED * METALLIC_WAVE_SPEED * attribute_number(density, e, 0))
+            STIFF_WAVE_SPEED * STIFF_WAVE_SPEED * attribute_number(density, e, 0))
             return true;
     return false;
 }
@@ -85,7 +86,7 @@ static bool needs_short_steps(const struct solver *solver, const struct model *m
     for (int i = 0; i < model->object_count; i++) {
         const struct model_object *object = model->objects[i];
         if (is_body(object) && (may_differ(object, ATTRIBUTE_RELATIVE_DAMPING, 0) ||
-                                tl_rig_flags(object) & RIG_ROOT_MOTION || is_metallic(object)))
+                                tl_rig_flags(object) & RIG_ROOT_MOTION || is_stiff(object)))
             return true;
     }
     return forces_of(solver)->uses.fields;
