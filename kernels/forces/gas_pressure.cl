@@ -46,11 +46,6 @@ INLINE void store_volume_gradient(const struct arrays *arrays, int i, vec3 posit
                                                      (real)((scalar)1 / 3)))));
 }
 
-INLINE scalar dot_xyz(scalar4 a, scalar4 b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 /* A strip is every GAS_STRIPS-th particle of an object. One work-item sums each in order, so the
  * result is deterministic. */
 KERNEL(measure_gas)
@@ -66,13 +61,13 @@ KERNEL(measure_gas)
         scalar volume = 0.0f, compliance = 0.0f, pending = 0.0f;
         for (int i = span[0] + strip % GAS_STRIPS; i < end; i += GAS_STRIPS) {
             if (is_implicit)
-                pending += dot_xyz(arrays->solution[i], arrays->saved_load[i]) / TEST_PRESSURE;
+                pending += dot3(arrays->solution[i], arrays->saved_load[i]) / TEST_PRESSURE;
             if (!is_sealed)
                 continue;
             scalar4 area = arrays->volume_gradient[i];
             volume += area.w;
-            compliance += is_implicit ? dot_xyz(arrays->solution[i], area) / TEST_PRESSURE
-                                      : arrays->position[i].w * dot_xyz(area, area) * dt * dt;
+            compliance += is_implicit ? dot3(arrays->solution[i], area) / TEST_PRESSURE
+                                      : arrays->position[i].w * dot3(area, area) * dt * dt;
         }
         arrays->gas_sum[strip] = SCALAR4(volume, compliance, pending, 0.0f);
     }
