@@ -106,6 +106,35 @@ KERNEL(fit_yield_leaves)
     }
 }
 
+/* For skin_planes.cl: bounds the skin that has yielded, and what lies between it and its particles.
+ */
+KERNEL(fit_yielded_leaves)
+{
+    FOR_EACH (own, launch->collision.cluster_count - launch->yield.body_clusters) {
+        int cluster = launch->yield.body_clusters + own;
+        struct lane_box box = empty_lane_box();
+        real deepest = (real)0.0f;
+        for (int k = 0; k < 3 * BLOCK; k += LANES) {
+            lane_index corners =
+                among_colliders(launch, LOAD(cluster_field(arrays, cluster, CLUSTER_CORNER) + k));
+            vec3 skin = gather(arrays->yield_skin, &corners).v,
+                 offset = gather(arrays->yield_target, &corners).v;
+            grow_lane_box(&box, skin,
+                          0.5f * launch->yield.widest_gap +
+                              material_radius(gather(
+                                  arrays->contact_material + launch->body_particles, &corners)));
+            grow_lane_box(&box, vec3_add(skin, offset), (real)(0.5f * launch->yield.widest_gap));
+            deepest = real_max(deepest, vec3_dot(offset, offset));
+        }
+        int first = *cluster_field(arrays, cluster, CLUSTER_CORNER) - launch->body_particles;
+        if (!bits_of(deepest * DEFORMS(arrays->yield_inward[first]) > 0.0f))
+            box = empty_lane_box();
+        GLOBAL scalar4 *leaf = yield_box_of(arrays, launch, 0, cluster);
+        leaf[0] = lowest_corner(&box, 0.0f);
+        leaf[1] = highest_corner(&box, 0.0f);
+    }
+}
+
 /* One work-group. */
 KERNEL(fit_yield_nodes)
 {

@@ -23,6 +23,15 @@ INLINE bool yield_boxes_overlap(GLOBAL const scalar4 *one, GLOBAL const scalar4 
            other[0].y <= one[1].y && one[0].z <= other[1].z && other[0].z <= one[1].z;
 }
 
+INLINE mask reaches_box(vec3 point, real reach, GLOBAL const scalar4 *box)
+{
+    real zero = (real)0.0f;
+    vec3 outside = vec(real_max(real_max(box[0].x - point.x, point.x - box[1].x), zero),
+                       real_max(real_max(box[0].y - point.y, point.y - box[1].y), zero),
+                       real_max(real_max(box[0].z - point.z, point.z - box[1].z), zero));
+    return vec3_dot(outside, outside) <= reach * reach;
+}
+
 /* The first cluster from `leaf` on whose box overlaps `box`, or `end` or more if there is none. */
 INLINE int next_overlap(const struct arrays *arrays, const struct launch *launch,
                         GLOBAL const scalar4 *box, int leaf, int end)
@@ -50,6 +59,12 @@ INLINE int next_overlap(const struct arrays *arrays, const struct launch *launch
 INLINE GLOBAL const int *cluster_field(const struct arrays *arrays, int cluster, int field)
 {
     return arrays->cluster_indices + ((size_t)cluster * CLUSTER_FIELDS + field) * BLOCK;
+}
+
+/* A row of `skin_plane`, for a cluster's vertices from `slot` on. */
+INLINE GLOBAL scalar4 *skin_plane_row(const struct arrays *arrays, int slot, int row)
+{
+    return arrays->skin_plane + BLOCK_INDEX(slot, row, SKIN_PLANE_ROWS);
 }
 
 /* Colliders' particles, as indices of the domain COLLIDER_PARTICLES. */

@@ -21,12 +21,6 @@ KERNEL(pose_skins)
     }
 }
 
-/* The share that is added to the least depth, up to a loose gap, and the most that neighbours'
- * depths differ for each metre. More would let the skin show beside the overlap. */
-#define WIDENING 0.6f
-#define STEEPEST_SLOPE 1.5f
-/* A share of the recovery, so that neighbours which coincide do not hold each other in. */
-#define FADE 0.1f
 /* Sides that have yielded stay a pair at a wider angle, as at the rim of a deep overlap. */
 #define YIELDED_SPREAD 0.25f
 
@@ -71,7 +65,7 @@ INLINE vec4 inward_of(const struct arrays *arrays, int own, vec3 skin, real rigi
                    DEFORMS(far));
 }
 
-/* The search starts from the last interval's fractions, without what `widen_gaps` added. */
+/* The search starts from the last interval's fractions, without what widening.cl added. */
 KERNEL(start_yield)
 {
     FOR_EACH_BATCH (own, launch->all_particles - launch->body_particles) {
@@ -113,36 +107,6 @@ KERNEL(meet_demands)
             arrays->yield_point + own,
             vec4_of(vec3_madd(load_run(arrays->yield_skin + own).v, inward, yielded), yielded));
         STORE(arrays->yield_demand + own, (lane_int)0);
-    }
-}
-
-/* The least gap would follow every kink of the skin, and coarse cloth could not. So a collider that
- * deforms yields further than it must, which the overlap hides, and takes its neighbours along. */
-KERNEL(widen_gaps)
-{
-    FOR_EACH_BATCH (own, launch->moving_particles - launch->body_particles) {
-        int i = launch->body_particles + own;
-        vec4 inward = load_run(arrays->yield_inward + own);
-        vec3 skin = load_run(arrays->yield_skin + own).v;
-        real yielded = YIELDED(load_run(arrays->yield_point + own)), most = vec3_length(inward.v);
-        real depth = yielded * most;
-        if (bits_of(DEFORMS(inward) > 0.0f)) {
-            scalar gap = launch->yield.widest_gap;
-            real drawn = (real)0.0f, edge = (real)0.0f;
-            FOR_UNROLLED (k, 4) {
-                lane_index neighbour = neighbours_of(arrays, launch, i, k);
-                vec3 offset = gather(arrays->yield_offset + launch->body_particles, &neighbour).v;
-                real apart = vec3_length(vec3_sub(gather(arrays->yield_skin, &neighbour).v, skin));
-                drawn = real_max(drawn, vec3_length(offset) - STEEPEST_SLOPE * apart -
-                                            FADE * recovery(launch));
-                edge += 0.25f * apart;
-            }
-            /* Edges of over two gaps have no fine kinks, and a shallow dent in them shows widely.
-             */
-            real spared = real_clamp(0.5f * edge - gap, 0, gap);
-            depth = real_max(depth + real_clamp(WIDENING * (depth - spared), 0, gap), drawn);
-        }
-        store_run(arrays->yield_target + own, vec4_of(vec3_clamp_length(inward.v, depth), yielded));
     }
 }
 

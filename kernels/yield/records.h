@@ -17,6 +17,17 @@
 /* An item of `body_room`, in m. See gaps.h. */
 #define ROOM_THICKNESS(room) ((room).x)
 #define ROOM_LOOSE_GAP(room) ((room).y)
+#define ROOM_FACETS(room) ((room).z) /* how far its flat faces may cut into a curve */
+
+/* A vertex's rows of `skin_plane`. A plane is its normal n, and in w n · x on it. */
+enum skin_plane_row {
+    PLANE_NEAREST,
+    PLANE_OPPOSED,
+    PLANES_MOTION, /* x and y: the planes' speeds along their normals; w: SOFTNESS */
+    SKIN_PLANE_ROWS
+};
+/* m: L in soft_skin.cl, or 0 for a vertex without planes. */
+#define SOFTNESS(motion) ((motion).w)
 
 #define DEMAND_UNIT (1.0f / 1048576)
 

@@ -132,15 +132,6 @@ INLINE bool separate_pair(const struct arrays *arrays, const struct launch *laun
     return demand_room(arrays, launch, &pair, meeting->cloth, live);
 }
 
-INLINE mask reaches_box(vec3 point, real reach, GLOBAL const scalar4 *box)
-{
-    real zero = (real)0.0f;
-    vec3 outside = vec(real_max(real_max(box[0].x - point.x, point.x - box[1].x), zero),
-                       real_max(real_max(box[0].y - point.y, point.y - box[1].y), zero),
-                       real_max(real_max(box[0].z - point.z, point.z - box[1].z), zero));
-    return vec3_dot(outside, outside) <= reach * reach;
-}
-
 /* The lanes' vertices are the first of `corners`. */
 INLINE bool separate_vertices(const struct arrays *arrays, const struct launch *launch,
                               const struct meeting *meeting, struct corners *corners, real radius,

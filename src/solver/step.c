@@ -50,6 +50,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(force_assembly);
     TRY(tl_run_plugins(run, PLUGIN_FORCES));
     RUN(skin_assembly);
+    RUN(soft_skin_assembly);
     RUN(external_load);
     RUN(spring_assembly);
     RUN(element_assembly); /* ends with the ties, which read all other forces */

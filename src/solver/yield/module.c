@@ -11,7 +11,7 @@
 #define FACET_EDGES 0.15
 #define WIDEST_FACET_ROOM 0.006 /* m */
 
-enum { SEPARATION_PASSES = 2 };
+enum { SEPARATION_PASSES = 2, SPREADING_ROUNDS = 4 };
 
 static bool deforms(const struct model_object *object)
 {
@@ -42,6 +42,7 @@ static void count_items(const struct layout *layout, const struct model_object *
     range->count[DOMAIN_OFFSET_PARTICLES] = range->count[DOMAIN_PARTICLES];
     range->count[DOMAIN_COLLIDER_PARTICLES] = range->is_body ? 0 : range->count[DOMAIN_PARTICLES];
     range->count[DOMAIN_YIELD_CLUSTERS] = range->count[DOMAIN_CLUSTERS];
+    range->count[DOMAIN_COVERING_CLUSTERS] = range->is_body ? range->count[DOMAIN_CLUSTERS] : 0;
 }
 
 /* Where nothing is left to yield to, the colliders are their skins again. */
@@ -115,7 +116,7 @@ static scalar4 room_for(const struct model_object *object, const struct object_r
     for (int v = 0; v < (values.stride ? object->mesh.vertex_count : 1); v++)
         thickness = fmax(thickness, attribute_number(values, v, 0));
     double facets = fmin(FACET_EDGES * range->topology->surface.mean_edge, WIDEST_FACET_ROOM);
-    return SCALAR4(thickness, range->is_body ? LOOSE_LAYERS * thickness + facets : 0, 0, 0);
+    return SCALAR4(thickness, range->is_body ? LOOSE_LAYERS * thickness + facets : 0, facets, 0);
 }
 
 static tulle_status pack_room(const struct packing *packing, tulle_error *error)
@@ -165,6 +166,25 @@ static int moving_colliders(const struct run *run)
                : 0;
 }
 
+/* The slots of the bodies' clusters' vertices, where a collider that deforms may yield. */
+static int covering_vertices(const struct run *run)
+{
+    bool has_soft_skin = run->solver->layout.options[MODULE_yield] > 1 && moving_colliders(run) > 0;
+    return has_soft_skin && run->launch.collision.cluster_count > 0
+               ? run->launch.yield.body_clusters * BLOCK
+               : 0;
+}
+
+static tulle_status find_skin_planes(struct run *run)
+{
+    if (covering_vertices(run) == 0)
+        return TULLE_OK;
+    TRY(tl_launch(run, KERNEL_fit_yielded_leaves,
+                  run->launch.collision.cluster_count - run->launch.yield.body_clusters));
+    TRY(tl_launch(run, KERNEL_fit_yield_nodes, 1));
+    return tl_launch(run, KERNEL_find_skin_planes, covering_vertices(run));
+}
+
 /* Divides the frame's substeps into intervals of nearly equal length. */
 static int interval_end(const struct island *island)
 {
@@ -183,19 +203,30 @@ tulle_status tl_stage_yield_search(struct run *run)
     own->seconds = (float)(own->end_substep - island->substep + 1) * island->dt;
     int particles = run->solver->extents[DOMAIN_COLLIDER_PARTICLES];
     int clusters = run->launch.collision.cluster_count;
+    int slots = clusters ? (clusters - own->body_clusters) * BLOCK : 0;
     TRY(tl_launch(run, KERNEL_pose_skins, particles));
     TRY(tl_launch(run, KERNEL_start_yield, particles));
     TRY(tl_launch(run, KERNEL_fit_yield_leaves, clusters));
     TRY(tl_launch(run, KERNEL_fit_yield_nodes, clusters > 0));
     for (own->pass = 0; own->pass < SEPARATION_PASSES; own->pass++) {
-        TRY(tl_launch(run, KERNEL_separate_colliders,
-                      clusters ? (clusters - own->body_clusters) * BLOCK : 0));
+        TRY(tl_launch(run, KERNEL_separate_colliders, slots));
         TRY(tl_launch(run, KERNEL_meet_demands, moving_colliders(run)));
     }
-    return tl_launch(run, KERNEL_widen_gaps, moving_colliders(run));
+    TRY(tl_launch(run, KERNEL_widen_gaps, particles));
+    for (own->pass = 0; own->pass < SPREADING_ROUNDS; own->pass++)
+        TRY(tl_launch(run, KERNEL_spread_dents, slots));
+    TRY(tl_launch(run, KERNEL_aim_offsets, particles));
+    return find_skin_planes(run);
 }
 
 tulle_status tl_stage_yield(struct run *run)
 {
-    return tl_launch(run, KERNEL_offset_colliders, moving_colliders(run));
+    TRY(tl_launch(run, KERNEL_offset_colliders, moving_colliders(run)));
+    return tl_launch(run, KERNEL_project_soft_skin,
+                     run->settings->is_implicit ? 0 : covering_vertices(run));
+}
+
+tulle_status tl_stage_soft_skin_assembly(struct run *run)
+{
+    return tl_launch(run, KERNEL_assemble_soft_skin, covering_vertices(run));
 }

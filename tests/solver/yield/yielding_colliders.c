@@ -95,6 +95,15 @@ static void open_pinch(struct pinch *pinch, int backend, double height, double a
     pinch->limbs = rig_collider(&pinch->rig, make_limbs(apart, 0));
 }
 
+/* Short substeps of projection, or long implicit steps. */
+static void choose_method(struct rig *rig, bool is_implicit)
+{
+    if (!is_implicit)
+        return;
+    set_substeps(rig->world, 4);
+    set_number(rig->world, tulle_whole_world(), "solver.method", METHOD_IS_IMPLICIT);
+}
+
 static void move_limbs(struct pinch *pinch, double apart, double slide, int frames)
 {
     for (; frames > 0; frames--) {
@@ -108,15 +117,12 @@ static void move_limbs(struct pinch *pinch, double apart, double slide, int fram
     }
 }
 
-/* The rows are short substeps of projection, and long implicit steps. */
+/* The rows are the methods. */
 START_TEST(limbs_that_sink_into_each_other_neither_cross_nor_drag_the_cloth_between)
 {
     struct pinch pinch;
     open_pinch(&pinch, BACKEND, 0, 0.02);
-    if (ROW == 1) {
-        set_substeps(pinch.rig.world, 4);
-        set_number(pinch.rig.world, tulle_whole_world(), "solver.method", METHOD_IS_IMPLICIT);
-    }
+    choose_method(&pinch.rig, ROW);
     move_limbs(&pinch, -0.05, 0, 4);
     ck_assert_int_gt(crossings_now(&pinch.rig), 0);
     move_limbs(&pinch, -0.05, 0.015, 3);
@@ -151,6 +157,29 @@ START_TEST(cloth_rests_on_the_skin_again_once_the_limbs_have_parted)
     step_frames(pinch.rig.world, 6);
     ck_assert_int_eq(crossings_now(&pinch.rig), 0);
     ck_assert_double_eq_tol(position_of(pinch.rig.world, pinch.cloth, MIDDLE).y, -0.015, 0.003);
+    tulle_world_destroy(pinch.rig.world);
+}
+END_TEST
+
+/* The cloth drapes over the lower ball, which has yielded well beyond the overlap. Within the
+ * overlap it lies in the middle. The rows are the methods. */
+START_TEST(cloth_beside_an_overlap_stays_outside_the_true_skin)
+{
+    struct pinch pinch;
+    open_pinch(&pinch, BACKEND, 0, 0.02);
+    choose_method(&pinch.rig, ROW);
+    move_limbs(&pinch, -0.03, 0, 2);
+    switch_gravity_on(&pinch.rig);
+    move_limbs(&pinch, -0.03, 0, 10);
+    int resting = 0;
+    for (size_t v = 0; v < pinch.rest.vertex_count; v++) {
+        v3 at = position_of(pinch.rig.world, pinch.cloth, v);
+        double over_lower = v3_distance(at, (v3){0, 0.015 - RADIUS, 0}) - RADIUS;
+        double over_upper = v3_distance(at, (v3){0, RADIUS - 0.015, 0.003}) - RADIUS;
+        ASSERT_ABOVE(over_lower, fmin(over_upper, 0) - 0.003);
+        resting += over_upper > 0.005 && over_lower < 0.008;
+    }
+    ck_assert_int_gt(resting, 4);
     tulle_world_destroy(pinch.rig.world);
 }
 END_TEST
@@ -192,10 +221,12 @@ END_TEST
 START_TEST(yielding_agrees_with_the_reference)
 {
     struct pinch pinch;
-    open_pinch(&pinch, ON_OPENCL, 0, 0.02);
+    open_pinch(&pinch, ON_OPENCL, 0.004, 0.02);
+    choose_method(&pinch.rig, _i);
     ASSERT_OK(tulle_world_set_validation(pinch.rig.world, true, &error));
     move_limbs(&pinch, -0.04, 0.01, 4);
-    assert_stages_agree(pinch.rig.world, "yield_search yield");
+    assert_stages_agree(pinch.rig.world,
+                        _i ? "yield_search soft_skin_assembly" : "yield_search yield");
     tulle_world_destroy(pinch.rig.world);
 }
 END_TEST
@@ -278,9 +309,10 @@ Suite *yielding_colliders_suite(void)
                  2);
     ADD_ON_BACKENDS(quick, limbs_that_stay_in_each_other_come_to_rest);
     ADD_ON_BACKENDS(quick, cloth_rests_on_the_skin_again_once_the_limbs_have_parted);
+    ADD_FOR_ROWS(quick, cloth_beside_an_overlap_stays_outside_the_true_skin, 2);
     ADD_ON_BACKENDS(quick, limbs_that_start_in_each_other_yield_once_they_have_parted);
     ADD_ON_BACKENDS(quick, a_state_that_is_saved_in_a_pinch_goes_on_bit_for_bit);
-    tcase_add_test(quick, yielding_agrees_with_the_reference);
+    tcase_add_loop_test(quick, yielding_agrees_with_the_reference, 0, 2);
     ADD_FOR_ROWS(quick, rigid_jaws_that_shut_fully_carry_the_cloth, 4);
     ADD_ON_BACKENDS(quick, a_block_that_slides_on_the_floor_pushes_cloth_ahead_of_it);
     return suite;
