@@ -31,9 +31,9 @@ static int slowest_first(const void *one, const void *other)
 
 static bool is_contact(const char *kernel)
 {
-    static const char *const words[] = {"bounds",        "contacts", "clusters",
-                                        "pairs",         "ccd",      "resolve_impacts",
-                                        "intersections", "untangle", "capsule"};
+    static const char *const words[] = {"bounds",   "contacts",        "clusters",      "pairs",
+                                        "ccd",      "resolve_impacts", "intersections", "untangle",
+                                        "contours", "capsule"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strstr(kernel, words[i]))
             return true;

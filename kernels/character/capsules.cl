@@ -98,11 +98,10 @@ INLINE void collide_primitive_point(const struct arrays *arrays, const struct la
     for (int k = 0; k < primitives->corners; k++) {
         real lift = depth * point.weight[k] * primitives->inverse_mass[k] /
                     real_max(inverse_effective_mass, largest_share);
-        vec3 slip =
-            vec3_tangential(vec3_sub(primitives->displacement[k], point.plane.surface_displacement),
-                            point.plane.normal);
-        vec3 friction = vec3_clamp_length(
-            slip, sqrt(material_friction(primitives->material[k]) * surface.friction) * lift);
+        vec3 friction = coulomb_friction(
+            vec3_sub(primitives->displacement[k], point.plane.surface_displacement),
+            point.plane.normal,
+            sqrt(material_friction(primitives->material[k]) * surface.friction) * lift);
         merge_capsule_correction(arrays, launch, &primitives->indices[k],
                                  vec3_sub(vec3_scale(point.plane.normal, lift), friction),
                                  in_contact & (primitives->inverse_mass[k] > 0.0f));
@@ -185,13 +184,12 @@ INLINE mask collide_capsule_vertex(const struct arrays *arrays, const struct lau
                                                   points->cloth, surface.object);
     depth = in_contact ? depth : (real)0.0f;
     stop_at_surface(motion, contact.normal, depth, contact.surface_displacement);
-    vec3 slip = vec3_tangential(vec3_sub(vec3_sub(motion->displacement, motion->compensation),
-                                         contact.surface_displacement),
-                                contact.normal);
+    vec3 slip = vec3_sub(vec3_sub(motion->displacement, motion->compensation),
+                         contact.surface_displacement);
     motion->displacement = vec3_sub(
         motion->displacement,
-        vec3_clamp_length(slip,
-                          sqrt(material_friction(points->material[0]) * surface.friction) * depth));
+        coulomb_friction(slip, contact.normal,
+                         sqrt(material_friction(points->material[0]) * surface.friction) * depth));
     return in_contact;
 }
 

@@ -23,14 +23,14 @@ INLINE void keep_out_of_capsule(const struct arrays *arrays, const struct launch
 
 /* Returns the displacements, changed just enough to keep a share of the gap from each capsule. */
 INLINE vec3 kept_out_of_capsules(const struct arrays *arrays, const struct launch *launch,
-                                 const lane_index *which, vec3 displacement)
+                                 const lane_index *which, vec3 position, vec3 displacement)
 {
     if (capsule_count(arrays, CAPSULE_BODIES) == 0)
         return displacement;
     struct primitives particles;
     particles.corners = 1;
     particles.indices[0] = *which;
-    particles.point[0] = gather(arrays->position, which).v;
+    particles.point[0] = position;
     particles.displacement[0] = displacement;
     particles.material[0] = gather(arrays->contact_material, which);
     real reach = vec3_length(displacement) + material_radius(particles.material[0]);

@@ -24,25 +24,21 @@ INLINE void to_fixed_point(const struct launch *launch, vec3 correction, real we
     out_of_lanes(vec4_of(correction, weight * (1.0f / WEIGHT_UNIT) + 1.0f), fixed);
 }
 
-/* Returns the particle's weight sum before this correction, which is 0 only for its first. */
-INLINE int add_correction(GLOBAL index4 *sum, scalar4 fixed)
+INLINE void add_atomically(GLOBAL index4 *sum, scalar4 fixed)
 {
-#if ITEMS_SHARE_CORRECTIONS
-    index4 correction = convert_int4(fixed);
     GLOBAL int *words = (GLOBAL int *)sum;
-    atomic_add(words, correction.x);
-    atomic_add(words + 1, correction.y);
-    atomic_add(words + 2, correction.z);
-    return atomic_add(words + 3, correction.w);
-#elif defined(__OPENCL_C_VERSION__)
-    index4 before = *sum;
-    *sum = before + convert_int4(fixed);
-    return before.w;
+    atomic_add(words, (int)fixed.x);
+    atomic_add(words + 1, (int)fixed.y);
+    atomic_add(words + 2, (int)fixed.z);
+    atomic_add(words + 3, (int)fixed.w);
+}
+
+INLINE void add_correction(GLOBAL index4 *sum, scalar4 fixed)
+{
+#if defined(__OPENCL_C_VERSION__) && !ITEMS_SHARE_CORRECTIONS
+    *sum += convert_int4(fixed);
 #else
-    atomic_add(&sum->x, (int)fixed.x);
-    atomic_add(&sum->y, (int)fixed.y);
-    atomic_add(&sum->z, (int)fixed.z);
-    return atomic_add(&sum->w, (int)fixed.w);
+    add_atomically(sum, fixed);
 #endif
 }
 
@@ -60,6 +56,16 @@ INLINE void add_corrections(const struct launch *launch, GLOBAL index4 *sums,
     to_fixed_point(launch, correction, weight, fixed);
     FOR_EACH_BIT (lane, bits_of(chosen))
         add_correction(sums + which->lane[lane], fixed[lane]);
+}
+
+/* The same, for sums that all work-items share. */
+INLINE void share_corrections(const struct launch *launch, GLOBAL index4 *sums,
+                              const lane_index *which, vec3 correction, real weight, mask chosen)
+{
+    scalar4 fixed[LANES];
+    to_fixed_point(launch, correction, weight, fixed);
+    FOR_EACH_BIT (lane, bits_of(chosen))
+        add_atomically(sums + which->lane[lane], fixed[lane]);
 }
 
 INLINE vec4 from_fixed_point(const struct launch *launch, const index4 *sums)

@@ -12,6 +12,12 @@
 
 /* A share of a pair's thickness. Sides that are closer than this have no reliable normal. */
 #define TOUCHING 5e-4f
+/* Sides that would end a step within this share of the thickness from their gap make a contact. */
+#define NEAR_SHARE 0.2f
+
+/* Each kind's count of the pairs that may touch in this step, and of its CCD candidates. */
+#define ACTIVE_PAIRS (SUBSTEP_COUNTERS(launch->collision.step - 1)->active)
+#define CCD_CANDIDATES (SUBSTEP_COUNTERS(launch->collision.step)->candidates)
 
 struct pair_lanes {
     lane_index index, indices[4];
@@ -19,8 +25,7 @@ struct pair_lanes {
     mask is_signed; /* see solid_self_contact.h */
     vec3 point[4], displacement[4];
     real inverse_mass[4];
-    real weight_sum[4]; /* of the contacts that split the particle's mass */
-    real thickness, friction;
+    real thickness, friction, layer_bias;
     real object; /* whose offset_speed applies */
 };
 
@@ -57,7 +62,7 @@ INLINE bool load_pairs(const struct arrays *arrays, int kind, int count, struct 
     pair->friction = material.friction;
     pair->object = material.object;
     pair->is_signed = material.layer_bias == SIGNED_PAIR;
-    real bias = pair->is_signed ? (real)0.0f : material.layer_bias;
+    real bias = pair->layer_bias = pair->is_signed ? (real)0.0f : material.layer_bias;
     pair->live = first_lanes(count) & (pair->thickness > 0.0f);
     if (!bits_of(pair->live))
         return false;
@@ -74,9 +79,30 @@ INLINE bool load_pairs(const struct arrays *arrays, int kind, int count, struct 
         pair->inverse_mass[k] =
             INVERSE_MASS(position) * layer_share(is_first_side(kind, k) ? bias : -bias);
         pair->displacement[k] = displacement.v;
-        pair->weight_sum[k] = CONTACT_WEIGHT_SUM(displacement);
     }
     return true;
+}
+
+INLINE bool load_listed_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
+                              GLOBAL const int *list, int first, int count, struct pair_lanes *pair)
+{
+    pair->index = load_list(list + (size_t)kind * launch->collision.pair_capacity, first, count);
+    return load_pairs(arrays, kind, count - first, pair);
+}
+
+/* Loads each batch of a list's live pairs into `pair`. `counts` has each kind's, and BATCH_LOOP is
+ * one of the loops over batches in kernels/launch/work.h. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `kind` is a name being declared */
+#define FOR_LISTED_PAIRS(BATCH_LOOP, kind, pair, list, counts)                                     \
+    FOR_ROLLED (kind, PAIR_KINDS)                                                                  \
+        BATCH_LOOP(first_, (counts)[kind])                                                         \
+    if (load_listed_pairs(arrays, launch, kind, list, first_, (counts)[kind], pair))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Whether this substep is the last of its step. */
+INLINE bool ends_step(const struct launch *launch)
+{
+    return launch->collision.step_done + 1 == launch->collision.step_substeps;
 }
 
 INLINE void append_lanes(GLOBAL int *list, GLOBAL int *count, const lane_index *index, mask chosen)

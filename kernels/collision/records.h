@@ -26,6 +26,36 @@ enum { SHAPE_SLOTS = 3 };
 
 enum pair_kind { PAIR_VERTEX_TRIANGLE, PAIR_EDGE_EDGE, PAIR_KINDS };
 
+/* A frozen contact of projection. The fields from FROZEN_SLIP to FROZEN_LAST_RISE change in each
+ * substep. Lengths are in m. */
+enum frozen_field {
+    FROZEN_WEIGHT = 0,
+    FROZEN_NORMAL = 4,
+    FROZEN_BEFORE = 7,  /* the frozen distance at the step's start */
+    FROZEN_OFFSET,      /* from that to the true one */
+    FROZEN_OFFSET_FALL, /* in each substep */
+    FROZEN_THICKNESS,
+    FROZEN_FRICTION,
+    FROZEN_LAYER_BIAS,
+    FROZEN_FADE,
+    FROZEN_RECOVERY, /* what "offset_speed" covers in a substep */
+    FROZEN_SLIP,     /* the friction anchor, less the sides' relative move in the step */
+    FROZEN_GAP = FROZEN_SLIP + 3,
+    FROZEN_SPLIT_WEIGHT,
+    FROZEN_LAST_RISE, /* of the distance in the step, a substep ago */
+    FROZEN_STRENGTH,
+    FROZEN_FIELDS
+};
+
+/* Few candidate pairs touch, so there is room for fewer frozen contacts. */
+enum { PAIRS_PER_FROZEN = 2 };
+#define FROZEN_CAPACITY(pair_capacity) ((pair_capacity) / PAIRS_PER_FROZEN)
+
+/* `impact_counts` has these totals, and then these counts for each stage (ccd/stages.h). */
+enum impact_total { TOTAL_MEMBERS, TOTAL_ESCAPED, LARGEST_SHIFT, IMPACT_TOTALS };
+enum stage_count { COUNT_HITS, COUNT_LISTED = COUNT_HITS + PAIR_KINDS, STAGE_COUNTS };
+enum { MOST_WIDE_STAGES = 256 };
+
 enum object_flag {
     OBJECT_BODY = 1, /* simulated: a cloth or a solid */
     OBJECT_SELF_COLLIDES = 2,

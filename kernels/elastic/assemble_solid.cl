@@ -51,7 +51,9 @@ INLINE void assemble_neo_hookean(const struct arrays *arrays, const struct launc
     struct moduli whole = {field[TET_MU], field[TET_LAMBDA]}, at_corners = {nodal.x, nodal.y};
     struct solid_response response = solid_response_of(d.column, element_moduli(whole, at_corners));
     if (min_over_lanes(whole.mu * (response.law.volume - MIN_VOLUME_RATIO)) < 0)
-        atomic_or(&FRAME_COUNTERS->has_crushed_tets, 1);
+        atomic_or(&FRAME_COUNTERS->crushed_tets,
+                  (launch->island.substep == 1 ? CRUSHED_FIRST : 0) |
+                      (launch->island.is_last_substep ? CRUSHED_LAST : 0));
     FOR_UNROLLED (k, 4) {
         swell[k] = matrix_times(response.law.cofactor, g[k]);
         add_force(arrays, &points->particle[k], points->inverse_mass[k],

@@ -10,18 +10,22 @@
 
 #include "kernels/forces/closest_contact.h"
 
-/* In edge lengths. A particle this far from its bonded point was moved by the user, and is
+/* In local edge lengths. A particle this far from its bonded point was moved by the user, and is
  * released. */
 #define ADHESION_BREAK_DISTANCE 4.0f
 /* No bond forms at larger coordinates in a triangle's frame, which only a sliver gives. */
 #define ADHESION_MAX_COORDINATE 8.0f
 
+/* m/s²: the acceleration that stickinesses summing to 1 can resist. */
+#define STICKY_ACCELERATION 9.81f
+
 /* The change that each particle of a run needs in its displacement, relative to a triangle or to an
- * immovable analytic collider. */
+ * immovable analytic collider. A bond's is the whole of e. */
 struct contact_corrections {
     mask live;
     lane_index corners[3];
     vec3 weights, change;
+    vec3 normal; /* toward the particle */
 };
 
 INLINE mask is_bonding(real one, real other)
@@ -29,16 +33,28 @@ INLINE mask is_bonding(real one, real other)
     return one + other >= 0.99999f * BONDING_STICKINESS;
 }
 
-INLINE void add_bond_correction(const struct launch *launch, mask bonded, vec3 error,
+/* m/s²: it diverges as `sum` nears BONDING_STICKINESS. */
+INLINE real sticky_acceleration(real sum)
+{
+    return STICKY_ACCELERATION * sum / real_max(BONDING_STICKINESS - sum, (real)1e-9f);
+}
+
+/* The part of a force or a change that holds a particle to a surface, which is all but a push away
+ * from it. */
+INLINE vec3 holding_part(vec3 force, vec3 outward)
+{
+    return vec3_madd(force, outward, -real_max(vec3_dot(force, outward), (real)0.0f));
+}
+
+INLINE void add_bond_correction(const struct arrays *arrays, int i, mask bonded, vec3 error,
                                 vec3 displacement, vec3 normal,
                                 struct contact_corrections *corrections)
 {
     bonded = bonded & (vec3_length(error) <
-                       vec3_length(displacement) + ADHESION_BREAK_DISTANCE * launch->island.edge);
+                       vec3_length(displacement) + ADHESION_BREAK_DISTANCE * run_edge(arrays, i));
     corrections->live = corrections->live | bonded;
-    corrections->change = vec3_select(
-        bonded, vec3_madd(error, normal, -real_max(vec3_dot(error, normal), (real)0.0f)),
-        corrections->change);
+    corrections->change = vec3_select(bonded, error, corrections->change);
+    corrections->normal = vec3_select(bonded, normal, corrections->normal);
 }
 
 INLINE vec3 predicted_edge(const struct arrays *arrays, const lane_index *from,
@@ -78,7 +94,7 @@ INLINE void solve_triangle_bonds(const struct arrays *arrays, const struct launc
                             restitution_material_of(
                                 interpolate_corners(arrays->surface_material, corners, weights))
                                 .stickiness);
-    add_bond_correction(launch, bonded, vec3_sub(target, predicted_edge(arrays, corners, &run)),
+    add_bond_correction(arrays, i, bonded, vec3_sub(target, predicted_edge(arrays, corners, &run)),
                         relative_to_triangle(arrays->displacement, i, corners, weights),
                         vec3_scale(normal, with_sign_of((real)1.0f, local_position.z)),
                         corrections);
@@ -109,7 +125,7 @@ INLINE void solve_shape_bonds(const struct arrays *arrays, const struct launch *
     struct shape_contact contact = shape_contact_of(shape, target);
     vec3 displacement =
         vec3_sub(load_run(arrays->displacement + i).v, contact.surface_displacement);
-    add_bond_correction(launch, bonded,
+    add_bond_correction(arrays, i, bonded,
                         vec3_sub(vec3_sub(target, load_run(arrays->position + i).v), displacement),
                         displacement, contact.normal, corrections);
 }
@@ -140,6 +156,44 @@ INLINE void update_adhesive_bonds(const struct arrays *arrays, int i, mask held,
         arrays->adhesion_indices[i + lane] = is_made ? indices : INDEX4(ADHESION_NONE, 0, 0, 0);
         arrays->adhesion_place[i + lane] = is_made ? places[lane] : SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
     }
+}
+
+/* Returns the corrections of a run's bonds, and finds its closest contacts, which may make new
+ * ones. */
+INLINE struct contact_corrections find_bonds(const struct arrays *arrays,
+                                             const struct launch *launch, int i,
+                                             struct closest_contact *closest)
+{
+    bool has_adhesion = arrays->force_settings->has_adhesion;
+    lane_index run = lane_index_from(i + LANE_NUMBERS);
+    vec3 zero = vec3_splat(0, 0, 0);
+    struct contact_corrections corrections = {(mask)0, {run, run, run}, zero, zero, zero};
+    *closest = closest_mesh_contact(arrays, i);
+    if (has_adhesion)
+        solve_triangle_bonds(arrays, launch, i, &corrections);
+    for (int s = 0; s < launch->collision.shape_count; s++) {
+        update_closest_with_shape(arrays, launch, shape_now(arrays, launch, s), i, closest);
+        if (has_adhesion)
+            solve_shape_bonds(arrays, launch, shape_now(arrays, launch, s), i, &corrections);
+    }
+    if (has_adhesion)
+        update_adhesive_bonds(arrays, i, corrections.live, closest);
+    return corrections;
+}
+
+/* Gives the chosen lanes that have no bond a `change` at their closest contact. */
+INLINE void add_closest(const struct closest_contact *closest, mask chosen, vec3 change,
+                        struct contact_corrections *corrections)
+{
+    mask added = chosen & (corrections->live == 0);
+    FOR_EACH_BIT (lane, bits_of(added)) {
+        FOR_UNROLLED (k, 3)
+            corrections->corners[k].lane[lane] = closest->corners[k].lane[lane];
+    }
+    corrections->weights = vec3_select(added, closest->weights, corrections->weights);
+    corrections->change = vec3_select(added, change, corrections->change);
+    corrections->normal = vec3_select(added, closest->normal, corrections->normal);
+    corrections->live = corrections->live | added;
 }
 
 #endif

@@ -24,6 +24,12 @@ INLINE GLOBAL const struct force_parameters *run_force_parameters(const struct a
     return arrays->force_parameters + PARTICLE_OBJECT(arrays->particle_info[i]);
 }
 
+/* m: the local edge lengths of a body's run. */
+INLINE real run_edge(const struct arrays *arrays, int i)
+{
+    return LOCAL_EDGE(load_run(arrays->rest + i));
+}
+
 /* The parts of `surface_material` that act in a contact. `bounce` is the coefficient of
  * restitution. */
 struct restitution_material {
@@ -44,11 +50,6 @@ INLINE struct restitution_material run_restitution_material(const struct arrays 
 INLINE scalar field_magnitude_at(const struct arrays *arrays, int particle)
 {
     return arrays->surface_material[particle].z;
-}
-
-INLINE scalar collide_strength_at(const struct arrays *arrays, int particle)
-{
-    return arrays->surface_material[particle].w;
 }
 
 /* The parts of `force_weight` that act over a particle's one-ring. */

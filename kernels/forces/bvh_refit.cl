@@ -7,8 +7,9 @@
 
 #include "kernels/forces/bvh.h"
 
-/* In edge lengths. Without a margin, the slab test would miss the box of a flat surface. */
-#define BVH_MARGIN 0.01f
+/* A share of a leaf's diagonal. Without a margin, the slab test would miss the box of a flat
+ * surface. */
+#define BVH_MARGIN 0.002f
 
 INLINE void grow_bvh_box(scalar4 *box, scalar4 point, scalar slack)
 {
@@ -26,9 +27,12 @@ INLINE void refit_bvh_leaf(const struct arrays *arrays, const struct launch *lau
         int particle = source->is_points
                            ? source->first + leaf * BLOCK + k
                            : corner_in_cluster(arrays, source->first + leaf, k % BLOCK, k / BLOCK);
-        grow_bvh_box(box, extrapolated_position(arrays, launch, particle),
-                     BVH_MARGIN * launch->island.edge);
+        grow_bvh_box(box, extrapolated_position(arrays, launch, particle), 0.0f);
     }
+    scalar4 low = box[0], high = box[1], diagonal = madd4(high, low, -1.0f);
+    scalar margin = BVH_MARGIN * sqrt(dot3(diagonal, diagonal));
+    grow_bvh_box(box, low, margin);
+    grow_bvh_box(box, high, margin);
 }
 
 INLINE void refit_bvh_node(const struct arrays *arrays, GLOBAL const struct field_source *source,

@@ -5,7 +5,7 @@
 
 #include "kernels/forces/base.h"
 
-#include "kernels/collision/response/apply_contacts.cl"
+#include "kernels/collision/shapes/collide_shapes.h"
 
 struct closest_contact {
     mask found;
@@ -13,6 +13,7 @@ struct closest_contact {
     vec3 weights;          /* barycentric; all 0 for an analytic collider */
     lane_int shape;        /* that collider's id, or 0 */
     real gap;              /* distance less thickness */
+    real reach;            /* the gap up to which it touches */
     vec3 normal;
     vec3 displacement, velocity; /* relative to the other side */
     real friction;
@@ -20,11 +21,17 @@ struct closest_contact {
     vec3 local_position; /* where the particle would rest, in the other side's frame */
 };
 
-/* Whether the sides touch at the substep's start or end. */
-INLINE mask touches_in_substep(const struct launch *launch, real gap, real thickness,
-                               real separation)
+INLINE real touching_reach(real thickness, real edge)
 {
-    return gap + real_min(separation, (real)0.0f) < 0.05f * thickness + 1e-3f * launch->island.edge;
+    return 0.05f * thickness + 1e-3f * edge;
+}
+
+/* Whether the sides touch at the substep's start or end. An implicit step is too long for the
+ * tangent plane to tell the second. */
+INLINE mask touches_in_substep(const struct launch *launch, real gap, real reach, real separation)
+{
+    real closing = launch->island.is_implicit ? (real)0.0f : real_min(separation, (real)0.0f);
+    return gap + closing < reach;
 }
 
 /* Ties go by the triangle's indices, so the result does not depend on the list's order. */
@@ -99,6 +106,7 @@ INLINE struct closest_contact closest_mesh_contact(const struct arrays *arrays, 
     closest.weights = vec(-near.weight[1], -near.weight[2], -near.weight[3]);
     closest.shape = (lane_int)0;
     closest.gap = near.distance - material.thickness;
+    closest.reach = touching_reach(material.thickness, run_edge(arrays, i));
     closest.normal = near.normal;
     closest.displacement =
         vec3_sub(relative_to_triangle(arrays->displacement, i, closest.corners, closest.weights),
@@ -126,9 +134,10 @@ INLINE void update_closest_with_shape(const struct arrays *arrays, const struct 
         vec3_sub(load_run(arrays->displacement + i).v, load_run(arrays->compensation + i).v),
         contact.surface_displacement);
     real gap = contact.distance - material_radius(material) - shape_half_thickness(shape);
+    real reach = touching_reach(material_radius(material) + shape_half_thickness(shape),
+                                run_edge(arrays, i));
     mask is_closer =
-        touches_in_substep(launch, gap, material_radius(material) + shape_half_thickness(shape),
-                           vec3_dot(displacement, contact.normal)) &
+        touches_in_substep(launch, gap, reach, vec3_dot(displacement, contact.normal)) &
         (position.w > 0.0f) & ((closest->found == 0) | (gap < closest->gap));
     if (!bits_of(is_closer))
         return;
@@ -139,6 +148,7 @@ INLINE void update_closest_with_shape(const struct arrays *arrays, const struct 
     closest->weights = vec3_select(is_closer, vec3_splat(0, 0, 0), closest->weights);
     closest->shape = is_closer ? (lane_int)object_id(arrays, object) : closest->shape;
     closest->gap = is_closer ? gap : closest->gap;
+    closest->reach = is_closer ? reach : closest->reach;
     closest->normal = vec3_select(is_closer, contact.normal, closest->normal);
     closest->displacement = vec3_select(is_closer, displacement, closest->displacement);
     closest->velocity =

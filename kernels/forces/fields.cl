@@ -41,7 +41,7 @@ INLINE vec3 surface_field_acceleration(const struct arrays *arrays, const struct
 /* In self-attraction each vertex attracts in proportion to its mass, which conserves momentum. */
 INLINE vec3 point_field_acceleration(const struct arrays *arrays, const struct launch *launch,
                                      GLOBAL const struct field_source *source, vec3 position,
-                                     mask free, bool is_own)
+                                     real edge, mask free, bool is_own)
 {
     GLOBAL const struct force_parameters *parameters = arrays->force_parameters + source->object;
     scalar strength = is_own ? parameters->self_attract : parameters->point_magnitude;
@@ -66,9 +66,8 @@ INLINE vec3 point_field_acceleration(const struct arrays *arrays, const struct l
             real each = falloff_at(&parameters->points, distance / unit) *
                         (is_own ? mass_over_mean_at(arrays, point) : 1.0f);
             /* Skip the particle itself, whose distance may be a rounding error above 0. */
-            acceleration =
-                vec3_madd(acceleration, toward,
-                          distance > 1e-3f * launch->island.edge ? each / distance : (real)0.0f);
+            acceleration = vec3_madd(acceleration, toward,
+                                     distance > 1e-3f * edge ? each / distance : (real)0.0f);
         }
     }
     return vec3_scale(acceleration, (real)strength);
@@ -83,9 +82,9 @@ KERNEL(find_field_acceleration)
             GLOBAL const struct field_source *source = arrays->field_source + e;
             bool is_own = source->object == PARTICLE_OBJECT(arrays->particle_info[i]);
             if (source->is_points)
-                acceleration =
-                    vec3_add(acceleration, point_field_acceleration(arrays, launch, source,
-                                                                    position, free, is_own));
+                acceleration = vec3_add(
+                    acceleration, point_field_acceleration(arrays, launch, source, position,
+                                                           run_edge(arrays, i), free, is_own));
             else if (!is_own && arrays->force_parameters[source->object].surface.kind != FIELD_NONE)
                 acceleration =
                     vec3_add(acceleration,

@@ -34,7 +34,7 @@ INLINE vec3 gust_at(const struct arrays *arrays, const struct launch *launch, ve
 
 /* The ray's length to an analytic shape, by Newton's method on the signed distance. It cannot
  * overshoot, because every shape is convex. */
-INLINE real ray_to_shape(GLOBAL const scalar4 *shape, const struct bvh_query *ray, scalar tolerance)
+INLINE real ray_to_shape(GLOBAL const scalar4 *shape, const struct bvh_query *ray, real tolerance)
 {
     real t = (real)0.0f, distance = t;
     FOR_ROLLED (iteration, SHAPE_RAY_STEPS) {
@@ -50,7 +50,7 @@ INLINE real ray_to_shape(GLOBAL const scalar4 *shape, const struct bvh_query *ra
 /* Shortens the ray to a hit beyond `least`, by Cramer's rule (Möller and Trumbore 1997, "Fast,
  * Minimum Storage Ray/Triangle Intersection"). */
 INLINE void clip_ray_to_triangle(const struct arrays *arrays, const struct launch *launch,
-                                 int cluster, int triangle, scalar least, struct bvh_query *ray)
+                                 int cluster, int triangle, real least, struct bvh_query *ray)
 {
     vec3 corner[3];
     FOR_UNROLLED (k, 3)
@@ -72,15 +72,15 @@ INLINE void clip_ray_to_triangle(const struct arrays *arrays, const struct launc
 /* The ray's length to its first hit, or its range. A cloth shadows itself too, but hits within
  * half an edge of the ray's origin are ignored. */
 INLINE real ray_length(const struct arrays *arrays, const struct launch *launch,
-                       GLOBAL const struct field_source *source, struct bvh_query ray, bool is_own)
+                       GLOBAL const struct field_source *source, struct bvh_query ray, real edge,
+                       bool is_own)
 {
     if (source->leaves == 0)
-        return ray_to_shape(shape_of_object(arrays, launch, source->object), &ray,
-                            0.01f * launch->island.edge);
+        return ray_to_shape(shape_of_object(arrays, launch, source->object), &ray, 0.01f * edge);
     FOR_BVH_LEAVES (leaf, source, &ray) {
         FOR_ROLLED (triangle, primitive_count(arrays, source->first + leaf, LEAF_TRIANGLES))
             clip_ray_to_triangle(arrays, launch, source->first + leaf, triangle,
-                                 is_own ? 0.5f * launch->island.edge : 0.0f, &ray);
+                                 is_own ? 0.5f * edge : (real)0.0f, &ray);
     }
     return ray.range;
 }
@@ -89,7 +89,7 @@ INLINE real ray_length(const struct arrays *arrays, const struct launch *launch,
  * golden-angle spiral (Vogel 1979, "A better way to construct the sunflower head"). */
 INLINE real shadow_factor(const struct arrays *arrays, const struct launch *launch,
                           GLOBAL const struct field_source *source, vec3 position, vec3 upwind,
-                          bool is_own)
+                          real edge, bool is_own)
 {
     GLOBAL const struct force_parameters *parameters = arrays->force_parameters + source->object;
     vec3 side = vec3_normalize(vec3_cross(
@@ -104,7 +104,7 @@ INLINE real shadow_factor(const struct arrays *arrays, const struct launch *laun
         /* `direction` has a unit component along the wind, so ray lengths are measured along the
          * wind. */
         struct bvh_query ray = {position, direction, (real)parameters->shadow_distance, true};
-        sum += ray_length(arrays, launch, source, ray, is_own);
+        sum += ray_length(arrays, launch, source, ray, edge, is_own);
     }
     return sum / ((scalar)rays * parameters->shadow_distance);
 }
@@ -141,9 +141,10 @@ KERNEL(find_local_wind)
             if (source->is_points)
                 continue;
             if (parameters->shadow_distance > 0.0f && bits_of(vec3_dot(steady, steady) > 1e-12f))
-                wind = vec3_scale(
-                    wind, shadow_factor(arrays, launch, source, position,
-                                        vec3_scale(vec3_normalize(steady), (real)-1.0f), is_own));
+                wind =
+                    vec3_scale(wind, shadow_factor(arrays, launch, source, position,
+                                                   vec3_scale(vec3_normalize(steady), (real)-1.0f),
+                                                   run_edge(arrays, i), is_own));
             if (parameters->push_distance > 0.0f && !is_own)
                 wake = vec3_add(wake, wake_velocity(arrays, launch, source, position));
         }

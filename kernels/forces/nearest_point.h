@@ -61,7 +61,7 @@ INLINE real sampled_distance_bound(const struct arrays *arrays, const struct lau
             arrays, launch, corner_in_cluster(arrays, source->first + leaf, 0, 0));
         bound = real_min(bound, vec3_length(vec3_sub(position, splat_xyz(sample))));
     }
-    return 1.01f * bound + 0.01f * launch->island.edge;
+    return 1.01f * bound + 1e-9f;
 }
 
 INLINE void try_nearest_triangle(const struct arrays *arrays, const struct launch *launch,

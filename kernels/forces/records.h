@@ -82,10 +82,9 @@ struct gust_wave {
 enum adhesion_kind { ADHESION_NONE, ADHESION_TRIANGLE, ADHESION_SHAPE };
 
 /* An item of `surface_material`. base.h has its accessors. */
-INLINE scalar4 make_surface_material(scalar bounce, scalar stickiness, scalar field_magnitude,
-                                     scalar collide_strength)
+INLINE scalar4 make_surface_material(scalar bounce, scalar stickiness, scalar field_magnitude)
 {
-    return SCALAR4(bounce, stickiness, field_magnitude, collide_strength);
+    return SCALAR4(bounce, stickiness, field_magnitude, 0.0f);
 }
 
 /* An item of `force_weight`. base.h has its accessors, with the units. */

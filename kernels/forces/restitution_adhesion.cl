@@ -3,7 +3,8 @@
  * Restitution is Newton's impact law, v_n' = −e v_n, with Coulomb friction. With s the sum of the
  * two sides' stickinesses, e = max(bounce₁, bounce₂) (1 − s / 2). Below s = 2, adhesion resists
  * sliding and separation up to an acceleration of g s / (2 − s), a law that is this project's own.
- * From s = 2 it is a bond (adhesion.h). The implicit step has its restitution in kernels/rebound.
+ * From s = 2 it is a bond (adhesion.h). The implicit step has its restitution in kernels/rebound,
+ * and its adhesion in assemble_adhesion.cl.
  *
  * The corrections are one Jacobi iteration with mass splitting (Tonge, Benevolenski and Voroshilov
  * 2012, "Mass Splitting for Jitter-Free Parallel Rigid Body Simulation"), so they conserve
@@ -14,15 +15,10 @@
 
 #include "kernels/forces/adhesion.h"
 
-/* m/s²: the acceleration that stickinesses summing to 1 can resist. */
-#define STICKY_ACCELERATION 9.81f
-
 /* Links each touching vertex-triangle pair into its vertex's list. */
 KERNEL(list_touching_pairs)
 {
-    int count = FRAME_COUNTERS->overflowed
-                    ? 0
-                    : SUBSTEP_COUNTERS(launch->island.substep - 1)->active[PAIR_VERTEX_TRIANGLE];
+    int count = FRAME_COUNTERS->overflowed ? 0 : ACTIVE_PAIRS[PAIR_VERTEX_TRIANGLE];
     FOR_EACH_BATCH (i, count) {
         struct pair_lanes pair;
         pair.index = load_list(arrays->active_pair, i, count);
@@ -30,8 +26,9 @@ KERNEL(list_touching_pairs)
             continue;
         struct proximity near = proximity_of(PAIR_VERTEX_TRIANGLE, pair.point);
         real gap = near.distance - pair.thickness;
+        real edge = LOCAL_EDGE(gather(arrays->rest, &pair.indices[0]));
         mask touching =
-            touches_in_substep(launch, gap, pair.thickness,
+            touches_in_substep(launch, gap, touching_reach(pair.thickness, edge),
                                vec3_dot(near.normal, weighted(near.weight, pair.displacement)));
         scalar gaps[LANES];
         STORE(gaps, gap);
@@ -59,20 +56,17 @@ INLINE vec3 restitution_displacement(const struct launch *launch,
         lands ? real_max(bounce * approach * launch->island.dt - separation, (real)0.0f)
               : (real)0.0f;
     return vec3_sub(vec3_scale(closest->normal, normal_change),
-                    vec3_clamp_length(vec3_tangential(closest->displacement, closest->normal),
-                                      closest->friction * normal_change));
+                    coulomb_friction(closest->displacement, closest->normal,
+                                     closest->friction * normal_change));
 }
 
-/* Cancels sliding and separation, up to a limit that diverges as `sum` nears BONDING_STICKINESS. */
+/* Cancels sliding and separation, up to a limit. */
 INLINE vec3 stickiness_displacement(const struct launch *launch,
                                     const struct closest_contact *closest, real sum)
 {
-    vec3 escape =
-        vec3_madd(closest->displacement, closest->normal,
-                  -real_min(vec3_dot(closest->displacement, closest->normal), (real)0.0f));
-    real hold = STICKY_ACCELERATION * sum / real_max(BONDING_STICKINESS - sum, (real)1e-9f);
-    return vec3_clamp_length(vec3_scale(escape, (real)-1.0f),
-                             hold * launch->island.dt * launch->island.dt);
+    return vec3_clamp_length(
+        holding_part(vec3_scale(closest->displacement, (real)-1.0f), closest->normal),
+        sticky_acceleration(sum) * launch->island.dt * launch->island.dt);
 }
 
 INLINE void add_restitution(const struct launch *launch, const struct closest_contact *closest,
@@ -82,18 +76,9 @@ INLINE void add_restitution(const struct launch *launch, const struct closest_co
     real sum = material.stickiness + closest->other.stickiness;
     real bounce = real_max(material.bounce, closest->other.bounce) *
                   real_max(1.0f - sum / BONDING_STICKINESS, (real)0.0f);
-    if (launch->island.is_implicit)
-        bounce = (real)0.0f;
     vec3 change = vec3_add(restitution_displacement(launch, closest, bounce),
                            stickiness_displacement(launch, closest, sum));
-    mask added = closest->found & (corrections->live == 0) & (vec3_dot(change, change) > 0.0f);
-    FOR_EACH_BIT (lane, bits_of(added)) {
-        FOR_UNROLLED (k, 3)
-            corrections->corners[k].lane[lane] = closest->corners[k].lane[lane];
-    }
-    corrections->weights = vec3_select(added, closest->weights, corrections->weights);
-    corrections->change = vec3_select(added, change, corrections->change);
-    corrections->live = corrections->live | added;
+    add_closest(closest, closest->found & (vec3_dot(change, change) > 0.0f), change, corrections);
 }
 
 INLINE GLOBAL int *restitution_words(const struct arrays *arrays, int particle)
@@ -133,20 +118,9 @@ INLINE void store_contact_corrections(const struct arrays *arrays, int i,
 KERNEL(find_restitution)
 {
     FOR_EACH_BATCH (i, launch->body_particles) {
-        bool has_adhesion = arrays->force_settings->has_adhesion;
-        struct closest_contact closest = closest_mesh_contact(arrays, i);
-        lane_index run = lane_index_from(i + LANE_NUMBERS);
-        struct contact_corrections corrections = {
-            (mask)0, {run, run, run}, vec3_splat(0, 0, 0), vec3_splat(0, 0, 0)};
-        if (has_adhesion)
-            solve_triangle_bonds(arrays, launch, i, &corrections);
-        for (int s = 0; s < launch->collision.shape_count; s++) {
-            update_closest_with_shape(arrays, launch, shape_now(arrays, launch, s), i, &closest);
-            if (has_adhesion)
-                solve_shape_bonds(arrays, launch, shape_now(arrays, launch, s), i, &corrections);
-        }
-        if (has_adhesion)
-            update_adhesive_bonds(arrays, i, corrections.live, &closest);
+        struct closest_contact closest;
+        struct contact_corrections corrections = find_bonds(arrays, launch, i, &closest);
+        corrections.change = holding_part(corrections.change, corrections.normal);
         add_restitution(launch, &closest, run_restitution_material(arrays, i), &corrections);
         store_contact_corrections(arrays, i, &corrections);
     }

@@ -4,13 +4,14 @@
 
 #include "kernels/collision/records.h"
 
-/* Counts of one substep. Each substep has its own, so that no kernel has to reset any. */
+/* Counts of one step of contact. Each has its own, so that no kernel has to reset any. */
 struct substep_counters {
     int ccd_iteration;       /* the CCD iteration that these count */
     int left_bounds;         /* not 0 if some particle left its swept bound */
     int levels[CLASS_COUNT]; /* a bit for each level of the hash that holds a cluster */
     int cluster_pairs, cached_contacts, intersections, edge_intersections;
     int active[PAIR_KINDS], candidates[PAIR_KINDS]; /* active contacts, and CCD candidates */
+    int frozen;                                     /* projection's frozen contacts */
 };
 
 /* The strain histogram has bins of a quarter of an octave, from MIN_BINNED_STRAIN up. */
@@ -18,6 +19,9 @@ struct substep_counters {
 #define MIN_BINNED_STRAIN 0.00125f
 #define SPEED_UNIT 0.001f /* m/s */
 #define TURN_UNIT 0.001f  /* rad */
+
+/* The implicit steps of a frame that met a flat or inverted tetrahedron. */
+enum crushed_step { CRUSHED_FIRST = 1, CRUSHED_LAST = 2 };
 
 /* Counts of one frame: all that the host reads back. */
 struct frame_counters {
@@ -33,15 +37,15 @@ struct frame_counters {
     int unresolved;                 /* substeps that needed the CCD fail-safe */
     int ccd_iterations_wanted; /* the most CCD iterations that a substep needed; 0 if one was enough
                                 */
+    int impact_stages;         /* of `resolve_impacts`, summed over the steps */
     int has_touching_pairs;    /* not 0 if some pair touched, so that CCD could not keep it apart */
     int pinches; /* not 0 if some particle is pinched through a collider, or was at the start */
     int pinches_remain;    /* not 0 if one still is at the frame's end */
     int diverged_particle; /* 1 + a particle that is not finite, or 0 */
     int fastest[6];        /* along +x, +y, +z, -x, -y and -z, in SPEED_UNITs */
-    int has_contact;       /* not 0 if a contact force acted on some particle */
     int largest_turn;      /* of an element in an implicit step's solve, in TURN_UNITs */
     int phase_step;        /* the largest (implicit/truncation_error.cl), likewise */
-    int has_crushed_tets;  /* not 0 if an implicit step met one that is flat or inverted */
+    int crushed_tets;      /* `enum crushed_step` bits */
     int strain[STRAIN_BINS];
 };
 

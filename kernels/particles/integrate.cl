@@ -65,11 +65,25 @@ INLINE vec3 free_velocity(const struct arrays *arrays, const struct launch *laun
     return vec3_madd(velocity, normal, vec3_dot(flow, normal) * drag / (1.0f + drag));
 }
 
+/* Adds the substep's share of the untangling displacement to the compensation term, which moves a
+ * particle and gives it no velocity. */
+INLINE vec3 add_untangle_move(const struct arrays *arrays, const struct launch *launch, int i,
+                              vec4 position, vec3 compensation)
+{
+    real share = (real)(1.0f / (scalar)launch->collision.step_substeps);
+    compensation = vec3_madd(compensation, load_run(arrays->untangle_move + i).v,
+                             INVERSE_MASS(position) > 0.0f ? share : (real)0.0f);
+    store_run(arrays->compensation + i, vec4_of(compensation, (real)0.0f));
+    return compensation;
+}
+
 KERNEL(integrate)
 {
     FOR_EACH_BATCH (i, launch->moving_particles) {
         vec4 position = load_run(arrays->position + i), velocity = load_run(arrays->velocity + i);
         vec3 displacement = load_run(arrays->compensation + i).v;
+        if (i < launch->body_particles && FRAME_COUNTERS->intersections)
+            displacement = add_untangle_move(arrays, launch, i, position, displacement);
         if (i < launch->body_particles)
             displacement = vec3_madd(displacement, free_velocity(arrays, launch, i, velocity.v),
                                      (real)launch->island.dt);

@@ -153,17 +153,6 @@ INLINE void measure_speeds(const struct arrays *arrays, const struct launch *lau
                    (int)(-min_over_lanes(-real_clamp(fastest[k], -1e6f, 1e6f)) / SPEED_UNIT));
 }
 
-INLINE void detect_contact(const struct arrays *arrays, const struct launch *launch)
-{
-    bool touches = false;
-    FOR_EACH_BATCH (i, launch->body_particles) {
-        vec3 force = load_run(arrays->contact_force + i).v;
-        touches |= bits_of(vec3_dot(force, force) > 0.0f) != 0;
-    }
-    if (touches)
-        atomic_or(&FRAME_COUNTERS->has_contact, 1);
-}
-
 /* Each work-group reduces in local memory first, to avoid contention for the global counters. */
 KERNEL(measure)
 {
@@ -176,7 +165,6 @@ KERNEL(measure)
     if (!launch->island.is_implicit)
         measure_strain(arrays, launch, bins);
     measure_speeds(arrays, launch, speeds);
-    detect_contact(arrays, launch);
     GROUP_BARRIER();
     FOR_GROUP (bin, STRAIN_BINS)
         if (bins[bin])

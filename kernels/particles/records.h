@@ -16,6 +16,7 @@
  */
 #define BOUND_EDGES 0.14f
 #define MIN_BOUND_RADIUS(rest) ((rest).w)
+#define LOCAL_EDGE(rest) (MIN_BOUND_RADIUS(rest) * (1.0f / BOUND_EDGES))
 
 /* An item of `particle_info`: the index of the particle's object; its row of `kinematic_transform`
  * within a substep; the edges between it and the nearest border, up to a bound; and 1 minus its

@@ -60,6 +60,8 @@ INLINE struct contact_sides sides_of_term(const struct arrays *arrays, int term)
     struct contact_sides sides = {{SIDE_KINEMATIC, SIDE_KINEMATIC}, {0.0f, 0.0f}, 0.0f, ZERO4};
     index4 key = arrays->term_key[term];
     scalar4 b = term_values(arrays, term)[TERM_WEIGHTS];
+    if (is_hold(key))
+        return sides;
     if (key.x == CAPSULE_KEY) {
         /* A character's capsules have no bounce, so the material's share is 0. */
         index4 rows = arrays->term_rows[term];

@@ -23,7 +23,7 @@
     X(GUST_SEED, "gusts.seed", WORLD, OBJECT, INTEGER, 1, 0, 4294967295, (0), NULL, "", \
       "The random seed of the gusts.") \
     X(METHOD, "solver.method", WORLD, OBJECT, CHOICE, 1, 0, 2, (0), "auto|projection|implicit", "", \
-      "The implicit step holds the materials' figures. Graph-coloured projection leaves stiff materials softer. \"auto\" takes the implicit step, but projection for fixed substeps, tangles, jams and a few kinds of contact.") \
+      "The implicit step holds the materials' figures. Graph-coloured projection leaves stiff materials softer. \"auto\" takes the implicit step, but projection for fixed substeps, pinches and crushed solids.") \
     X(SUBSTEPS, "solver.substeps", WORLD, OBJECT, INTEGER, 1, 0, 100000, (0), "auto", "", \
       "Substeps of projection, or implicit steps, per frame. \"auto\" (0) takes as many as the method's tolerance needs. A fixed count makes solver.method \"auto\" use projection.") \
     X(MAX_SUBSTEPS, "solver.max_substeps", WORLD, OBJECT, INTEGER, 1, 1, 100000, (400), NULL, "", \

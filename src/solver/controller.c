@@ -17,6 +17,7 @@ enum {
     LOW_STRAIN_FRAMES = 4,
     MOST_DOUBLINGS = 3,
     MOST_EXTRA_CCD_ITERATIONS = 7,
+    FEW_PAIRS = 2048, /* one work-group resolves their impacts sooner than further launches would */
     LONGEST_REBUILD_INTERVAL = 48,
     INTERSECTING_REBUILD_INTERVAL = 12
 };
@@ -36,9 +37,15 @@ enum {
 #define TURN_LIMIT 0.4
 #define TURN_AIM 0.2
 
+/* Projection takes at least this many steps of contact a second, and so many that the fastest
+ * particles move no further than STEP_EDGES past the rest in one. */
+#define LEAST_STEP_RATE 240.0
+#define STEP_EDGES 0.5
+
 /* Swept bounds are rebuilt before the fastest particles have moved this many edges past the rest.
  */
 #define SWEEP_EDGES 6.0
+#define PROJECTED_SWEEP_EDGES 2.0
 #define NEARLY_FULL 0.7 /* of a list's capacity */
 
 static int with_room(double needed)
@@ -53,6 +60,40 @@ static int passes_for(const struct controller *controller, const struct frame_se
     if (settings->fixed_substeps > 0 || !settings->may_repeat || settings->is_implicit)
         return 1;
     return (int)fmax(1, fmin(spare * spare, MOST_PASSES));
+}
+
+/* m/s: how far the particles' velocities are from their middle. */
+static double spread_of(const struct frame_counters *counters)
+{
+    double spread = 0;
+    for (int k = 0; k < 3; k++)
+        spread = fmax(spread,
+                      SPEED_UNIT * ((double)counters->fastest[k] + counters->fastest[3 + k]) / 2);
+    return spread;
+}
+
+static int steps_for(const struct frame_settings *settings, double spread)
+{
+    double rate = fmax(LEAST_STEP_RATE, spread / (STEP_EDGES * settings->edge));
+    double steps = fmax(ceil(rate * settings->seconds - 1e-6), fmax(settings->least_steps, 1));
+    /* Steps of one substep and of two would mislead the swept bounds. */
+    return 2 * steps > settings->substeps ? settings->substeps : (int)steps;
+}
+
+static void plan_rebuilds(struct controller *controller, struct frame_settings *settings)
+{
+    double dt = settings->seconds / settings->steps;
+    if (controller->rebuild_interval == 0)
+        controller->rebuild_interval = 4 * dt;
+    double lasting = fmin(controller->rebuild_interval,
+                          (settings->is_implicit ? SWEEP_EDGES : PROJECTED_SWEEP_EDGES) *
+                              settings->edge / (controller->spread + 1e-9)) /
+                     dt;
+    double longest = controller->known_clear ? LONGEST_REBUILD_INTERVAL
+                                             : (double)INTERSECTING_REBUILD_INTERVAL *
+                                                   settings->steps / settings->substeps;
+    int windows = (int)ceil(settings->steps / fmax(2, fmin(lasting, longest)) - 1e-6);
+    settings->rebuild_interval = (settings->steps + windows - 1) / (windows > 0 ? windows : 1);
 }
 
 void tl_controller_plan(struct controller *controller, struct frame_settings *settings,
@@ -85,18 +126,10 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
                                   settings->substeps < settings->most_substeps &&
                                   settings->substeps < RESOLVING_RATE * settings->seconds - 1e-6;
 
-    double dt = settings->seconds / settings->substeps;
-    if (controller->rebuild_interval == 0)
-        controller->rebuild_interval = 4 * dt;
-    double lasting = fmin(controller->rebuild_interval,
-                          SWEEP_EDGES * settings->edge / (controller->spread + 1e-9)) /
-                     dt;
-    int windows =
-        (int)ceil(settings->substeps / fmax(2, fmin(lasting, controller->known_clear
-                                                                 ? LONGEST_REBUILD_INTERVAL
-                                                                 : INTERSECTING_REBUILD_INTERVAL)) -
-                  1e-6);
-    settings->rebuild_interval = (settings->substeps + windows - 1) / (windows > 0 ? windows : 1);
+    settings->steps = settings->is_implicit || clusters == 0 || controller->has_pinches
+                          ? settings->substeps
+                          : steps_for(settings, controller->spread);
+    plan_rebuilds(controller, settings);
 
     if (clusters > 0 && controller->pair_capacity < body_particles)
         controller->pair_capacity = with_room(body_particles);
@@ -106,10 +139,13 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
         controller->cluster_pair_capacity = with_room(8.0 * clusters);
 }
 
-/* Idle iterations cost an implicit step little, and a repeated frame much. */
+/* Idle iterations cost a long step little, and a repeated frame much. */
 int tl_ccd_iterations(const struct controller *controller, const struct frame_settings *settings)
 {
-    return (settings->is_implicit ? 3 : 1) + controller->extra_ccd_iterations;
+    return (settings->is_implicit                  ? 3
+            : settings->steps < settings->substeps ? 2
+                                                   : 1) +
+           controller->extra_ccd_iterations;
 }
 
 double tl_residual_strain(const struct frame_counters *counters)
@@ -141,7 +177,7 @@ static void adapt_rebuild_interval(struct controller *controller,
                                    const struct frame_settings *settings,
                                    const struct frame_counters *counters)
 {
-    double used = settings->rebuild_interval * settings->seconds / settings->substeps;
+    double used = settings->rebuild_interval * settings->seconds / settings->steps;
     double growth = (counters->final_pairs + 1.0) / (counters->initial_pairs + 1.0);
     if (growth > 2)
         controller->rebuild_interval = 0.7 * used;
@@ -149,13 +185,9 @@ static void adapt_rebuild_interval(struct controller *controller,
         controller->rebuild_interval = fmin(2 * controller->rebuild_interval, 2 * used);
 
     double middle[3];
-    controller->spread = 0;
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < 3; k++)
         middle[k] = SPEED_UNIT * ((double)counters->fastest[k] - counters->fastest[3 + k]) / 2;
-        controller->spread =
-            fmax(controller->spread,
-                 SPEED_UNIT * ((double)counters->fastest[k] + counters->fastest[3 + k]) / 2);
-    }
+    controller->spread = spread_of(counters);
     controller->drift = v3_at(middle, 0);
 }
 
@@ -196,24 +228,30 @@ static bool adapt_implicit_rate(struct controller *controller, struct frame_sett
     return !rejects;
 }
 
-/* Whether a frame had contact that only projection's short substeps can resolve. */
-static bool has_hard_contact(const struct frame_settings *settings,
-                             const struct frame_counters *counters)
-{
-    return counters->edge_intersections || counters->unresolved || counters->pinches ||
-           (settings->has_projected_contact && counters->has_contact);
-}
-
 /* A frame that implicit steps could not hold to their tolerance goes to projection, whose error is
- * bounded at any stiffness. So does one with a crushed tetrahedron, which the linearised step does
- * not always turn back. */
+ * bounded at any stiffness. So does one with a pinch, and one in which the linearised step does not
+ * turn a crushed tetrahedron back. */
 static bool needs_projection(const struct frame_settings *settings,
                              const struct frame_counters *counters)
 {
     bool is_past_help = settings->substeps >= settings->most_substeps ||
                         settings->substeps >= MOST_AUTO_IMPLICIT_RATE * settings->seconds;
-    return has_hard_contact(settings, counters) || counters->diverged_particle ||
-           counters->has_crushed_tets || (is_past_help && tl_missed_tolerance(settings, counters));
+    return counters->pinches || counters->diverged_particle ||
+           counters->crushed_tets == (CRUSHED_FIRST | CRUSHED_LAST) ||
+           (is_past_help && tl_missed_tolerance(settings, counters));
+}
+
+/* A frame's steps of contact are chosen for the speeds at its start, and may prove too long. A jam
+ * or a pinch needs one in every substep. */
+static bool needs_more_steps(struct frame_settings *settings, const struct frame_counters *counters)
+{
+    int wanted = steps_for(settings, spread_of(counters));
+    wanted = counters->unresolved ? settings->substeps : wanted;
+    if (settings->steps == settings->substeps ||
+        (wanted < 3 * settings->steps && !counters->unresolved))
+        return false;
+    settings->least_steps = wanted;
+    return true;
 }
 
 bool tl_controller_review(struct controller *controller, struct frame_settings *settings,
@@ -233,6 +271,8 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
         controller->extra_ccd_iterations = 2 * controller->extra_ccd_iterations + 1;
         return false;
     }
+    if (needs_more_steps(settings, counters))
+        return false;
     if (settings->fixed_substeps == 0) {
         bool let_cross = counters->first_edge_intersections == 0 &&
                          counters->edge_intersections > 0 && counters->unresolved;
@@ -246,9 +286,13 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
             return false;
     }
     controller->extra_ccd_iterations /= counters->ccd_iterations_wanted ? 1 : 2;
-    controller->contact_time = has_hard_contact(settings, counters) && !settings->is_implicit
+    controller->contact_time = counters->pinches && !settings->is_implicit
                                    ? CONTACT_TIME
                                    : fmax(controller->contact_time - settings->seconds, 0);
+    controller->wide_stages =
+        counters->most_pairs < FEW_PAIRS
+            ? 0
+            : (int)fmin(ceil(1.5 * counters->impact_stages / settings->steps), MOST_WIDE_STAGES);
     controller->was_implicit = settings->is_implicit;
     controller->has_pinches = counters->pinches_remain;
     controller->known_clear = counters->edge_intersections == 0;

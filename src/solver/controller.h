@@ -34,6 +34,7 @@ struct controller {
     double contact_time;      /* s for which "auto" keeps to projection, unless a frame renews it */
     bool has_pinches;         /* some particle is trapped behind a collider */
     int extra_ccd_iterations; /* further CCD iterations in each substep, after a violent impact */
+    int wide_stages; /* of CCD's response, that get a launch each; no result depends on it */
     int pair_capacity, cluster_pair_capacity, intersection_capacity;
 };
 
@@ -58,9 +59,11 @@ struct frame_settings {
     int least_substeps;                /* that the cloths' frequencies ask for */
     bool needs_short_steps;            /* for an error that the phase step misses */
     bool judges_every_step;            /* for its phase step, and not only the frame's last */
-    bool has_projected_contact;        /* stickiness or a weak "collide_strength" */
     bool may_repeat; /* further passes over the membranes would be cheaper than further substeps */
-    int substeps, passes, rebuild_interval;
+    int substeps, passes;
+    int steps;            /* of contact, each of one substep or more */
+    int rebuild_interval; /* steps */
+    int least_steps;      /* that an earlier try asked for */
     int doublings; /* of the substeps, for this frame alone, because it let something cross */
     int tries;     /* at this frame, this one included; 0 in a dry run */
     struct solves solves;

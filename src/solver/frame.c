@@ -153,7 +153,7 @@ static void track_filters(struct controller *controller, const struct model *mod
 tulle_status tl_ready_kernels(struct solver *solver, const struct model *model, tulle_error *error)
 {
     struct frame_settings settings = tl_first_settings(solver, model, 1);
-    settings.substeps = settings.passes = settings.rebuild_interval = 1;
+    settings.substeps = settings.steps = settings.passes = settings.rebuild_interval = 1;
     /* "auto" needs projection too, once anything touches. */
     bool may_touch = tl_searched_clusters(solver, model) > 0 || solver->layout.shape_count > 0;
     bool wanted[2] = {settings.method == METHOD_PROJECTION ||

@@ -3,7 +3,6 @@
 
 #include "solver/character/character.h"
 #include "solver/character/rig.h"
-#include "solver/collision/collision.h"
 #include "solver/forces/forces.h"
 #include "solver/implicit/implicit.h"
 
@@ -106,8 +105,6 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
         .fixed_substeps = (int)world_number(model, ATTRIBUTE_SUBSTEPS),
         .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
         .needs_short_steps = needs_short_steps(solver, model),
-        .has_projected_contact =
-            forces_of(solver)->uses.stickiness || collision_of(solver)->has_weak_contact,
         .edge = solver->layout.edge,
         .particles = solver->extents[DOMAIN_BODY_PARTICLES],
     };

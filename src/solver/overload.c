@@ -1,6 +1,7 @@
 /* A swept bound that is many edges long overlaps those of most other particles, so the pairs grow
- * with the square of the mesh. The remedies are, in order: a shorter rebuild interval, shorter
- * substeps, and a frame in which bodies collide only with colliders. */
+ * with the square of the mesh. The remedies are, in order: a step of contact in every substep, a
+ * shorter rebuild interval, shorter substeps, and a frame in which bodies collide only with
+ * colliders. */
 #include "solver/overload.h"
 
 /* m/s: between the fastest particles in opposite directions. */
@@ -21,9 +22,13 @@ bool tl_relieve_overload(struct controller *controller, struct frame_settings *s
 {
     double each = counters->most_pairs / ((double)settings->particles + SPARE_PARTICLES);
     double speed = fmax(relative_speed(counters), 2 * controller->spread);
-    double dt = settings->seconds / settings->substeps;
+    double dt = settings->seconds / settings->steps;
     if (speed < VIOLENT_SPEED || each < (counters->overflowed ? MANY_PAIRS : TOO_MANY_PAIRS))
         return false;
+    if (settings->steps < settings->substeps) {
+        settings->least_steps = settings->substeps;
+        return true;
+    }
     if (settings->rebuild_interval > 2) {
         controller->rebuild_interval = dt * fmax(1, settings->rebuild_interval / 4.0);
         return true;

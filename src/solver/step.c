@@ -9,6 +9,29 @@
 /* In projection, drag and contact see normals that are at most this many substeps old. */
 enum { NORMALS_EVERY = 4 };
 
+/* Runs stages that see a whole step of contact as one substep. */
+static tulle_status run_on_steps(struct run *run, tulle_status (*stages)(struct run *))
+{
+    struct island *island = &run->launch.island, own = *island;
+    float substeps = (float)own.substeps / (float)run->settings->steps;
+    island->substeps = run->settings->steps;
+    island->substep = run->launch.collision.step;
+    island->dt *= substeps;
+    for (int k = 0; k < 3; k++)
+        island->drift[k] *= substeps;
+    tulle_status status = stages(run);
+    *island = own;
+    return status;
+}
+
+static tulle_status find_first_pairs(struct run *run)
+{
+    RUN(bounds);
+    RUN(broad_phase);
+    RUN(ccd);
+    return TULLE_OK;
+}
+
 static tulle_status prevent_intersections(struct run *run)
 {
     for (int i = 0; i < run->launch.collision.ccd_iterations; i++) {
@@ -19,6 +42,11 @@ static tulle_status prevent_intersections(struct run *run)
     }
     run->launch.collision.ccd_iteration = run->launch.collision.ccd_iterations;
     return TULLE_OK;
+}
+
+static tulle_status untangle(struct run *run)
+{
+    return tl_run_stage(run, STAGE_untangle);
 }
 
 static tulle_status project(struct run *run)
@@ -99,8 +127,10 @@ static tulle_status substep(struct run *run)
     RUN(capsules);
     RUN(max_distance);
     RUN(contact);
-    TRY(prevent_intersections(run));
-    RUN(skin_post_solve);
+    if (run->launch.island.substep == run->launch.collision.last_substep) {
+        TRY(run_on_steps(run, prevent_intersections));
+        RUN(skin_post_solve);
+    }
 
     /* Commit the displacements. */
     RUN(advance);
@@ -114,39 +144,51 @@ static tulle_status substep(struct run *run)
     return TULLE_OK;
 }
 
+/* The substeps of the next step of contact. The steps' counts differ by one at most. */
+static tulle_status step(struct run *run, bool validating)
+{
+    struct island *island = &run->launch.island;
+    struct collision_parameters *own = &run->launch.collision;
+    own->step++;
+    own->last_substep = (int)((int64_t)own->step * island->substeps / run->settings->steps);
+    own->step_substeps = own->last_substep - island->substep;
+    for (own->step_done = 0; own->step_done < own->step_substeps; own->step_done++) {
+        island->substep++;
+        island->is_last_substep = island->substep == island->substeps;
+        run->checked = validating && (island->substep == 1 || island->is_last_substep);
+        TRY(substep(run));
+    }
+    return TULLE_OK;
+}
+
 tulle_status tl_enqueue_frame(struct run *run)
 {
-    struct launch *launch = &run->launch;
-    int substeps = run->settings->substeps, interval = run->settings->rebuild_interval;
-    /* An implicit step needs its pairs before its solve, and so before it can rebuild them. */
-    int lookahead = run->settings->is_implicit && interval < substeps;
-    bool validating = run->solver->validator && !launch->dry_run;
+    struct collision_parameters *own = &run->launch.collision;
+    int steps = run->settings->steps, interval = run->settings->rebuild_interval;
+    /* A step needs its pairs at its start, and so before it can rebuild them. */
+    int lookahead = interval < steps;
+    bool validating = run->solver->validator && !run->launch.dry_run;
     if (validating)
         tl_validate_reset(run->solver->validator);
     run->checked = validating;
-    launch->collision.full_rebuild = 1;
-    launch->collision.rebuild_interval = interval + lookahead;
+    own->full_rebuild = 1;
+    own->rebuild_interval = interval + lookahead;
     RUN(history_reset);
     RUN(skinning);
     RUN(backstop);
     RUN(normals);
-    RUN(bounds);
-    RUN(broad_phase);
-    RUN(ccd);
-    for (int done = 0; done < substeps; done++) {
-        run->checked = validating && (done == 0 || done + 1 == substeps);
-        launch->collision.since_rebuild = done % interval;
-        if (launch->collision.since_rebuild == 0) {
-            launch->collision.rebuild_interval =
-                (substeps - done < interval ? substeps - done : interval) + lookahead;
-            RUN(untangle);
+    TRY(run_on_steps(run, find_first_pairs));
+    for (int done = 0; done < steps; done++) {
+        run->checked = validating && (done == 0 || done + 1 == steps);
+        own->since_rebuild = done % interval;
+        if (own->since_rebuild == 0) {
+            own->rebuild_interval = (steps - done < interval ? steps - done : interval) + lookahead;
+            TRY(run_on_steps(run, untangle));
         }
-        launch->island.substep = done + 1;
-        launch->island.is_last_substep = done + 1 == substeps;
-        launch->collision.full_rebuild = done > 0 && launch->collision.since_rebuild == 0;
-        TRY(substep(run));
+        own->full_rebuild = done > 0 && own->since_rebuild == 0;
+        TRY(step(run, validating));
     }
-    RUN(untangle);
+    TRY(run_on_steps(run, untangle));
     RUN(contact_cache);
     RUN(measure);
     RUN(unlock);

@@ -23,9 +23,16 @@ COMMAND = Path(os.environ["TULLE_PREFIX"]).resolve() / "bin/tulle"
 SAMPLES = sorted(HERE.glob("[0-9]*/checkpoints/*"))
 # Today's rules refuse these scenes, so only a loader that knows of the checkpoint takes them.
 REFUSED_TODAY = {"gltf_nodes", "stl_short_count", "thin_wall"}
-# m: contact and untangling take their scale from the local edges, where 1.0 took a mean. The two
-# layers of "two_sided" are tangled, which makes much of that.
-TOLERANCES = {"cache_names": 1e-4, "two_sided": 1e-2}
+# m: these have contact between meshes, which is now frozen for several substeps, and takes its scale
+# from the local edges. "pockets" and "two_sided" are tangled, which makes much of that.
+TOLERANCES = {
+    "cache_names": 1e-4,
+    "pockets": 1e-2,
+    "recoil": 3e-3,
+    "sewn": 1e-4,
+    "trapped": 2e-3,
+    "two_sided": 2e-2,
+}
 
 
 def name_of(sample):

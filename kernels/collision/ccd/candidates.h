@@ -5,8 +5,11 @@
 #ifndef TL_KERNELS_COLLISION_CCD_CANDIDATES_H
 #define TL_KERNELS_COLLISION_CCD_CANDIDATES_H
 
+#include "kernels/character/keep_out_of_capsules.h"
+#include "kernels/collision/broad_phase/swept_bounds.cl"
 #include "kernels/collision/ccd/separating_planes.cl"
-#include "kernels/collision/response/apply_contacts.cl"
+#include "kernels/collision/ccd/stages.h"
+#include "kernels/collision/shapes/collide_shapes.h"
 #include "kernels/collision/union_find.h"
 
 /* An impact's corrections use a fixed-point unit this many times the usual, for a range of 1 m. */
@@ -15,17 +18,6 @@
 
 /* The phases of resolve_impacts.cl, in order. */
 enum impact_phase { PHASE_PROJECTION, PHASE_ZONES, PHASE_KINEMATIC, PHASE_FAIL_SAFE };
-
-/* The work-group's counters in local memory. */
-enum {
-    COUNT_CHANGES,
-    COUNT_HITS,
-    COUNT_CORRECTED = COUNT_HITS + PAIR_KINDS,
-    COUNT_MEMBERS,
-    COUNT_ESCAPED,
-    LARGEST_SHIFT,
-    COUNTS
-};
 
 /* A particle's entries in `zone`. The parent is valid only for a member, and the weight sum only
  * within a pass. */
@@ -37,12 +29,12 @@ INLINE GLOBAL int *zone_field(const struct arrays *arrays, unsigned particle, in
 }
 
 /* Makes a particle a zone of its own, unless it is in one already. */
-INLINE void add_zone_member(const struct arrays *arrays, LOCAL int *count, unsigned particle)
+INLINE void add_zone_member(const struct arrays *arrays, unsigned particle)
 {
     if (atomic_xchg(zone_field(arrays, particle, ZONE_MEMBER), 1))
         return;
     *zone_field(arrays, particle, ZONE_PARENT) = (int)particle;
-    arrays->zone_member[atomic_add(count, 1)] = (int)particle;
+    arrays->zone_member[atomic_add(arrays->impact_counts + TOTAL_MEMBERS, 1)] = (int)particle;
 }
 
 /* Candidates in SIMD lanes, with their closest points at the time of impact. */
@@ -97,8 +89,8 @@ OUTLINE bool find_impacts(const struct arrays *arrays, const struct launch *laun
 }
 
 /* Lists the dynamic particles of the hits, as members of zones or else with their weight sums. */
-INLINE void list_hit_particles(const struct arrays *arrays, const struct impact *impact,
-                               enum impact_phase phase)
+INLINE void list_hit_particles(const struct arrays *arrays, const struct launch *launch,
+                               const struct impact *impact, enum impact_phase phase)
 {
     FOR_ROLLED (k, 4) {
         lane_index weight_sum =
@@ -106,38 +98,34 @@ INLINE void list_hit_particles(const struct arrays *arrays, const struct impact 
         FOR_EACH_BIT (lane, bits_of(impact->hit & (impact->pair.inverse_mass[k] > 0.0f))) {
             unsigned particle = impact->pair.indices[k].lane[lane];
             if (phase == PHASE_ZONES)
-                add_zone_member(arrays, arrays->scratch->counts + COUNT_MEMBERS, particle);
+                add_zone_member(arrays, particle);
             else if (atomic_add(zone_field(arrays, particle, ZONE_WEIGHT_SUM),
                                 (int)weight_sum.lane[lane]) == 0)
-                arrays->ccd_moved[atomic_add(arrays->scratch->counts + COUNT_CORRECTED, 1)] =
+                arrays->ccd_moved[atomic_add(stage_counts(arrays, launch) + COUNT_LISTED, 1)] =
                     (int)particle;
         }
     }
 }
 
-/* Copies the candidates that still hit to `ccd_hit`, and counts each kind. Returns whether any do.
+/* Copies the candidates that still hit to `ccd_hit`. It counts each kind, and the particles listed.
  */
-INLINE bool list_hits(const struct arrays *arrays, const struct launch *launch,
-                      enum impact_phase phase, int *hits)
+INLINE void list_hits(const struct arrays *arrays, const struct launch *launch,
+                      enum impact_phase phase)
 {
     FOR_ROLLED (kind, PAIR_KINDS) {
-        int count = SUBSTEP_COUNTERS(launch->island.substep)->candidates[kind],
-            part = kind * launch->collision.pair_capacity;
-        FOR_GROUP_BATCH (i, count) {
+        int count = CCD_CANDIDATES[kind], part = kind * launch->collision.pair_capacity;
+        FOR_EACH_BATCH (i, count) {
             struct impact impact;
             if (!find_impacts(arrays, launch, arrays->ccd_candidate + part, i, count, kind, phase,
                               &impact))
                 continue;
             FOR_EACH_BIT (lane, bits_of(impact.hit))
-                arrays->ccd_hit[part + atomic_add(arrays->scratch->counts + COUNT_HITS + kind, 1)] =
-                    (int)impact.pair.index.lane[lane];
+                arrays->ccd_hit[part + atomic_add(stage_counts(arrays, launch) + COUNT_HITS + kind,
+                                                  1)] = (int)impact.pair.index.lane[lane];
             if (phase != PHASE_FAIL_SAFE)
-                list_hit_particles(arrays, &impact, phase);
+                list_hit_particles(arrays, launch, &impact, phase);
         }
     }
-    for (int kind = 0; kind < PAIR_KINDS; kind++)
-        hits[kind] = take_count(arrays, COUNT_HITS + kind);
-    return hits[PAIR_VERTEX_TRIANGLE] + hits[PAIR_EDGE_EDGE] > 0;
 }
 
 /* How much further apart the sides must end. The goal is hardly more than their distance at the
@@ -150,13 +138,36 @@ INLINE real impact_depth(const struct impact *impact)
     return real_max(goal - impact->end_gap, (real)0.0f);
 }
 
+/* Returns the step's displacements, changed just enough to end outside the analytic shapes and the
+ * capsules. Those are placed by the substep, so it takes the part that falls in the last. */
+OUTLINE vec3 kept_out_of_solids(const struct arrays *arrays, const struct launch *launch,
+                                const lane_index *which, vec3 displacement)
+{
+    struct launch last = *launch;
+    last.island.substep = launch->collision.last_substep;
+    vec3 earlier = launch->collision.step_substeps > 1 ? gather(arrays->step_move, which).v
+                                                       : vec3_splat(0, 0, 0);
+    vec3 start = vec3_add(gather(arrays->position, which).v, earlier),
+         given = vec3_sub(displacement, earlier);
+    vec3 kept = kept_out_of_capsules(arrays, &last, which, start, given);
+    kept = kept_out_of_shapes(arrays, &last, which, start, kept, false);
+    return vec3_add(displacement, vec3_sub(kept, given));
+}
+
 /* Sets the particles' displacements. It adds the change to their contact forces and to `ccd_shift`,
- * and notes whether any now leaves its swept bound. */
+ * and notes whether any now leaves its swept bound. The change took the whole step, so only the
+ * last substep's share of it may reach the velocity. */
 OUTLINE void set_displacements(const struct arrays *arrays, const struct launch *launch,
                                const lane_index *which, vec3 moved)
 {
     vec4 displacement = gather(arrays->displacement, which), bound = gather(arrays->bound, which);
     scatter(arrays->displacement, which, vec4_of(moved, CONTACT_WEIGHT_SUM(displacement)));
+    if (launch->collision.step_substeps > 1) {
+        real earlier = (real)(1.0f - 1.0f / (scalar)launch->collision.step_substeps);
+        vec3 compensation = vec3_madd(gather(arrays->compensation, which).v,
+                                      vec3_sub(moved, displacement.v), earlier);
+        scatter(arrays->compensation, which, vec4_of(compensation, (real)0.0f));
+    }
     vec3 force = vec3_madd(gather(arrays->contact_force, which).v, vec3_sub(moved, displacement.v),
                            force_share(launch));
     scatter(arrays->contact_force, which, vec4_of(force, (real)0.0f));
@@ -166,12 +177,12 @@ OUTLINE void set_displacements(const struct arrays *arrays, const struct launch 
                                         launch->collision.since_rebuild + 1));
     if (bits_of(vec3_length(off) >
                 bound_radius(bound) - material_radius(gather(arrays->contact_material, which))))
-        atomic_or(arrays->scratch->counts + COUNT_ESCAPED, 1);
+        atomic_or(arrays->impact_counts + TOTAL_ESCAPED, 1);
     real shift =
         gather_reals(arrays->ccd_shift, which) + vec3_length(vec3_sub(moved, displacement.v));
     scatter_reals(arrays->ccd_shift, which, shift);
     scalar largest = -min_over_lanes(-real_min(shift * (1.0f / SHIFT_UNIT), (real)1e9f));
-    atomic_max(arrays->scratch->counts + LARGEST_SHIFT, (int)largest + 1);
+    atomic_max(arrays->impact_counts + LARGEST_SHIFT, (int)largest + 1);
 }
 
 INLINE void candidate_if_shifted(const struct arrays *arrays, const struct launch *launch, int kind,
@@ -189,26 +200,23 @@ INLINE void candidate_if_shifted(const struct arrays *arrays, const struct launc
         return;
     arrays->pair_clearance[pair] = NEVER_RETEST;
     arrays->ccd_candidate[kind * launch->collision.pair_capacity +
-                          atomic_add(&SUBSTEP_COUNTERS(launch->island.substep)->candidates[kind],
-                                     1)] = pair;
-    atomic_add(arrays->scratch->counts + COUNT_CHANGES, 1);
+                          atomic_add(&CCD_CANDIDATES[kind], 1)] = pair;
+    atomic_add(stage_counts(arrays, launch) + COUNT_LISTED, 1);
 }
 
-/* Makes a candidate of each pair whose particles have shifted by more than its clearance. Returns
- * whether there were any. */
-INLINE bool add_shifted_candidates(const struct arrays *arrays, const struct launch *launch)
+/* Makes a candidate of each pair whose particles have shifted by more than its clearance. */
+INLINE void add_shifted_candidates(const struct arrays *arrays, const struct launch *launch)
 {
-    scalar reach = 2.0f * SHIFT_UNIT * (scalar)arrays->scratch->counts[LARGEST_SHIFT];
+    scalar reach = 2.0f * SHIFT_UNIT * (scalar)arrays->impact_counts[LARGEST_SHIFT];
     for (int kind = 0; kind < PAIR_KINDS; kind++) {
         int part = kind * launch->collision.pair_capacity,
             count = pairs_listed(arrays, launch, kind);
-        FOR_GROUP_BATCH (i, count) {
+        FOR_EACH_BATCH (i, count) {
             FOR_EACH_BIT (lane, bits_of(first_lanes(count - i) &
                                         (LOAD(arrays->pair_clearance + part + i) < reach)))
                 candidate_if_shifted(arrays, launch, kind, part + i + (int)lane);
         }
     }
-    return take_count(arrays, COUNT_CHANGES) > 0;
 }
 
 #endif

@@ -15,13 +15,14 @@
 #ifndef TL_KERNELS_COLLISION_CCD_IMPACT_ZONES_H
 #define TL_KERNELS_COLLISION_CCD_IMPACT_ZONES_H
 
-#include "kernels/character/keep_out_of_capsules.h"
 #include "kernels/collision/ccd/candidates.h"
 
 /* Sums over a zone use a fixed-point unit this many times the usual, so that they do not overflow.
  */
 #define ZONE_COARSENESS 256.0f
 #define ZONE_CORRECTION_COARSENESS 32.0f
+
+#define ZONE_MEMBERS (arrays->impact_counts[TOTAL_MEMBERS])
 
 INLINE lane_index zone_roots(const struct arrays *arrays, const lane_index *particles)
 {
@@ -34,31 +35,30 @@ INLINE lane_index zone_roots(const struct arrays *arrays, const lane_index *part
 
 /* Sums the members' mass-weighted displacements at their root. Both mass and displacement are
  * relative to the root's. */
-INLINE void sum_zone_displacements(const struct arrays *arrays, const struct launch *launch,
-                                   int members)
+INLINE void sum_zone_displacements(const struct arrays *arrays, const struct launch *launch)
 {
-    FOR_GROUP_BATCH (i, members) {
-        lane_index which = load_list(arrays->zone_member, i, members),
+    FOR_EACH_BATCH (i, ZONE_MEMBERS) {
+        lane_index which = load_list(arrays->zone_member, i, ZONE_MEMBERS),
                    roots = zone_roots(arrays, &which);
         real mass = real_clamp(INVERSE_MASS(gather(arrays->position, &roots)) /
                                    INVERSE_MASS(gather(arrays->position, &which)),
                                1e-3f, 1e3f);
         vec3 relative = vec3_sub(gather(arrays->displacement, &which).v,
                                  gather(arrays->displacement, &roots).v);
-        add_corrections(launch, arrays->correction, &roots,
+        add_corrections(launch, own_corrections(arrays, launch), &roots,
                         vec3_scale(relative, mass * (1.0f / ZONE_COARSENESS)), mass,
-                        first_lanes(members - i));
+                        first_lanes(ZONE_MEMBERS - i));
     }
 }
 
 /* Sets each root's `zone_displacement` to its own displacement plus the weighted mean of what was
  * summed there: the members' relative displacements, or the corrections from colliders. */
 INLINE void average_zone_displacements(const struct arrays *arrays, const struct launch *launch,
-                                       int members, scalar coarseness)
+                                       scalar coarseness)
 {
-    FOR_GROUP_BATCH (i, members) {
-        lane_index which = load_list(arrays->zone_member, i, members);
-        vec4 sum = take_corrections(arrays, launch, &which, 1);
+    FOR_EACH_BATCH (i, ZONE_MEMBERS) {
+        lane_index which = load_list(arrays->zone_member, i, ZONE_MEMBERS);
+        vec4 sum = take_corrections(arrays, launch, &which, launch->workers);
         vec3 displacement =
             vec3_madd(gather(arrays->displacement, &which).v, sum.v, coarseness / (sum.w + TINY));
         scatter(arrays->zone_displacement, &which, vec4_of(displacement, (real)0.0f));
@@ -82,7 +82,7 @@ INLINE void push_zones(const struct arrays *arrays, const struct launch *launch,
         FOR_EACH_BIT (lane, bits_of(moved))
             roots.lane[lane] = (unsigned)set_root(arrays->zone, ZONE_FIELDS, (int)roots.lane[lane]);
         real weight = impact->closest.weight[k];
-        add_corrections(launch, arrays->correction, &roots,
+        add_corrections(launch, own_corrections(arrays, launch), &roots,
                         vec3_scale(correction, weight * (1.0f / ZONE_CORRECTION_COARSENESS)),
                         real_abs(weight), moved);
     }
@@ -118,7 +118,7 @@ OUTLINE void anchor_to_pairs(const struct arrays *arrays, const struct launch *l
         FOR_EACH_BIT (lane, bits_of(is_member))
             roots.lane[lane] = (unsigned)set_root(arrays->zone, ZONE_FIELDS, (int)roots.lane[lane]);
         /* The weight gains a unit in fixed point, and must come to 1 exactly. */
-        add_corrections(launch, arrays->correction, &roots,
+        add_corrections(launch, own_corrections(arrays, launch), &roots,
                         vec3_scale(vec3_sub(target, pair->displacement[k]),
                                    (real)(1.0f / ZONE_CORRECTION_COARSENESS)),
                         (real)(1.0f - WEIGHT_UNIT), is_member);
@@ -128,78 +128,65 @@ OUTLINE void anchor_to_pairs(const struct arrays *arrays, const struct launch *l
 /* It takes all candidates, and not only the hits, so that a zone stays anchored as it grows. */
 INLINE void sum_anchors(const struct arrays *arrays, const struct launch *launch)
 {
-    FOR_ROLLED (kind, PAIR_KINDS) {
-        int count = SUBSTEP_COUNTERS(launch->island.substep)->candidates[kind];
-        FOR_GROUP_BATCH (i, count) {
-            struct pair_lanes pair;
-            pair.index = load_list(
-                arrays->ccd_candidate + (size_t)kind * launch->collision.pair_capacity, i, count);
-            if (load_pairs(arrays, kind, count - i, &pair))
-                anchor_to_pairs(arrays, launch, kind, &pair);
+    struct pair_lanes pair;
+    FOR_LISTED_PAIRS (FOR_EACH_BATCH, kind, &pair, arrays->ccd_candidate, CCD_CANDIDATES)
+        anchor_to_pairs(arrays, launch, kind, &pair);
+}
+
+/* Unites the zones of each hit's particles. A pair joins nothing if it has a kinematic particle, or
+ * if its layer bias makes one side immovable. */
+INLINE void merge_zones(const struct arrays *arrays, const struct launch *launch, const int *hits)
+{
+    for (int kind = 0; kind < PAIR_KINDS; kind++) {
+        FOR_EACH (i, hits[kind]) {
+            int pair = arrays->ccd_hit[kind * launch->collision.pair_capacity + i];
+            index4 indices = arrays->pair_indices[pair];
+            bool can_merge = INVERSE_MASS(arrays->position[indices.x]) > 0.0f &&
+                             INVERSE_MASS(arrays->position[indices.y]) > 0.0f &&
+                             INVERSE_MASS(arrays->position[indices.z]) > 0.0f &&
+                             INVERSE_MASS(arrays->position[indices.w]) > 0.0f &&
+                             fabs(layer_bias_of_pair(arrays, pair)) < 1.0f;
+            if (can_merge)
+                join_sets(arrays->zone, ZONE_FIELDS,
+                          (GLOBAL const int *)(arrays->pair_indices + pair), 4);
         }
     }
 }
 
-/* Unites the zones of each hit's particles, until no parent changes. A pair joins nothing if it has
- * a kinematic particle, or if its layer bias makes one side immovable. */
-INLINE void merge_zones(const struct arrays *arrays, const struct launch *launch, const int *hits)
-{
-    do {
-        for (int kind = 0; kind < PAIR_KINDS; kind++) {
-            FOR_GROUP (i, hits[kind]) {
-                int pair = arrays->ccd_hit[kind * launch->collision.pair_capacity + i];
-                index4 indices = arrays->pair_indices[pair];
-                bool can_merge = INVERSE_MASS(arrays->position[indices.x]) > 0.0f &&
-                                 INVERSE_MASS(arrays->position[indices.y]) > 0.0f &&
-                                 INVERSE_MASS(arrays->position[indices.z]) > 0.0f &&
-                                 INVERSE_MASS(arrays->position[indices.w]) > 0.0f &&
-                                 fabs(layer_bias_of_pair(arrays, pair)) < 1.0f;
-                if (can_merge &&
-                    join_sets(arrays->zone, ZONE_FIELDS,
-                              (GLOBAL const int *)(arrays->pair_indices + pair), 4, false))
-                    atomic_or(arrays->scratch->counts + COUNT_CHANGES, 1);
-            }
-        }
-    } while (take_count(arrays, COUNT_CHANGES));
-}
-
-INLINE void move_zones(const struct arrays *arrays, const struct launch *launch, int members,
+INLINE void move_zones(const struct arrays *arrays, const struct launch *launch, int *stage,
                        scalar coarseness)
 {
-    GROUP_BARRIER();
-    average_zone_displacements(arrays, launch, members, coarseness);
-    GROUP_BARRIER();
-    FOR_GROUP_BATCH (i, members) {
-        lane_index which = load_list(arrays->zone_member, i, members),
+    if (runs_next(launch, stage))
+        average_zone_displacements(arrays, launch, coarseness);
+    if (!runs_next(launch, stage))
+        return;
+    FOR_EACH_BATCH (i, ZONE_MEMBERS) {
+        lane_index which = load_list(arrays->zone_member, i, ZONE_MEMBERS),
                    roots = zone_roots(arrays, &which);
         set_displacements(arrays, launch, &which, gather(arrays->zone_displacement, &roots).v);
     }
-    GROUP_BARRIER();
 }
 
 /* An analytic shape or a capsule that one member would enter pushes the whole zone. */
-INLINE void push_zones_out_of_shapes(const struct arrays *arrays, const struct launch *launch,
-                                     int members)
+INLINE void push_zones_out_of_shapes(const struct arrays *arrays, const struct launch *launch)
 {
     bool has_any = launch->collision.shape_count > 0 || capsule_count(arrays, CAPSULE_BODIES) > 0;
-    FOR_GROUP_BATCH (i, has_any ? members : 0) {
-        lane_index which = load_list(arrays->zone_member, i, members),
+    FOR_EACH_BATCH (i, has_any ? ZONE_MEMBERS : 0) {
+        lane_index which = load_list(arrays->zone_member, i, ZONE_MEMBERS),
                    roots = zone_roots(arrays, &which);
         vec3 displacement = gather(arrays->displacement, &which).v;
-        vec3 correction = vec3_sub(
-            kept_out_of_shapes(arrays, launch, &which, gather(arrays->position, &which).v,
-                               kept_out_of_capsules(arrays, launch, &which, displacement), false),
-            displacement);
-        add_corrections(launch, arrays->correction, &roots,
+        vec3 correction =
+            vec3_sub(kept_out_of_solids(arrays, launch, &which, displacement), displacement);
+        add_corrections(launch, own_corrections(arrays, launch), &roots,
                         vec3_scale(correction, (real)(1.5f / ZONE_CORRECTION_COARSENESS)),
                         (real)1.0f,
-                        first_lanes(members - i) & (vec3_dot(correction, correction) > 0.0f));
+                        first_lanes(ZONE_MEMBERS - i) & (vec3_dot(correction, correction) > 0.0f));
     }
 }
 
-INLINE void dissolve_zones(const struct arrays *arrays, int members)
+INLINE void dissolve_zones(const struct arrays *arrays)
 {
-    FOR_GROUP (i, members)
+    FOR_EACH (i, ZONE_MEMBERS)
         *zone_field(arrays, arrays->zone_member[i], ZONE_MEMBER) = 0;
 }
 

@@ -48,7 +48,7 @@ INLINE void project_impacts(const struct arrays *arrays, const struct launch *la
                    impact_depth(impact) / (IMPACT_COARSENESS *
                                            real_max(inverse_effective_mass, 0.25f * largest_term)));
     FOR_ROLLED (k, 4)
-        add_corrections(launch, arrays->correction, &pair->indices[k],
+        add_corrections(launch, own_corrections(arrays, launch), &pair->indices[k],
                         vec3_scale(correction, impact->closest.weight[k] * pair->inverse_mass[k]),
                         (real)0.0f, impact->hit & (pair->inverse_mass[k] > 0.0f));
 }
@@ -57,7 +57,7 @@ INLINE void project_hits(const struct arrays *arrays, const struct launch *launc
                          enum impact_phase phase, const int *hits)
 {
     FOR_ROLLED (kind, PAIR_KINDS) {
-        FOR_GROUP_BATCH (i, hits[kind]) {
+        FOR_EACH_BATCH (i, hits[kind]) {
             struct impact impact;
             if (!find_impacts(arrays, launch,
                               arrays->ccd_hit + (size_t)kind * launch->collision.pair_capacity, i,
@@ -69,41 +69,40 @@ INLINE void project_hits(const struct arrays *arrays, const struct launch *launc
                 project_impacts(arrays, launch, &impact);
         }
     }
-    GROUP_BARRIER();
 }
 
-INLINE void apply_corrections(const struct arrays *arrays, const struct launch *launch)
+INLINE void apply_corrections(const struct arrays *arrays, const struct launch *launch, int count)
 {
-    int count = take_count(arrays, COUNT_CORRECTED);
-    FOR_GROUP_BATCH (i, count) {
+    FOR_EACH_BATCH (i, count) {
         lane_index which = load_list(arrays->ccd_moved, i, count);
-        vec3 moved =
-            vec3_madd(gather(arrays->displacement, &which).v,
-                      take_corrections(arrays, launch, &which, 1).v, (real)IMPACT_COARSENESS);
-        moved = kept_out_of_capsules(arrays, launch, &which, moved);
-        moved = kept_out_of_shapes(arrays, launch, &which, gather(arrays->position, &which).v,
-                                   moved, false);
-        set_displacements(arrays, launch, &which, moved);
+        vec3 moved = vec3_madd(gather(arrays->displacement, &which).v,
+                               take_corrections(arrays, launch, &which, launch->workers).v,
+                               (real)IMPACT_COARSENESS);
+        set_displacements(arrays, launch, &which,
+                          kept_out_of_solids(arrays, launch, &which, moved));
         FOR_EACH_LANE (lane)
             *zone_field(arrays, which.lane[lane], ZONE_WEIGHT_SUM) = 0;
     }
-    GROUP_BARRIER();
 }
 
-INLINE void resolve_with_zones(const struct arrays *arrays, const struct launch *launch,
+INLINE void resolve_with_zones(const struct arrays *arrays, const struct launch *launch, int *stage,
                                const int *hits, bool anchors)
 {
-    int members = arrays->scratch->counts[COUNT_MEMBERS];
-    merge_zones(arrays, launch, hits);
-    sum_zone_displacements(arrays, launch, members);
-    move_zones(arrays, launch, members, ZONE_COARSENESS);
+    if (runs_next(launch, stage))
+        merge_zones(arrays, launch, hits);
+    if (runs_next(launch, stage))
+        sum_zone_displacements(arrays, launch);
+    move_zones(arrays, launch, stage, ZONE_COARSENESS);
     if (anchors) {
-        sum_anchors(arrays, launch);
-        move_zones(arrays, launch, members, ZONE_CORRECTION_COARSENESS);
+        if (runs_next(launch, stage))
+            sum_anchors(arrays, launch);
+        move_zones(arrays, launch, stage, ZONE_CORRECTION_COARSENESS);
     }
-    push_zones_out_of_shapes(arrays, launch, members);
-    project_hits(arrays, launch, PHASE_ZONES, hits);
-    move_zones(arrays, launch, members, ZONE_CORRECTION_COARSENESS);
+    if (runs_next(launch, stage)) {
+        push_zones_out_of_shapes(arrays, launch);
+        project_hits(arrays, launch, PHASE_ZONES, hits);
+    }
+    move_zones(arrays, launch, stage, ZONE_CORRECTION_COARSENESS);
 }
 
 INLINE enum impact_phase phase_of(const struct launch *launch, int pass)
@@ -115,27 +114,35 @@ INLINE enum impact_phase phase_of(const struct launch *launch, int pass)
 }
 
 /* Returns whether every pair was proved clear. */
-INLINE bool resolve_candidates(const struct arrays *arrays, const struct launch *launch)
+INLINE bool resolve_candidates(const struct arrays *arrays, const struct launch *launch, int *stage)
 {
-    int pass = 0;
+    int pass = 0, counts[STAGE_COUNTS];
     bool busy = true;
     while (busy && pass < launch->collision.self_passes + KINEMATIC_PASSES) {
         enum impact_phase phase = phase_of(launch, pass);
-        int hits[PAIR_KINDS];
-        busy = list_hits(arrays, launch, phase, hits);
+        if (runs_next(launch, stage))
+            list_hits(arrays, launch, phase);
+        take_counts(arrays, launch, *stage, counts);
+        busy = counts[PAIR_VERTEX_TRIANGLE] + counts[PAIR_EDGE_EDGE] > 0;
         if (busy && phase == PHASE_ZONES) {
-            resolve_with_zones(arrays, launch, hits, 4 * pass >= 3 * launch->collision.self_passes);
+            resolve_with_zones(arrays, launch, stage, counts,
+                               4 * pass >= 3 * launch->collision.self_passes);
         } else if (busy) {
-            project_hits(arrays, launch, phase, hits);
-            apply_corrections(arrays, launch);
+            if (runs_next(launch, stage))
+                project_hits(arrays, launch, phase, counts);
+            if (runs_next(launch, stage))
+                apply_corrections(arrays, launch, counts[COUNT_LISTED]);
         }
         pass += busy;
-        if (!busy || phase == PHASE_ZONES || pass % PASSES_PER_RETEST == 0)
-            busy = add_shifted_candidates(arrays, launch) || busy;
+        if (busy && phase != PHASE_ZONES && pass % PASSES_PER_RETEST != 0)
+            continue;
+        if (runs_next(launch, stage))
+            add_shifted_candidates(arrays, launch);
+        take_counts(arrays, launch, *stage, counts);
+        busy |= counts[COUNT_LISTED] > 0;
     }
-    dissolve_zones(arrays, arrays->scratch->counts[COUNT_MEMBERS]);
     if (pass >= launch->collision.self_passes)
-        run_fail_safe(arrays, launch);
+        run_fail_safe(arrays, launch, stage);
     return pass < launch->collision.self_passes;
 }
 
@@ -155,6 +162,7 @@ INLINE void update_frame_counters(const struct arrays *arrays, const struct laun
     frame->most_cluster_pairs = max(frame->most_cluster_pairs, counters->cluster_pairs);
     for (int kind = 0; kind < PAIR_KINDS; kind++)
         frame->most_pairs = max(frame->most_pairs, frame->pairs[kind]);
+    frame->most_pairs = max(frame->most_pairs, PAIRS_PER_FROZEN * counters->frozen);
     frame->overflowed |= frame->most_pairs > launch->collision.pair_capacity ||
                          frame->most_cluster_pairs > launch->collision.cluster_pair_capacity;
 }
@@ -166,7 +174,7 @@ INLINE void end_ccd_iteration(const struct arrays *arrays, const struct launch *
                               bool resolved)
 {
     GLOBAL struct frame_counters *frame = FRAME_COUNTERS;
-    bool escaped = arrays->scratch->counts[COUNT_ESCAPED];
+    bool escaped = arrays->impact_counts[TOTAL_ESCAPED];
     if (escaped)
         frame->ccd_iterations_wanted =
             max(frame->ccd_iterations_wanted, launch->collision.ccd_iteration + 2);
@@ -180,27 +188,29 @@ INLINE void end_ccd_iteration(const struct arrays *arrays, const struct launch *
     }
 }
 
-/* Runs as one work-group, so that it can iterate to the end in a single launch. */
 KERNEL(resolve_impacts)
 {
     GLOBAL const struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
     if (counters->ccd_iteration != launch->collision.ccd_iteration)
         return;
-    bool due =
-        launch->island.substep > 0 &&
-        counters->candidates[PAIR_VERTEX_TRIANGLE] + counters->candidates[PAIR_EDGE_EDGE] > 0;
-    if (LOCAL_ID == 0) {
-        for (int count = 0; count < COUNTS; count++)
-            arrays->scratch->counts[count] = 0;
+    if (is_last_launch(launch) && ITEM == 0)
         update_frame_counters(arrays, launch);
-    }
-    GROUP_BARRIER();
-    if (!due)
+    if (launch->island.substep == 0 ||
+        counters->candidates[PAIR_VERTEX_TRIANGLE] + counters->candidates[PAIR_EDGE_EDGE] == 0)
         return;
-    bool resolved = resolve_candidates(arrays, launch);
+    int stage = -1;
+    bool resolved = resolve_candidates(arrays, launch, &stage);
+    if (!is_last_launch(launch))
+        return;
     GROUP_BARRIER();
-    if (LOCAL_ID == 0)
-        end_ccd_iteration(arrays, launch, resolved);
+    dissolve_zones(arrays);
+    GROUP_BARRIER();
+    if (ITEM != 0)
+        return;
+    FRAME_COUNTERS->impact_stages += launch->collision.ccd_iteration == 0 ? stage + 1 : 0;
+    end_ccd_iteration(arrays, launch, resolved);
+    for (int total = 0; total < IMPACT_TOTALS; total++)
+        arrays->impact_counts[total] = 0;
 }
 
 #endif

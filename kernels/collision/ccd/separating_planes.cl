@@ -86,7 +86,7 @@ OUTLINE void check_queued(const struct arrays *arrays, const struct launch *laun
 }
 
 /* Returns a bit for each pair that its swept bounds do not prove far apart. The bounds say nothing
- * of the substep after the rebuild interval, or of particles that an earlier CCD iteration has
+ * of a step after the rebuild interval, or of particles that an earlier CCD iteration has
  * corrected, so then all pairs are returned. */
 INLINE unsigned pairs_to_check(const struct arrays *arrays, const struct launch *launch, int kind,
                                int first, int count)
@@ -102,8 +102,9 @@ INLINE unsigned pairs_to_check(const struct arrays *arrays, const struct launch 
     real drift[4] = {LOAD(drifts[0]), LOAD(drifts[1]), LOAD(drifts[2]), LOAD(drifts[3])};
     real thickness = LOAD(thicknesses),
          apart = LOAD(arrays->pair_separation + first) - sum_of_sides(kind, drift);
-    bool trusted = launch->island.substep > 0 && launch->collision.ccd_iteration == 0 &&
-                   launch->collision.since_rebuild + 1 < launch->collision.rebuild_interval;
+    bool trusted = launch->collision.ccd_iteration == 0 &&
+                   (launch->collision.since_rebuild + 1 < launch->collision.rebuild_interval ||
+                    launch->island.is_last_substep);
     STORE(arrays->pair_clearance + first,
           thickness > 0.0f ? apart - CCD_GAP_SHARE * thickness : (real)NEVER_RETEST);
     return bits_of(first_lanes(count) & (thickness > 0.0f) &

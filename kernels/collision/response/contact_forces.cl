@@ -10,7 +10,7 @@
 
 #include "kernels/character/records.h"
 #include "kernels/collision/response/contact_report.h"
-#include "kernels/collision/response/contact_term.h"
+#include "kernels/collision/response/hold_term.h"
 #include "kernels/implicit/ground.h"
 
 /* m/s²: an impact over the mass that takes it. */
@@ -41,6 +41,7 @@ enum { OUTCOME_FORCE, OUTCOME_NORMAL, OUTCOMES };
 #define WHOLE_PUSH(normal) ((normal).x)
 #define LASTING_PUSH(normal) ((normal).y) /* without the impact */
 #define SIGNED_PUSH(normal) ((normal).z)  /* negative where it is open */
+#define HOLD_PUSH (-HUGE_LENGTH)          /* that of every hold */
 
 KERNEL(update_multipliers)
 {
@@ -52,13 +53,19 @@ KERNEL(update_multipliers)
         scalar along = dot3(motion, normal), push = fmax(own.x - normal.w * along, (scalar)0);
         scalar4 friction =
             madd4(values[TERM_FORCE], madd4(motion, normal, -along), -values[TERM_FORCE].w);
+        GLOBAL scalar4 *outcome = arrays->term_outcome + (size_t)term * OUTCOMES;
+        outcome[OUTCOME_FORCE] = madd4(friction, normal, push);
+        if (is_hold(arrays->term_key[term])) {
+            outcome[OUTCOME_NORMAL] = SCALAR4(0.0f, 0.0f, HOLD_PUSH, 0.0f);
+            if (arrays->term_source[term] >= 0)
+                arrays->adhesion_force[arrays->term_source[term]] = outcome[OUTCOME_FORCE];
+            continue;
+        }
         scalar lasting = fmax(push - TERM_IMPACT(own), fmin(push, TERM_MULTIPLIER(own)));
         scalar4 history = madd4(kept_friction(friction, TERM_FRICTION(own) * push), normal, push);
         MULTIPLIER(history) =
             TERM_MULTIPLIER(own) + MULTIPLIER_SHARE * (lasting - TERM_MULTIPLIER(own));
         *history_of_term(arrays, term) = history;
-        GLOBAL scalar4 *outcome = arrays->term_outcome + (size_t)term * OUTCOMES;
-        outcome[OUTCOME_FORCE] = madd4(friction, normal, push);
         outcome[OUTCOME_NORMAL] = SCALAR4(push, lasting, own.x - normal.w * along, 0.0f);
     }
 }
@@ -81,12 +88,14 @@ INLINE scalar sum_row_contacts(const struct arrays *arrays, const struct launch 
     index4 range = arrays->row_entries[row];
     scalar4 force = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
     scalar impact = 0.0f, load = 0.0f, all = TINY;
+    bool is_held = false;
     for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++) {
         GLOBAL const scalar4 *outcome =
             arrays->term_outcome + (size_t)ENTRY_TERM(arrays->entry[e]) * OUTCOMES;
         scalar4 normal = outcome[OUTCOME_NORMAL];
         scalar weight = arrays->entry_weight[e];
         force = madd4(force, outcome[OUTCOME_FORCE], weight);
+        is_held |= SIGNED_PUSH(normal) == HOLD_PUSH;
         if (WHOLE_PUSH(normal) == 0.0f)
             continue;
         report_contact(arrays, (unsigned)particle, other_object(arrays, arrays->entry[e]));
@@ -98,6 +107,8 @@ INLINE scalar sum_row_contacts(const struct arrays *arrays, const struct launch 
         arrays->contact_load[particle] = load / all;
     if (FIRST_ENTRY(range) == END_ENTRY(range))
         return 0.0f;
+    if (is_held) /* or its piece would be taken to spin freely */
+        atomic_max((GLOBAL int *)(arrays->contact_report + particle), 1);
     scalar inverse_mass = INVERSE_MASS(arrays->position[particle]);
     force.w = 0.0f;
     arrays->contact_force[particle] = madd4(arrays->contact_force[particle], force,

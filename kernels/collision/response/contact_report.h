@@ -28,16 +28,16 @@ INLINE void report_contact(const struct arrays *arrays, unsigned particle, int o
                object_id(arrays, object));
 }
 
-INLINE void report_contacts(const struct arrays *arrays, const struct launch *launch, int kind,
-                            const struct pair_lanes *pair, const struct proximity *closest,
-                            mask touching)
+/* The weights are positive on a pair's first side. */
+INLINE void report_contacts(const struct arrays *arrays, const struct launch *launch,
+                            const lane_index *indices, const real *weight, mask touching)
 {
-    FOR_ROLLED (k, 4) {
-        FOR_EACH_BIT (lane, bits_of(touching & (closest->weight[k] != 0.0f))) {
-            unsigned other = pair->indices[is_first_side(kind, k) ? 3 : 0].lane[lane];
-            if ((int)pair->indices[k].lane[lane] < launch->body_particles)
-                report_contact(arrays, pair->indices[k].lane[lane],
-                               object_of_particle(arrays, other));
+    FOR_UNROLLED (k, 4) {
+        unsigned is_first = bits_of(weight[k] > 0.0f);
+        FOR_EACH_BIT (lane, bits_of(touching & (weight[k] != 0.0f))) {
+            unsigned other = is_first >> lane & 1 ? indices[3].lane[lane] : indices[0].lane[lane];
+            if ((int)indices[k].lane[lane] < launch->body_particles)
+                report_contact(arrays, indices[k].lane[lane], object_of_particle(arrays, other));
         }
     }
 }

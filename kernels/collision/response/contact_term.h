@@ -27,8 +27,6 @@
 #define LOAD_SINK 0.1f
 /* m/s²: F over the mass. For a fabric of 0.2 kg/m², 20 kPa halves the gap. */
 #define HALVING_ACCELERATION 1e5f
-/* Sides that would end within this share of the thickness from their aim make a term. */
-#define NEAR_SHARE 0.2f
 /* The largest multiplier, over F. */
 #define MOST_LOAD 30.0f
 /* The share of a shortfall in the gap that one step takes back. */
@@ -101,6 +99,18 @@ INLINE struct contact_scale scale_of_contact(const struct arrays *arrays,
     return scale;
 }
 
+INLINE mask has_free_particle(const struct contact_scale *scale)
+{
+    return scale->mass < 0.1f / TINY;
+}
+
+/* N/m */
+INLINE real least_penalty(const struct launch *launch, const struct contact_scale *scale)
+{
+    scalar dt = fmin((scalar)launch->island.dt, RIGID_STEP);
+    return real_max(DIAGONAL_PENALTY * scale->diagonal, INERTIA_PENALTY * scale->mass / (dt * dt));
+}
+
 struct contact_terms {
     mask active;
     vec4 values[TERM_VALUES];
@@ -153,11 +163,9 @@ INLINE struct contact_terms linearise_contact(const struct launch *launch,
     depth = start > gap ? gap - contact->after : depth;
     real approach = real_max(real_min(gap, start) - contact->after, (real)0.0f);
 
-    scalar dt = fmin((scalar)launch->island.dt, RIGID_STEP);
-    real penalty =
-        real_clamp(approach / (IMPACT_SINK * thickness), DIAGONAL_PENALTY, MOST_IMPACT_PENALTY);
+    real penalty = real_min(approach / (IMPACT_SINK * thickness), (real)MOST_IMPACT_PENALTY);
     real stiffness = real_max(real_max(penalty * diagonal, multiplier / (LOAD_SINK * thickness)),
-                              INERTIA_PENALTY * scale->mass / (dt * dt));
+                              least_penalty(launch, scale));
     stiffness = 1.0f / (1.0f / stiffness + contact->gap * left * left / halving);
     stiffness =
         real_min(stiffness, diagonal * contact->strength / (1.0f - contact->strength + TINY));

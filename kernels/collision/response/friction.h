@@ -10,13 +10,8 @@
  *
  * solve_contacts.cl subtracts f from the pair's correction. One coefficient mu serves for static
  * and kinetic friction. contact_cache.cl keeps the anchors across rebuilds and frames, so cloth
- * does not creep.
- *
- * Other files apply Coulomb friction, all without an anchor:
- * - against analytic shapes under projection, in kernels/collision/shapes/collide_shapes.h;
- * - against a character's capsules, in kernels/character/capsules.cl;
- * - during a bounce, in kernels/forces/restitution_adhesion.cl and
- *   kernels/rebound/contact_rebound.cl. */
+ * does not creep. Projection solves analytic shapes and capsules exactly, so they need no anchor.
+ */
 #ifndef TL_KERNELS_COLLISION_RESPONSE_FRICTION_H
 #define TL_KERNELS_COLLISION_RESPONSE_FRICTION_H
 
@@ -32,47 +27,43 @@ INLINE real friction_coefficient(int kind, const vec4 *material)
                                              : (mu[0] + mu[1]) * (mu[2] + mu[3]) * 0.25f);
 }
 
-/* The first side's displacement relative to the second's in the last substep. */
-INLINE vec3 last_relative_displacement(const struct arrays *arrays, const struct launch *launch,
-                                       const struct pair_lanes *pair,
-                                       const struct proximity *closest)
+/* Coulomb's law: the tangential part of what would stop all slip, up to `limit`. It serves for
+ * forces, impulses and displacements alike. */
+INLINE vec3 coulomb_friction(vec3 stopping, vec3 normal, real limit)
 {
-    vec3 velocity[4];
-    FOR_UNROLLED (k, 4)
-        velocity[k] = gather(arrays->velocity, &pair->indices[k]).v;
-    return vec3_scale(weighted(closest->weight, velocity), (real)launch->island.dt);
+    return vec3_clamp_length(vec3_tangential(stopping, normal), limit);
 }
 
-/* Updates the anchor's `slip`, and returns the friction correction f. */
-INLINE vec3 pair_friction(const struct pair_lanes *pair, const struct proximity *closest,
-                          vec3 last_displacement, real depth, vec3 *slip)
+/* The least tangential stiffness, over the normal one. Any less, and rounding could make the block
+ * indefinite. */
+#define LEAST_TANGENTIAL_SHARE 1e-6f
+
+/* The share of a spring's force and stiffness that is left under a limit. In a slip that is the
+ * secant, with which friction cannot turn the slip back. It is taken where the force would be
+ * `later`, so that a steady acceleration is exact. */
+INLINE real secant_share(vec3 trial, vec3 later, real limit)
 {
-    real limit = pair->friction * depth;
-    *slip = vec3_clamp_length(vec3_tangential(vec3_add(*slip, last_displacement), closest->normal),
-                              limit);
-    return vec3_clamp_length(
-        vec3_add(*slip,
-                 vec3_tangential(weighted(closest->weight, pair->displacement), closest->normal)),
-        limit);
+    real size = vec3_length(trial);
+    real reached =
+        real_max(real_min(vec3_length(later), 2.0f * size), real_max(0.5f * size, limit));
+    return size < limit ? (real)1.0f : limit / (reached + TINY);
 }
 
 /* The implicit step keeps the anchor as a force, and takes the limit from the last step's normal
- * force. Returns the friction at the guess, and in w its stiffness. In a slip that is the secant,
- * with which friction cannot turn the slip back. It is taken where the slip would be after another
- * `change` like the last step's, so that a steady acceleration is exact. */
+ * force. Returns the friction at the guess, and in w its stiffness. The motion is expected to
+ * `change` as it did in the last step. */
 INLINE vec4 linearise_friction(vec3 last_force, vec3 normal, vec3 motion, vec3 change,
                                real friction, real stiffness)
 {
     real limit = friction * real_max(vec3_dot(last_force, normal), (real)0.0f);
     vec3 trial = vec3_tangential(vec3_madd(last_force, motion, -stiffness), normal);
-    real size = vec3_length(trial),
-         later = vec3_length(vec3_madd(trial, vec3_tangential(change, normal), -stiffness));
-    later = real_max(real_min(later, 2.0f * size), real_max(0.5f * size, limit));
-    real share = size < limit ? (real)1.0f : limit / (later + TINY);
-    /* Any less, and rounding in the normal's stiffness could make the block indefinite. */
-    return vec4_of(vec3_scale(trial, share), stiffness * real_max(share, (real)1e-6f));
+    real share =
+        secant_share(trial, vec3_madd(trial, vec3_tangential(change, normal), -stiffness), limit);
+    return vec4_of(vec3_scale(trial, share),
+                   stiffness * real_max(share, (real)LEAST_TANGENTIAL_SHARE));
 }
 
+/* The same for one contact, whose `force` is tangential already. */
 INLINE scalar4 kept_friction(scalar4 force, scalar limit)
 {
     return scale4(force, fmin(limit / (sqrt(dot3(force, force)) + TINY), (scalar)1));

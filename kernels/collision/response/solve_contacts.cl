@@ -1,15 +1,16 @@
-/* Contact response between meshes: one Jacobi pass of thickness and friction over the active pairs.
+/* Projection's response between meshes: in each substep, one Jacobi pass of thickness and friction
+ * over the step's frozen contacts (freeze_contacts.cl). It reads no geometry.
  *
  * It uses mass splitting (Tonge, Benevolenski and Voroshilov 2012, "Mass Splitting for Jitter-Free
  * Parallel Rigid Body Simulation"), so the corrections can simply be added: they never overshoot,
- * and they conserve momentum. With a pair's distance d, normal n and barycentric weights b
- * (proximity.h), displacements dx, inverse masses w, and the friction correction f (friction.h),
+ * and they conserve momentum. With a contact's distance d, normal n and barycentric weights b,
+ * displacements dx, inverse masses w, and the friction correction f (friction.h),
  *
  *     depth = max(gap - d - n . sum(b[k] dx[k]), 0)
  *     dx[k] += b[k] w[k] c (depth n - f) / sum(|b[j]| w[j] W[j])
  *
- * The source splits a mass equally among its contacts. Here each pair has a split weight c, and W
- * is a particle's sum of |b| c. Both come from the substep before, so they need no pass of their
+ * The source splits a mass equally among its contacts. Here each contact has a split weight c, and
+ * W is a particle's sum of |b| c. Both come from the substep before, so they need no pass of their
  * own. The gap is the pair's thickness, apart from the ramp and the bias of `next_gap`.
  * apply_contacts.cl applies the summed corrections. */
 #ifndef TL_KERNELS_COLLISION_RESPONSE_SOLVE_CONTACTS_CL
@@ -17,109 +18,153 @@
 
 #include "kernels/collision/response/contact_report.h"
 #include "kernels/collision/response/friction.h"
-#include "kernels/collision/response/touching.h"
 #include "kernels/collision/untangle/contour_minimisation.cl"
 
-/* A pair's split weight starts to rise this share of its thickness before it touches, so that a
+/* A contact's split weight starts to rise this share of its thickness before it touches, so that a
  * resting contact's stiffness does not flicker. It also looks one substep ahead. */
 #define ACTIVATION_MARGIN 0.05f
-/* What a fully compressed pair adds to its split weight of 1. */
+/* What a fully compressed contact adds to its split weight of 1. */
 #define COMPRESSION_WEIGHT 10.0f
 /* The contact bias as a multiple of the compression, and its time constant. */
 #define CONTACT_BIAS 2.0f
 #define CONTACT_BIAS_SECONDS 0.4f
 
-/* Contact bias. One pass acts as a soft spring, so under a lasting load a pair slowly aims past its
- * thickness. That makes it three times as stiff at rest; a faster bias would oscillate. */
-INLINE real biased_gap(const struct launch *launch, real gap, real widest, real distance)
-{
-    real aim = widest + CONTACT_BIAS * real_max(widest - distance, (real)0.0f);
-    return gap + (aim - gap) * (launch->island.dt / (launch->island.dt + CONTACT_BIAS_SECONDS));
-}
+#define FROZEN(field) (own + (size_t)(field)*BLOCK)
 
-/* A gap that is less than the thickness grows at the speed of the "offset_speed" ramp. It waits
- * until the pair has a split weight, and slows once the sides part faster than it grows, or it
- * would throw them apart. */
-INLINE real ramped_gap(const struct arrays *arrays, const struct launch *launch,
-                       const struct pair_lanes *pair, real gap, real split_weight, real parting)
-{
-    real step =
-        launch->island.dt * ramp_at(gather_object_row(arrays, pair->object, OBJECT_OFFSET_SPEED).v,
-                                    1.0f - gap / (pair->thickness + TINY));
-    return gap + (split_weight > 0.0f ? step : (real)0.0f) -
-           2.0f * real_min(real_max(parting - step, (real)0.0f), step);
-}
+/* Frozen contacts in SIMD lanes, with their particles' motion. */
+struct contact_lanes {
+    mask live, is_signed;
+    lane_index indices[4];
+    real weight[4];
+    real share[4];               /* b[k] w[k] */
+    real inverse_effective_mass; /* sum(|b[j]| w[j] W[j]) */
+    vec3 normal;
+    vec3 moved,
+        displacement; /* of the first side against the second: in the step so far, and now */
+};
 
-/* The distance that the pair aims for in this substep. `kept` is that of the last. */
-INLINE real next_gap(const struct arrays *arrays, const struct launch *launch,
-                     const struct pair_lanes *pair, real kept, real distance, real split_weight,
-                     real parting)
+INLINE void load_contacts(const struct arrays *arrays, GLOBAL const scalar *own, int first,
+                          int count, struct contact_lanes *contact)
 {
-    real widest = pair->is_signed ? (real)0.0f : pair->thickness;
-    real gap = real_max(kept, real_min(distance, widest));
-    /* A pair that a pinch compressed must not spring apart when the other collider leaves. */
-    if (FRAME_COUNTERS->pinches || FRAME_COUNTERS->intersections)
-        gap = is_pinched_or_tangled(arrays, FRAME_COUNTERS->intersections, pair)
-                  ? real_min(gap, distance + 0.05f * pair->thickness)
-                  : gap;
-    real biased = biased_gap(launch, gap, widest, distance);
-    mask ramping = pair->live & (gap < widest);
-    if (!bits_of(ramping))
-        return biased;
-    return ramping ? real_min(ramped_gap(arrays, launch, pair, gap, split_weight, parting), widest)
-                   : biased;
-}
-
-INLINE void solve_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
-                        const struct pair_lanes *pair)
-{
-    struct proximity closest;
-    mask suppressed = !find_touching(arrays, launch, kind, pair, &closest);
-    vec4 anchor = gather(arrays->pair_anchor, &pair->index);
-    vec3 last_displacement = last_relative_displacement(arrays, launch, pair, &closest);
-    real split_weight = gather_reals(arrays->pair_weight, &pair->index);
-    real gap =
-        next_gap(arrays, launch, pair, suppressed ? (real)-HUGE_LENGTH : anchor_gap(anchor),
-                 closest.distance, split_weight, vec3_dot(last_displacement, closest.normal));
-    real depth = gap - closest.distance -
-                 vec3_dot(closest.normal, weighted(closest.weight, pair->displacement));
-    real next_depth = depth + real_max(-vec3_dot(last_displacement, closest.normal), (real)0.0f);
-    real activation =
-        real_clamp(1.0f + next_depth / (ACTIVATION_MARGIN * pair->thickness + TINY), 0, 1);
-    if (kind == PAIR_EDGE_EDGE)
-        activation *= parallel_fade(pair);
-    mask active = !suppressed & (activation > 0.0f);
-    depth = real_max(depth, (real)0.0f);
-    vec3 correction = vec3_sub(vec3_scale(closest.normal, depth),
-                               pair_friction(pair, &closest, last_displacement, depth, &anchor.v));
-    scatter_where(arrays->pair_anchor, &pair->index, vec4_of(anchor.v, gap), pair->live);
-
-    /* A compressed pair takes a larger share of its particles' mass, and so becomes stiffer. */
-    real compression = real_clamp(
-        (gap - closest.distance) / (pair->is_signed ? pair->thickness : gap + TINY), 0, 1);
-    real next_split_weight =
-        active ? activation * (1.0f + COMPRESSION_WEIGHT * compression * compression) : (real)0.0f;
-    split_weight = real_min(split_weight, next_split_weight);
-    scalar split_weights[LANES];
-    STORE(split_weights, next_split_weight);
-    /* A padding lane repeats a pair but computes another weight, so it must not store it. */
-    FOR_EACH_BIT (lane, bits_of(pair->live))
-        arrays->pair_weight[pair->index.lane[lane]] = split_weights[lane];
-    active = active & pair->live;
-    real inverse_effective_mass = (real)TINY;
-    FOR_UNROLLED (k, 4)
-        inverse_effective_mass +=
-            real_abs(closest.weight[k]) * pair->inverse_mass[k] * pair->weight_sum[k];
-    correction = vec3_scale(correction, split_weight / inverse_effective_mass);
+    real bias = LOAD(FROZEN(FROZEN_LAYER_BIAS));
+    contact->live = first_lanes(count - first);
+    contact->is_signed = bias == SIGNED_PAIR;
+    bias = contact->is_signed ? (real)0.0f : bias;
+    contact->normal = vec(LOAD(FROZEN(FROZEN_NORMAL)), LOAD(FROZEN(FROZEN_NORMAL + 1)),
+                          LOAD(FROZEN(FROZEN_NORMAL + 2)));
+    contact->inverse_effective_mass = (real)TINY;
+    vec3 moved[4], displacement[4];
     FOR_UNROLLED (k, 4) {
-        real share = closest.weight[k] * pair->inverse_mass[k];
-        add_corrections(launch, own_corrections(arrays, launch), &pair->indices[k],
-                        vec3_scale(correction, share),
-                        real_abs(closest.weight[k]) * next_split_weight, active & (share != 0.0f));
+        contact->indices[k] = lane_index_from(
+            contact->live ? BLOCK_FIELD(arrays->frozen_indices, first, k, 4) : (lane_int)0);
+        vec4 earlier = gather(arrays->step_move, &contact->indices[k]),
+             now = gather(arrays->displacement, &contact->indices[k]);
+        real weight = contact->weight[k] = LOAD(FROZEN(FROZEN_WEIGHT + k));
+        contact->share[k] =
+            weight * INVERSE_MASS(earlier) * layer_share(weight > 0.0f ? bias : -bias);
+        contact->inverse_effective_mass += real_abs(contact->share[k]) * CONTACT_WEIGHT_SUM(now);
+        moved[k] = earlier.v;
+        displacement[k] = now.v;
     }
-    note_touching(arrays, launch, kind, pair, &closest, active);
+    contact->moved = weighted(contact->weight, moved);
+    contact->displacement = weighted(contact->weight, displacement);
+}
+
+/* The distance that a contact aims for in this substep. `widest` is its gap at rest.
+ *
+ * One pass acts as a soft spring, so under a lasting load a bias slowly aims past that. It makes
+ * the contact three times as stiff at rest; a faster bias would oscillate.
+ *
+ * A gap that is less than `widest` grows at "offset_speed". It waits until the contact has a split
+ * weight, and slows once the sides part faster than it grows, or it would throw them apart. */
+INLINE real next_gap(const struct launch *launch, GLOBAL const scalar *own, real widest,
+                     real distance, real split_weight, real parting)
+{
+    real gap = real_max(LOAD(FROZEN(FROZEN_GAP)), real_min(distance, widest));
+    real aim = widest + CONTACT_BIAS * real_max(widest - distance, (real)0.0f);
+    real biased =
+        gap + (aim - gap) * (launch->island.dt / (launch->island.dt + CONTACT_BIAS_SECONDS));
+    real step = LOAD(FROZEN(FROZEN_RECOVERY));
+    real ramped = gap + (split_weight > 0.0f ? step : (real)0.0f) -
+                  2.0f * real_min(real_max(parting - step, (real)0.0f), step);
+    return gap < widest ? real_min(ramped, widest) : biased;
+}
+
+/* m: what is left of FROZEN_OFFSET after some substeps. */
+INLINE real offset_after(GLOBAL const scalar *own, int substeps)
+{
+    return real_max(LOAD(FROZEN(FROZEN_OFFSET)) -
+                        (scalar)substeps * LOAD(FROZEN(FROZEN_OFFSET_FALL)),
+                    (real)0.0f);
+}
+
+/* At the step's end, each contact's pair keeps what it needs in the next. */
+INLINE void return_to_pairs(const struct arrays *arrays, int first, mask live, vec4 anchor,
+                            real split_weight)
+{
+    lane_index pairs = lane_index_at(arrays->frozen_source + first);
+    scalar split_weights[LANES];
+    STORE(split_weights, split_weight);
+    scatter_where(arrays->pair_anchor, &pairs, anchor, live);
+    FOR_EACH_BIT (lane, bits_of(live))
+        arrays->pair_weight[pairs.lane[lane]] = split_weights[lane];
+}
+
+INLINE void solve_frozen(const struct arrays *arrays, const struct launch *launch, int first,
+                         int count)
+{
+    GLOBAL scalar *own = arrays->frozen + BLOCK_INDEX(first, 0, FROZEN_FIELDS);
+    struct contact_lanes contact;
+    load_contacts(arrays, own, first, count, &contact);
+    int done = launch->collision.step_done;
+    real thickness = LOAD(FROZEN(FROZEN_THICKNESS)), rise = vec3_dot(contact.normal, contact.moved);
+    real linear = LOAD(FROZEN(FROZEN_BEFORE)) + rise, offset = offset_after(own, done);
+    real distance = linear + offset, fall = offset - offset_after(own, done + 1);
+    real parting = rise - LOAD(FROZEN(FROZEN_LAST_RISE)) - fall;
+    real split_weight = LOAD(FROZEN(FROZEN_SPLIT_WEIGHT));
+    if (launch->collision.has_weak_contact)
+        split_weight *= LOAD(FROZEN(FROZEN_STRENGTH));
+    real gap = next_gap(launch, own, contact.is_signed ? (real)0.0f : thickness, distance,
+                        split_weight, parting);
+    real depth = gap - (distance - fall) - vec3_dot(contact.normal, contact.displacement);
+    real next_depth = depth + real_max(-parting, (real)0.0f);
+    real activation = LOAD(FROZEN(FROZEN_FADE)) *
+                      real_clamp(1.0f + next_depth / (ACTIVATION_MARGIN * thickness + TINY), 0, 1);
+    depth = real_max(depth, (real)0.0f);
+
+    /* A compressed contact takes a larger share of its particles' mass, and so becomes stiffer. */
+    real compression =
+        real_clamp((gap - distance) / (contact.is_signed ? thickness : gap + TINY), 0, 1);
+    real next_split_weight = activation * (1.0f + COMPRESSION_WEIGHT * compression * compression);
+    real limit = LOAD(FROZEN(FROZEN_FRICTION)) * depth;
+    vec3 slip = vec(LOAD(FROZEN(FROZEN_SLIP)), LOAD(FROZEN(FROZEN_SLIP + 1)),
+                    LOAD(FROZEN(FROZEN_SLIP + 2)));
+    slip = coulomb_friction(vec3_add(slip, contact.moved), contact.normal, limit);
+    if (ends_step(launch)) {
+        return_to_pairs(arrays, first, contact.live, vec4_of(slip, gap), next_split_weight);
+    } else {
+        STORE(FROZEN(FROZEN_SLIP), slip.x - contact.moved.x);
+        STORE(FROZEN(FROZEN_SLIP + 1), slip.y - contact.moved.y);
+        STORE(FROZEN(FROZEN_SLIP + 2), slip.z - contact.moved.z);
+        STORE(FROZEN(FROZEN_GAP), gap);
+        STORE(FROZEN(FROZEN_SPLIT_WEIGHT), next_split_weight);
+        STORE(FROZEN(FROZEN_LAST_RISE), rise);
+    }
+
+    mask active = contact.live & (activation > 0.0f);
+    if (!bits_of(active))
+        return;
+    vec3 friction = coulomb_friction(vec3_add(slip, contact.displacement), contact.normal, limit);
+    vec3 correction =
+        vec3_scale(vec3_sub(vec3_scale(contact.normal, depth), friction),
+                   real_min(split_weight, next_split_weight) / contact.inverse_effective_mass);
+    FOR_UNROLLED (k, 4)
+        add_corrections(launch, own_corrections(arrays, launch), &contact.indices[k],
+                        vec3_scale(correction, contact.share[k]),
+                        real_abs(contact.weight[k]) * next_split_weight,
+                        active & (contact.share[k] != 0.0f));
     if (reports_contacts(launch))
-        report_contacts(arrays, launch, kind, pair, &closest, active);
+        report_contacts(arrays, launch, contact.indices, contact.weight, active);
 }
 
 KERNEL(solve_contacts)
@@ -127,16 +172,12 @@ KERNEL(solve_contacts)
     if (FRAME_COUNTERS->overflowed)
         return;
     hold_intersections(arrays, launch);
-    FOR_ROLLED (kind, launch->island.is_implicit ? 0 : PAIR_KINDS) {
-        int count = SUBSTEP_COUNTERS(launch->island.substep - 1)->active[kind];
-        FOR_EACH_BATCH (i, count) {
-            struct pair_lanes pair;
-            pair.index = load_list(
-                arrays->active_pair + (size_t)kind * launch->collision.pair_capacity, i, count);
-            if (load_pairs(arrays, kind, count - i, &pair))
-                solve_pairs(arrays, launch, kind, &pair);
-        }
-    }
+    int count = min(SUBSTEP_COUNTERS(launch->collision.step)->frozen,
+                    FROZEN_CAPACITY(launch->collision.pair_capacity));
+    FOR_EACH_BATCH (i, count)
+        solve_frozen(arrays, launch, i, count);
 }
+
+#undef FROZEN
 
 #endif

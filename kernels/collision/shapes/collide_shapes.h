@@ -14,6 +14,7 @@
 
 #include "kernels/collision/response/contact_report.h"
 #include "kernels/collision/response/dominant_normal.h"
+#include "kernels/collision/response/friction.h"
 #include "kernels/collision/response/stiffness_scale.h"
 #include "kernels/collision/shapes/analytic.h"
 
@@ -104,11 +105,10 @@ INLINE vec3 collide_with_shape(const struct arrays *arrays, const struct launch 
     *key = (collides & (own_key > *key)) ? own_key : *key;
     FOR_EACH_BIT (lane, reports_contacts(launch) ? bits_of(collides) : 0)
         report_contact(arrays, run->lane[lane], object);
-    vec3 slip = vec3_tangential(vec3_sub(vec3_sub(displacement, contact.surface_displacement),
-                                         load_run(arrays->compensation + i).v),
-                                contact.normal);
-    vec3 friction =
-        vec3_clamp_length(slip, sqrt(material_friction(material) * shape_friction(shape)) * depth);
+    vec3 slip = vec3_sub(vec3_sub(displacement, contact.surface_displacement),
+                         load_run(arrays->compensation + i).v);
+    vec3 friction = coulomb_friction(
+        slip, contact.normal, sqrt(material_friction(material) * shape_friction(shape)) * depth);
     return vec3_select(collides, vec3_sub(vec3_madd(displacement, contact.normal, depth), friction),
                        displacement);
 }

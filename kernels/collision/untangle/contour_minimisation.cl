@@ -4,12 +4,12 @@
  * find_intersections.cl gives each edge-triangle intersection a gradient G. One alone mostly
  * reflects the triangulation, so they are summed, as in the source's global scheme. Here the sum is
  * over a contour side: the connected particles along one side of a contour, found by union-find. A
- * particle's displacement in each substep is then
+ * particle's displacement in each step is then
  *
  *     dx = the mean, over its intersections, of speed normalize(sum(G))
  *
- * with G negated on the triangle's side. It is kept out of the velocity, and `hold_intersections`
- * stops other loads from undoing it. */
+ * with G negated on the triangle's side. `integrate` keeps it out of the velocity, and
+ * `hold_intersections` stops other loads from undoing it. */
 #ifndef TL_KERNELS_COLLISION_UNTANGLE_CONTOUR_MINIMISATION_CL
 #define TL_KERNELS_COLLISION_UNTANGLE_CONTOUR_MINIMISATION_CL
 
@@ -45,6 +45,31 @@ INLINE void load_intersections(const struct arrays *arrays, int first, int count
         intersection->rows[row] = gather(arrays->intersection + row, &intersection->index);
 }
 
+/* The signed weights of the point on the edge, and of the point on the triangle. */
+INLINE void intersection_weights(const struct intersection *intersection, real *weight)
+{
+    vec3 place = intersection->rows[INTERSECTION_PLACE].v;
+    weight[0] = 1.0f - place.x;
+    weight[1] = place.x;
+    weight[2] = place.y + place.z - 1.0f;
+    weight[3] = -place.y;
+    weight[4] = -place.z;
+}
+
+/* An intersection is held while it is being untangled, and its two points are still near. */
+INLINE mask is_held(const struct arrays *arrays, const struct intersection *intersection)
+{
+    real weight[5];
+    intersection_weights(intersection, weight);
+    vec3 apart = vec3_splat(0, 0, 0);
+    FOR_ROLLED (k, 5)
+        apart = vec3_madd(apart, gather(arrays->position, &intersection->indices[k]).v, weight[k]);
+    real speed =
+        intersection_speed(intersection->rows, 0) + intersection_speed(intersection->rows, 1);
+    return intersection->live & (vec3_length(apart) < intersection_range(intersection->rows)) &
+           (speed > 0.0f);
+}
+
 /* Part of `solve_contacts`: a one-sided constraint, with mass splitting, that stops the point on
  * the edge from moving against the untangling direction, relative to the point on the triangle. */
 INLINE void hold_intersections(const struct arrays *arrays, const struct launch *launch)
@@ -52,27 +77,24 @@ INLINE void hold_intersections(const struct arrays *arrays, const struct launch 
     FOR_EACH_BATCH (i, FRAME_COUNTERS->intersections) {
         struct intersection intersection;
         load_intersections(arrays, i, FRAME_COUNTERS->intersections, &intersection);
-        vec3 place = intersection.rows[INTERSECTION_PLACE].v,
-             direction = intersection.rows[INTERSECTION_DIRECTION].v, apart = vec3_splat(0, 0, 0);
-        real weight[5] = {1.0f - place.x, place.x, place.y + place.z - 1.0f, -place.y, -place.z},
-             share[5];
-        real loss = (real)0.0f, inverse_effective_mass = (real)TINY,
-             bias = intersection_layer_bias(intersection.rows);
+        vec3 direction = intersection.rows[INTERSECTION_DIRECTION].v;
+        real weight[5], share[5], loss = (real)0.0f, inverse_effective_mass = (real)TINY,
+                                  bias = intersection_layer_bias(intersection.rows);
+        intersection_weights(&intersection, weight);
         FOR_ROLLED (k, 5) {
-            vec4 position = gather(arrays->position, &intersection.indices[k]),
-                 displacement = gather(arrays->displacement, &intersection.indices[k]);
-            share[k] = weight[k] * INVERSE_MASS(position) * layer_share(k < 2 ? bias : -bias);
-            apart = vec3_madd(apart, position.v, weight[k]);
-            loss -= weight[k] * vec3_dot(displacement.v, direction);
+            const lane_index *particle = &intersection.indices[k];
+            vec4 displacement = gather(arrays->displacement, particle);
+            share[k] = weight[k] * INVERSE_MASS(gather(arrays->position, particle)) *
+                       layer_share(k < 2 ? bias : -bias);
+            loss -= weight[k] *
+                    vec3_dot(vec3_sub(displacement.v, gather(arrays->compensation, particle).v),
+                             direction);
             inverse_effective_mass += real_abs(share[k]) * CONTACT_WEIGHT_SUM(displacement);
         }
-        mask held =
-            intersection.live & (vec3_length(apart) < intersection_range(intersection.rows)) &
-            (intersection_speed(intersection.rows, 0) + intersection_speed(intersection.rows, 1) >
-             0.0f);
+        mask held = is_held(arrays, &intersection);
         /* In its first substep an intersection only adds to the weight sums, as a new contact does.
          */
-        real correction = launch->collision.since_rebuild > 0
+        real correction = launch->collision.since_rebuild + launch->collision.step_done > 0
                               ? real_max(loss, (real)0.0f) / inverse_effective_mass
                               : (real)0.0f;
         FOR_ROLLED (k, 5)
@@ -82,27 +104,13 @@ INLINE void hold_intersections(const struct arrays *arrays, const struct launch 
     }
 }
 
-INLINE void join_contour_sides(const struct arrays *arrays, int count)
-{
-    do {
-        FOR_GROUP (i, count) {
-            GLOBAL const int *indices = arrays->intersection_indices + (size_t)i * 6;
-            if (indices[5] != CAUSE_EDGE)
-                continue;
-            bool edge_changed = join_sets(arrays->intersection_mark + MARK_CONTOUR_SIDE,
-                                          MARK_FIELDS, indices, 2, true);
-            bool face_changed = join_sets(arrays->intersection_mark + MARK_CONTOUR_SIDE,
-                                          MARK_FIELDS, indices + 2, 3, true);
-            if (edge_changed || face_changed)
-                atomic_or(arrays->scratch->counts, 1);
-        }
-    } while (take_count(arrays, 0));
-}
-
 INLINE lane_index contour_sides_of(const struct arrays *arrays, const lane_index *particles)
 {
-    return lane_index_from(
-        gather_ints(arrays->intersection_mark + MARK_CONTOUR_SIDE, particles, MARK_FIELDS));
+    lane_index roots;
+    FOR_ROLLED (lane, LANES)
+        roots.lane[lane] = (unsigned)set_root(arrays->intersection_mark + MARK_CONTOUR_SIDE,
+                                              MARK_FIELDS, (int)particles->lane[lane]);
+    return roots;
 }
 
 INLINE vec4 gather_sums(const struct launch *launch, GLOBAL const index4 *sums,
@@ -123,8 +131,8 @@ INLINE void sum_gradients(const struct arrays *arrays, const struct launch *laun
         vec3 gradient = vec3_scale(
             intersection->rows[INTERSECTION_DIRECTION].v,
             (real)((side ? -GRADIENT_UNITS : GRADIENT_UNITS) * launch->island.correction_unit));
-        add_corrections(launch, arrays->untangle_sum, &contour_sides, gradient, (real)0.0f,
-                        intersection->live & (intersection->cause == CAUSE_EDGE));
+        share_corrections(launch, arrays->untangle_sum, &contour_sides, gradient, (real)0.0f,
+                          intersection->live & (intersection->cause == CAUSE_EDGE));
     }
 }
 
@@ -162,7 +170,7 @@ INLINE void sum_untangle_moves(const struct arrays *arrays, const struct launch 
     FOR_ROLLED (k, 5) {
         mask takes_part =
             intersection->live & ((intersection->cause == CAUSE_EDGE) | in_all_lanes(k == 0));
-        add_corrections(
+        share_corrections(
             launch, arrays->untangle_sum + launch->all_particles, &intersection->indices[k],
             vec3_scale(direction, k < 2 ? edge_speed : -face_speed), (real)1.0f, takes_part);
         FOR_EACH_BIT (lane, bits_of(takes_part)) {
@@ -176,9 +184,9 @@ INLINE void sum_untangle_moves(const struct arrays *arrays, const struct launch 
     }
 }
 
-INLINE void average_untangle_moves(const struct arrays *arrays, const struct launch *launch)
+INLINE void average_moves(const struct arrays *arrays, const struct launch *launch)
 {
-    FOR_GROUP_BATCH (i, launch->all_particles) {
+    FOR_EACH_BATCH (i, launch->all_particles) {
         lane_index run = lane_index_from(i + LANE_NUMBERS);
         vec4 sum = gather_sums(launch, arrays->untangle_sum + launch->all_particles, &run);
         real cause =
@@ -203,34 +211,40 @@ INLINE void count_intersections(const struct arrays *arrays, const struct launch
                         counters->cluster_pairs > launch->collision.cluster_pair_capacity;
 }
 
-/* Runs as one work-group, since each of its steps needs the whole of the one before. */
-KERNEL(untangle)
+/* It is 0 where the search was not due. */
+INLINE int intersections_found(const struct arrays *arrays, const struct launch *launch)
 {
-    bool due = search_is_due(arrays, launch);
-    int count = due ? min(SUBSTEP_COUNTERS(launch->collision.counters_row)->intersections,
-                          launch->collision.intersection_capacity)
-                    : 0;
-    GROUP_BARRIER();
-    if (due && LOCAL_ID == 0)
-        count_intersections(arrays, launch, count);
-    if (count == 0)
-        return;
-    if (LOCAL_ID == 0)
-        arrays->scratch->counts[0] = 0;
-    GROUP_BARRIER();
-    join_contour_sides(arrays, count);
-    for (int step = 0; step < 2; step++) {
-        FOR_GROUP_BATCH (i, count) {
-            struct intersection intersection;
-            load_intersections(arrays, i, count, &intersection);
-            if (step == 0)
-                sum_gradients(arrays, launch, &intersection);
-            else
-                sum_untangle_moves(arrays, launch, &intersection);
-        }
-        GROUP_BARRIER();
+    return min(SUBSTEP_COUNTERS(launch->collision.counters_row)->intersections,
+               launch->collision.intersection_capacity);
+}
+
+KERNEL(sum_contours)
+{
+    int count = intersections_found(arrays, launch);
+    FOR_EACH_BATCH (i, count) {
+        struct intersection intersection;
+        load_intersections(arrays, i, count, &intersection);
+        sum_gradients(arrays, launch, &intersection);
     }
-    average_untangle_moves(arrays, launch);
+}
+
+KERNEL(find_untangle_moves)
+{
+    int count = intersections_found(arrays, launch);
+    FOR_EACH_BATCH (i, count) {
+        struct intersection intersection;
+        load_intersections(arrays, i, count, &intersection);
+        sum_untangle_moves(arrays, launch, &intersection);
+    }
+}
+
+KERNEL(average_untangle_moves)
+{
+    int count = intersections_found(arrays, launch);
+    if (count > 0)
+        average_moves(arrays, launch);
+    if (ITEM == 0 && search_is_due(arrays, launch))
+        count_intersections(arrays, launch, count);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #define TL_KERNELS_COLLISION_UNTANGLE_INTERSECTION_LIST_H
 
 #include "kernels/collision/broad_phase/leaf_boxes.h"
+#include "kernels/collision/union_find.h"
 
 /* Candidates that wait to fill the lanes. A row is an edge or a vertex, as its cluster * 2 * BLOCK
  * + its place there, and a face is a triangle, as its cluster * BLOCK + its place. */
@@ -59,6 +60,14 @@ OUTLINE void load_candidates(const struct arrays *arrays, const struct launch *l
     queue->count = 0;
 }
 
+/* The edge's endpoints lie along one side of a contour, and the triangle's corners along the other.
+ */
+INLINE void join_contour_sides(const struct arrays *arrays, GLOBAL const int *indices)
+{
+    join_sets(arrays->intersection_mark + MARK_CONTOUR_SIDE, MARK_FIELDS, indices, 2);
+    join_sets(arrays->intersection_mark + MARK_CONTOUR_SIDE, MARK_FIELDS, indices + 2, 3);
+}
+
 OUTLINE void list_intersections(const struct arrays *arrays, const struct launch *launch,
                                 const struct intersection_lanes *intersection, lane_int cause,
                                 const vec4 *rows)
@@ -78,6 +87,8 @@ OUTLINE void list_intersections(const struct arrays *arrays, const struct launch
                 (int)(k < 5 ? intersection->indices[k % 5].lane[lane] : causes.lane[lane]);
         FOR_UNROLLED (row, INTERSECTION_ROWS)
             arrays->intersection[(size_t)place * INTERSECTION_ROWS + row] = values[row][lane];
+        if (causes.lane[lane] == CAUSE_EDGE)
+            join_contour_sides(arrays, arrays->intersection_indices + (size_t)place * 6);
         place++;
     }
 }

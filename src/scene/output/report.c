@@ -120,7 +120,7 @@ static tulle_status warn_of_projection(tulle_scene *scene, tulle_error *error)
     tulle_error notice;
     tl_describe(&notice,
                 "solver.method \"auto\" used projection in %u of %u frames, as it does for fixed "
-                "substeps, tangles, jams and stickiness; stiff materials are "
+                "substeps, pinches and crushed solids; stiff materials are "
                 "then softer than their figures",
                 totals->steps - totals->implicit_frames, totals->steps);
     return add_notice(scene, &notice, error);

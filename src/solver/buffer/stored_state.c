@@ -101,6 +101,8 @@ static const struct column columns[] = {
     {"cache.capsule_contact.forces", ARRAY_capsule_force, 0, 4 * CLUSTER_CAPSULE_SLOTS, OPTIONAL,
      NULL},
 
+    {"cache.adhesion.force", ARRAY_adhesion_force, 0, 3, OPTIONAL, is_finite_vector},
+
     {"cache.rebound", ARRAY_impact, 0, IMPACT_WORDS, OPTIONAL, is_finite_impact},
 
     {"cache.membrane.excess", ARRAY_membrane_excess, 0, 3, OPTIONAL, is_finite_vector},

@@ -130,10 +130,15 @@ static tulle_status begin_frame(struct run *run)
     extents[DOMAIN_BUCKETS] = own->bucket_count;
     extents[DOMAIN_CLUSTER_PAIRS] = own->cluster_pair_capacity;
     extents[DOMAIN_PAIRS] = PAIR_KINDS * own->pair_capacity;
+    bool freezes = own->cluster_count > 0 && !run->settings->is_implicit;
+    extents[DOMAIN_FROZEN_CONTACTS] =
+        freezes ? whole_blocks(FROZEN_CAPACITY(own->pair_capacity)) : 0;
+    extents[DOMAIN_STEPPED_PARTICLES] = freezes ? run->launch.all_particles : 0;
     extents[DOMAIN_CORRECTIONS] =
         own->cluster_count ? run->launch.workers * run->launch.body_particles : 0;
     extents[DOMAIN_TERMS] = run->settings->is_implicit
-                                ? extents[DOMAIN_PAIRS] +
+                                ? extents[DOMAIN_PAIRS] + extents[DOMAIN_ADHERING] +
+                                      own->intersection_capacity +
                                       SHAPE_SLOTS * extents[DOMAIN_SHAPED_PARTICLES] +
                                       CLUSTER_CAPSULE_SLOTS * extents[DOMAIN_CAPSULE_HISTORIES] +
                                       BLOCK * extents[DOMAIN_ROW_GROUPS]

@@ -13,6 +13,12 @@ tulle_status tl_stage_bounds(struct run *run)
                      run->launch.collision.cluster_count ? run->launch.all_particles : 0);
 }
 
+static int intersection_work(const struct run *run)
+{
+    const struct collision_parameters *own = &run->launch.collision;
+    return own->cluster_count ? own->intersection_capacity + run->launch.dry_run : 0;
+}
+
 static bool has_contact_terms(const struct run *run)
 {
     return has_contact(run) || run->solver->extents[DOMAIN_CAPSULE_HISTORIES] > 0;
@@ -30,6 +36,8 @@ tulle_status tl_stage_contact_assembly(struct run *run)
     TRY(tl_launch(run, KERNEL_assemble_contacts, pair_work(run)));
     TRY(tl_launch(run, KERNEL_assemble_shapes, run->solver->extents[DOMAIN_SHAPED_PARTICLES]));
     TRY(tl_assemble_capsules(run));
+    TRY(tl_assemble_adhesion(run));
+    TRY(tl_launch(run, KERNEL_assemble_intersections, intersection_work(run)));
     TRY(tl_describe_rebounds(run));
     TRY(tl_launch(run, KERNEL_sort_terms, launch->linear.row_count));
     return tl_launch(run, KERNEL_pack_terms, launch->linear.group_count);
@@ -45,8 +53,9 @@ tulle_status tl_stage_contact_forces(struct run *run)
 
 tulle_status tl_stage_contact(struct run *run)
 {
-    TRY(run->settings->is_implicit ? TULLE_OK : tl_scale_contact_stiffness(run));
-    TRY(tl_launch(run, KERNEL_solve_contacts, pair_work(run)));
+    int pairs = run->settings->is_implicit ? 0 : pair_work(run);
+    TRY(tl_launch(run, KERNEL_freeze_contacts, run->launch.collision.step_done == 0 ? pairs : 0));
+    TRY(tl_launch(run, KERNEL_solve_contacts, pairs));
     return tl_launch(run, KERNEL_apply_contacts,
                      has_contact(run) ? run->launch.moving_particles : 0);
 }
@@ -65,7 +74,7 @@ static tulle_status search(struct run *run, enum kernel_id finder, int passes)
     return TULLE_OK;
 }
 
-/* These kernels are enqueued in every substep. They return at once unless it is a full rebuild or a
+/* These kernels are enqueued in every step. They return at once unless it is a full rebuild or a
  * particle is leaving its swept bound. */
 tulle_status tl_stage_broad_phase(struct run *run)
 {
@@ -75,26 +84,36 @@ tulle_status tl_stage_broad_phase(struct run *run)
     return search(run, KERNEL_find_pairs, 1);
 }
 
-/* Runs between rebuild intervals, with `substep` substeps done. These kernels too return at once
+/* Runs between rebuild intervals, with `substep` steps done. These kernels too return at once
  * where the meshes are known not to intersect. */
 tulle_status tl_stage_untangle(struct run *run)
 {
     struct run discrete = *run;
     discrete.launch.collision.discrete = discrete.launch.collision.full_rebuild = 1;
-    discrete.launch.collision.counters_row =
-        run->settings->substeps + 1 + run->launch.island.substep;
+    discrete.launch.collision.counters_row = run->settings->steps + 1 + run->launch.island.substep;
     discrete.launch.collision.force_search =
         collision_of(run->solver)->depenetrates ||
         (run->launch.island.substep == 0 && !run->solver->controller.known_clear);
+    if (run->launch.island.substep == 0 && !discrete.launch.collision.force_search &&
+        !run->solver->controller.has_pinches && !run->launch.dry_run)
+        return TULLE_OK;
     TRY(search(&discrete, KERNEL_find_intersections,
                collision_of(run->solver)->depenetrates ? 2 : 1));
-    return tl_launch(&discrete, KERNEL_untangle, run->launch.collision.cluster_count > 0);
+    TRY(tl_launch(&discrete, KERNEL_sum_contours, intersection_work(run)));
+    TRY(tl_launch(&discrete, KERNEL_find_untangle_moves, intersection_work(run)));
+    return tl_launch(&discrete, KERNEL_average_untangle_moves,
+                     run->launch.collision.cluster_count ? run->launch.all_particles : 0);
 }
 
 tulle_status tl_stage_ccd(struct run *run)
 {
     TRY(tl_launch(run, KERNEL_find_ccd_candidates, pair_work(run)));
-    return tl_launch(run, KERNEL_resolve_impacts, run->launch.collision.cluster_count > 0);
+    struct collision_parameters *own = &run->launch.collision;
+    bool is_wide = own->step > 0 && own->ccd_iteration == 0;
+    own->wide_stages = is_wide ? run->solver->controller.wide_stages : 0;
+    for (own->wide_stage = 0; own->wide_stage < own->wide_stages; own->wide_stage++)
+        TRY(tl_launch(run, KERNEL_resolve_impacts, pair_work(run)));
+    return tl_launch(run, KERNEL_resolve_impacts, own->cluster_count > 0);
 }
 
 tulle_status tl_stage_contact_cache(struct run *run)

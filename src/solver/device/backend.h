@@ -8,7 +8,7 @@
 #include <tulle/diagnostics.h>
 #include <tulle/tuning.h>
 
-enum { KERNEL_MOST_ARRAYS = 40 };
+enum { KERNEL_MOST_ARRAYS = 44 };
 enum { SPARE_DIVISOR = 4 }; /* an array that grows takes its size over this as spare room */
 
 /* How a kernel's work is spread. A CPU device gets work-groups of one item throughout. */

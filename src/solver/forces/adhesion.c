@@ -6,8 +6,7 @@
 int tl_needs_adhesion(const struct model *model)
 {
     for (int i = 0; i < model->object_count; i++) {
-        struct attribute_value stickiness = model->objects[i]->attributes[ATTRIBUTE_STICKINESS];
-        if (stickiness.stride > 0 || attribute_number(stickiness, 0, 0) >= BONDING_STICKINESS / 2)
+        if (may_differ(model->objects[i], ATTRIBUTE_STICKINESS, 0))
             return true;
     }
     return false;

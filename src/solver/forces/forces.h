@@ -25,7 +25,7 @@ static inline struct forces *forces_of(const struct solver *solver)
     return solver->modules[MODULE_forces];
 }
 
-/* Whether any stickiness may be high enough to form adhesive bonds. */
+/* Whether anything may be sticky. */
 static inline bool has_adhesion(const struct layout *layout)
 {
     return layout->options[MODULE_forces];
@@ -36,8 +36,8 @@ static inline bool uses_local_wind(const struct force_uses *uses)
     return uses->gusts || uses->local_wind || uses->wind_obstacles;
 }
 
-/* Launches the kernel that applies "collide_strength", as a part of the stage `contact`. */
-tulle_status tl_scale_contact_stiffness(struct run *run);
+/* Launches the kernels that add adhesion's terms, as a part of the stage `contact_assembly`. */
+tulle_status tl_assemble_adhesion(struct run *run);
 
 /* adhesion.c */
 int tl_needs_adhesion(const struct model *model);

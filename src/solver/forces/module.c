@@ -146,8 +146,7 @@ tulle_status tl_stage_gas_pressure(struct run *run)
 
 tulle_status tl_stage_restitution(struct run *run)
 {
-    const struct force_uses *uses = &forces_of(run->solver)->uses;
-    if (!(run->settings->is_implicit ? uses->stickiness : uses->restitution))
+    if (run->settings->is_implicit || !forces_of(run->solver)->uses.restitution)
         return TULLE_OK;
     TRY(tl_launch(run, KERNEL_list_touching_pairs, pair_work(run)));
     TRY(tl_launch(run, KERNEL_find_restitution, run->launch.body_particles));
@@ -155,8 +154,11 @@ tulle_status tl_stage_restitution(struct run *run)
     return tl_launch(run, KERNEL_apply_restitution, run->launch.body_particles);
 }
 
-tulle_status tl_scale_contact_stiffness(struct run *run)
+tulle_status tl_assemble_adhesion(struct run *run)
 {
-    return tl_launch(run, KERNEL_scale_contact_stiffness,
-                     collision_of(run->solver)->has_weak_contact ? pair_work(run) : 0);
+    int particles = run->solver->extents[DOMAIN_ADHERING];
+    if (particles == 0 || !forces_of(run->solver)->uses.stickiness)
+        return TULLE_OK;
+    TRY(tl_launch(run, KERNEL_list_touching_pairs, pair_work(run)));
+    return tl_launch(run, KERNEL_assemble_adhesion, particles);
 }

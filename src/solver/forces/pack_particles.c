@@ -21,8 +21,7 @@ static tulle_status pack_surface_material(const struct packing *packing, tulle_e
     for (int v = 0; v < packing->range->topology->surface.vertex_count; v++)
         material[v] = make_surface_material(vertex_field(packing, ATTRIBUTE_BOUNCE, v),
                                             vertex_field(packing, ATTRIBUTE_STICKINESS, v),
-                                            vertex_field(packing, ATTRIBUTE_FIELD_MAGNITUDE, v),
-                                            vertex_field(packing, ATTRIBUTE_COLLIDE_STRENGTH, v));
+                                            vertex_field(packing, ATTRIBUTE_FIELD_MAGNITUDE, v));
     return send_particles(packing, ARRAY_surface_material, material, error);
 }
 

@@ -1,4 +1,5 @@
-/* The order of a LIST array depends on timing, so no result may. Here the lists are shuffled. */
+/* The order of a LIST array depends on timing, so no result may. Here the lists are shuffled,
+ * and the stages of CCD's response are divided among its launches in several ways. */
 #include "solver/core.h"
 #include "tests/solver/busy_support.h"
 #include "world/world.h"
@@ -47,9 +48,9 @@ static tulle_status shuffle_and_launch(struct backend *backend, int kernel, size
     }
     for (int kind = 0; kind < PAIR_KINDS; kind++) {
         int first = kind * launch->collision.pair_capacity;
-        if (kernel == KERNEL_solve_contacts)
+        if (kernel == KERNEL_freeze_contacts)
             shuffle(backend, ARRAY_active_pair, first,
-                    counters_of(backend, launch->island.substep - 1).active[kind], 1);
+                    counters_of(backend, launch->collision.step - 1).active[kind], 1);
         if (kernel == KERNEL_resolve_impacts)
             shuffle(backend, ARRAY_ccd_candidate, first,
                     counters_of(backend, launch->island.substep).candidates[kind], 1);
@@ -57,7 +58,7 @@ static tulle_status shuffle_and_launch(struct backend *backend, int kernel, size
     return plain_calls->launch(backend, kernel, work, launch, error);
 }
 
-static struct snapshot run_shuffled(const struct path *path, bool tangled)
+static struct snapshot run_shuffled(const struct path *path, bool tangled, int wide_stages)
 {
     tulle_error error;
     tulle_scene *scene = load_busy_scene(path, ON_OPENCL, 0);
@@ -73,7 +74,10 @@ static struct snapshot run_shuffled(const struct path *path, bool tangled)
     plain_calls = backend->calls;
     calls.launch = shuffle_and_launch;
     backend->calls = &calls;
-    step_frames(world, 3);
+    for (int frame = 0; frame < 3; frame++) {
+        world->solver->controller.wide_stages = wide_stages;
+        step_frames(world, 1);
+    }
     struct snapshot shot = take_snapshot(world, thrown);
     tulle_scene_destroy(scene);
     return shot;
@@ -82,9 +86,9 @@ static struct snapshot run_shuffled(const struct path *path, bool tangled)
 START_TEST(results_do_not_depend_on_the_order_of_lists)
 {
     struct path path = write_busy_scene(8, 16);
-    struct snapshot first = run_shuffled(&path, _i);
+    struct snapshot first = run_shuffled(&path, _i, 0);
     for (int run = 0; run < 3; run++) {
-        struct snapshot next = run_shuffled(&path, _i);
+        struct snapshot next = run_shuffled(&path, _i, 1 + 7 * run * run);
         ck_assert_mem_eq(next.velocities, first.velocities,
                          3 * first.vertex_count * sizeof(double));
     }

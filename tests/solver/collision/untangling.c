@@ -52,15 +52,19 @@ static void set_on_all(struct rig *rig, const char *name, double number)
         set_number(rig->world, rig->objects[i], name, number);
 }
 
+/* The later rows leave the method to "auto". */
 START_TEST(a_tangle_comes_apart_without_being_flung)
 {
     struct rig rig;
-    make_tangle(&rig, BACKEND, ROW);
+    make_tangle(&rig, BACKEND, ROW % TANGLES);
+    if (ROW >= TANGLES)
+        set_substeps(rig.world, 0);
     int first = crossings_now(&rig), left = first;
     ck_assert_int_gt(first, 0);
     for (int frame = 0; frame < 30 && left > 0; frame++) {
         step_frames(rig.world, 1);
         ASSERT_BELOW(top_speed(rig.world, rig.objects[0]), 1);
+        ck_assert(tulle_world_last_step(rig.world)->is_implicit == (ROW >= TANGLES));
         left = crossings_now(&rig);
     }
     ck_assert_msg(left == 0, "%d of %d crossings are left", left, first);
@@ -132,7 +136,7 @@ Suite *untangling_suite(void)
 {
     Suite *suite = suite_create("untangling");
     TCase *quick = add_case(suite, "quick", NULL);
-    ADD_FOR_ROWS(quick, a_tangle_comes_apart_without_being_flung, TANGLES);
+    ADD_FOR_ROWS(quick, a_tangle_comes_apart_without_being_flung, 2 * TANGLES);
     ADD_FOR_ROWS(quick, without_crossover_push_a_tangle_stays_and_is_counted, HEM_IN_CLOTH);
     ADD_FOR_ROWS(quick, only_the_trapped_check_lets_cloth_leave_the_wrong_side, 2);
     ADD_FOR_ROWS(quick, a_tangle_is_found_when_collision_is_switched_on, 3);

@@ -57,8 +57,8 @@ static const struct fault {
     {"integrate", "particles/integrate.cl", "launch->island.gravity[1]",
      "launch->island.gravity[0]"},
     {"elements", "elastic/membrane_energy.h", "m->stretch_u - 1.0f", "m->stretch_v - 1.0f"},
-    {"contact", "collision/response/solve_contacts.cl", "split_weight / inverse_effective_mass",
-     "0.5f * split_weight / inverse_effective_mass"},
+    {"contact", "collision/response/solve_contacts.cl", "/ contact.inverse_effective_mass",
+     "* 0.5f / contact.inverse_effective_mass"},
     {"broad_phase", "collision/broad_phase/mid_phase.cl", "(width < 0.0f)", "(width < -0.003f)"},
 };
 

@@ -9,6 +9,13 @@ static tulle_object add_swatch(tulle_world *world, double height)
     return add_ideal_cloth(world, &sheet);
 }
 
+/* The second half of a test's rows repeats the first under projection. */
+static int take_method(tulle_world *world, int row, int rows)
+{
+    set_number(world, tulle_whole_world(), "solver.method", row >= rows);
+    return row % rows;
+}
+
 /* The restitution is scaled by 1 − s / 2, where s is the sum of the stickinesses. */
 static const struct {
     enum ground ground;
@@ -79,14 +86,16 @@ static const struct {
 START_TEST(stickiness_holds_up_to_its_sum)
 {
     tulle_world *world = make_force_free_world(BACKEND);
-    set_world_vector(world, "gravity", holds[ROW].pull);
-    set_number(world, add_ground(world, holds[ROW].ground), "stickiness", 0.25 * holds[ROW].sum);
+    int row = take_method(world, ROW, COUNT_OF(holds));
+    set_world_vector(world, "gravity", holds[row].pull);
+    set_number(world, add_ground(world, holds[row].ground), "stickiness", 0.25 * holds[row].sum);
     tulle_object speck = add_swatch(world, RESTING);
-    set_number(world, speck, "stickiness", 0.75 * holds[ROW].sum);
+    set_number(world, speck, "stickiness", 0.75 * holds[row].sum);
     struct snapshot start = take_snapshot(world, speck);
     step_frames(world, 6);
+    ck_assert(tulle_world_last_step(world)->is_implicit == (row == ROW));
     double moved = farthest_from(world, speck, start.positions);
-    if (holds[ROW].holds)
+    if (holds[row].holds)
         ASSERT_BELOW(moved, 2e-5);
     else
         ASSERT_ABOVE(moved, 4e-3);
@@ -107,7 +116,8 @@ START_TEST(a_bonded_cloth_follows_its_collider_through_a_new_layout_until_it_is_
 {
     tulle_error error;
     tulle_world *world = make_world(BACKEND);
-    tulle_object spare = add_swatch(world, 5), ground = add_ground(world, ROW),
+    int row = take_method(world, ROW, 2);
+    tulle_object spare = add_swatch(world, 5), ground = add_ground(world, row),
                  speck = add_swatch(world, 0.002);
     turn_over(world, ground);
     set_number(world, speck, "stickiness", 2);
@@ -173,6 +183,7 @@ END_TEST
 START_TEST(a_weak_plane_takes_a_share_of_the_speed_in_each_substep)
 {
     tulle_world *world = make_force_free_world(_i);
+    set_substeps(world, 16);
     tulle_object floor = add_floor(world, 0), speck = add_swatch(world, RESTING);
     set_triple(world, floor, "offset_speed", (v3){0, 0, 0});
     set_number(world, floor, "collide_strength", 0.4);
@@ -184,9 +195,10 @@ START_TEST(a_weak_plane_takes_a_share_of_the_speed_in_each_substep)
 }
 END_TEST
 
-static double sinking(int backend, double strength)
+static double sinking(int backend, int row, double strength)
 {
     tulle_world *world = make_world(backend);
+    take_method(world, row, 1);
     set_number(world, add_ground(world, GROUND_MESH), "collide_strength", strength);
     tulle_object speck = add_swatch(world, 0.01);
     set_number(world, speck, "thickness", 0.02);
@@ -199,9 +211,9 @@ static double sinking(int backend, double strength)
 
 START_TEST(a_mesh_is_a_spring_as_stiff_as_its_strength)
 {
-    double quarter = sinking(_i, 0.25);
-    ASSERT_ABOUT((sinking(_i, 0.125) - quarter) / (quarter - sinking(_i, 0.5)), (8.0 - 4) / (4 - 2),
-                 0.05);
+    double quarter = sinking(BACKEND, ROW, 0.25);
+    ASSERT_ABOUT((sinking(BACKEND, ROW, 0.125) - quarter) / (quarter - sinking(BACKEND, ROW, 0.5)),
+                 (8.0 - 4) / (4 - 2), 0.05);
 }
 END_TEST
 
@@ -212,12 +224,13 @@ Suite *restitution_adhesion_suite(void)
     ADD_FOR_ROWS(all, an_impact_rebounds_by_the_larger_restitution, COUNT_OF(landings));
     ADD_FOR_ROWS(add_case(suite, "resting", "slow"), a_bouncy_cloth_comes_to_rest, 2);
     ADD_FOR_ROWS(all, free_cloths_that_bounce_or_stick_keep_their_momentum, 2);
-    ADD_FOR_ROWS(add_case(suite, "holds", "slow"), stickiness_holds_up_to_its_sum, COUNT_OF(holds));
+    ADD_FOR_ROWS(add_case(suite, "holds", "slow"), stickiness_holds_up_to_its_sum,
+                 2 * COUNT_OF(holds));
     ADD_FOR_ROWS(all, a_bonded_cloth_follows_its_collider_through_a_new_layout_until_it_is_released,
-                 2);
+                 4);
     ADD_ON_BACKENDS(all, only_painted_vertices_stick_and_a_restored_state_repeats_it);
     ADD_FOR_ROWS(all, vertices_of_no_strength_fall_through_until_it_is_back, 2);
     ADD_ON_BACKENDS(all, a_weak_plane_takes_a_share_of_the_speed_in_each_substep);
-    ADD_ON_BACKENDS(all, a_mesh_is_a_spring_as_stiff_as_its_strength);
+    ADD_FOR_ROWS(all, a_mesh_is_a_spring_as_stiff_as_its_strength, 2);
     return suite;
 }

@@ -143,20 +143,18 @@ START_TEST(a_jerk_is_retried_in_shorter_steps_and_told_if_it_cannot_be)
 }
 END_TEST
 
-START_TEST(auto_takes_projection_only_while_something_sticky_touches)
+START_TEST(auto_takes_projection_for_fixed_substeps_and_not_for_sticky_or_weak_contact)
 {
     tulle_world *world = make_world(_i);
     struct sheet sheet = make_square(4, 0.2, (v3){0, 0.05, 0});
     add_sheet(world, &sheet, "sheet");
     tulle_object floor = add_floor(world, 0);
-    step_frames(world, 15);
-    ck_assert(tulle_world_last_step(world)->is_implicit);
     set_number(world, floor, "stickiness", 0.2);
-    step_frames(world, 20);
-    ck_assert(!tulle_world_last_step(world)->is_implicit);
-    set_world_vector(world, "gravity", (v3){0, GRAVITY, 0});
-    step_frames(world, 20);
-    ck_assert(tulle_world_last_step(world)->is_implicit);
+    set_number(world, floor, "collide_strength", 0.8);
+    for (int frame = 0; frame < 15; frame++) {
+        step_frames(world, 1);
+        ck_assert(tulle_world_last_step(world)->is_implicit);
+    }
     set_substeps(world, 10);
     step_frames(world, 1);
     ck_assert(!tulle_world_last_step(world)->is_implicit);
@@ -220,7 +218,8 @@ Suite *implicit_step_suite(void)
     ADD_ON_BACKENDS(quick, a_restored_state_goes_on_with_the_same_bits);
     ADD_ON_BACKENDS(quick, a_step_takes_two_waits_and_four_launches_an_iteration);
     ADD_ON_BACKENDS(quick, a_jerk_is_retried_in_shorter_steps_and_told_if_it_cannot_be);
-    ADD_ON_BACKENDS(quick, auto_takes_projection_only_while_something_sticky_touches);
+    ADD_ON_BACKENDS(quick,
+                    auto_takes_projection_for_fixed_substeps_and_not_for_sticky_or_weak_contact);
     ADD_ON_BACKENDS(quick, implicit_steps_let_nothing_through_a_floor);
     tcase_add_loop_test(quick, every_implicit_stage_agrees_with_the_reference, 0, 1);
     tcase_add_loop_test(add_case(suite, "own_build", "oclgrind slow"),
