@@ -1,13 +1,11 @@
 /* An island is a set of objects that are stepped together. Kernels read their time step, their
- * surroundings and their scale only from this record. The whole world is one island. */
+ * surroundings and their scale only from this record. */
 #ifndef TL_KERNELS_LAUNCH_ISLAND_H
 #define TL_KERNELS_LAUNCH_ISLAND_H
 
 struct island {
-    int index;          /* its row of `frame_counters` */
-    int first_counters; /* its first row of `substep_counters` */
-    int substeps;       /* in this frame */
-    int substep;        /* 0 before the first, and then each one's number from 1 */
+    int substeps; /* in this frame */
+    int substep;  /* 0 before the first, and then each one's number from 1 */
     int is_last_substep;
     int is_implicit;       /* the substeps are implicit steps, and not of projection */
     float dt;              /* s: of a substep */

@@ -3,6 +3,7 @@
 #define TL_KERNELS_LAUNCH_LAUNCH_H
 
 #include "kernels/launch/island.h"
+#include "kernels/launch/table.h"
 
 struct launch {
     int dry_run;     /* the launch only builds its kernel, and touches no array */

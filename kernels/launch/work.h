@@ -42,10 +42,9 @@ struct arrays {
     int group, groups;
 };
 
-/* The counters of the launch's island. They are macros, since not every program has these arrays.
- */
-#define FRAME_COUNTERS (arrays->frame_counters + launch->island.index)
-#define SUBSTEP_COUNTERS(row) (arrays->substep_counters + launch->island.first_counters + (row))
+/* These are macros, since not every program has their arrays. */
+#define FRAME_COUNTERS (arrays->frame_counters)
+#define SUBSTEP_COUNTERS(row) (arrays->substep_counters + (row))
 
 #define KERNEL(name)                                                                               \
     INLINE void name##_body(const struct arrays *arrays, const struct launch *launch)
@@ -58,7 +57,9 @@ struct arrays {
 #define LOCAL_SIZE ((int)get_local_size(0))
 #define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define ITEM ((int)get_global_id(0))
-#define FOR_EACH(i, count) for (int i = ITEM; i < (count); i += (int)get_global_size(0))
+#define LAUNCH_ITEMS                                                                               \
+    (arrays->groups * LOCAL_SIZE) /* the launch may have more, for another island */
+#define FOR_EACH(i, count) for (int i = ITEM; i < (count); i += LAUNCH_ITEMS)
 #define FOR_EACH_BATCH(i, count) FOR_EACH (i, count)
 #define FOR_EACH_GROUP(i, count) for (int i = arrays->group; i < (count); i += arrays->groups)
 #define GROUP_ADD(place, value) atomic_add(place, value)

@@ -5,6 +5,10 @@ __kernel void run_plugin(__global const struct plugin_job *jobs, __global const 
 {
     if (launch.dry_run)
         return;
+    jobs = TABLE_SHIFTED(struct plugin_job, jobs, launch.plugins.offsets[0]);
+    values = TABLE_SHIFTED(float, values, launch.plugins.offsets[1]);
+    view = TABLE_SHIFTED(float4, view, launch.plugins.offsets[2]);
+    answers = TABLE_SHIFTED(float4, answers, launch.plugins.offsets[3]);
     struct plugin_job job = jobs[launch.plugins.job];
     values += (size_t)launch.plugins.job * PLUGIN_VALUES;
     int sees_end = job.constrains || launch.island.is_implicit;

@@ -4,6 +4,7 @@
 
 #include "solver/buffer/allocation.h"
 #include "solver/collision/collision.h"
+#include "solver/device/slices/slices.h"
 #include "solver/module.h"
 #include "solver/overload.h"
 
@@ -174,7 +175,7 @@ tulle_status tl_solver_step(struct solver *solver, const struct model *model, do
                             tulle_error *error)
 {
     uint64_t launches = solver->backend->launches, waits = solver->backend->waits;
-    solver->backend->timeline.count = 0;
+    solver->backend->timeline.count = tl_slice_device(solver->backend)->timeline.count = 0;
     TRY(tl_clear_dirty(solver, error));
     if (floor(model->time) > fmax(floor(model->time - seconds), 0))
         TRY(tl_solver_recentre(solver, model, error));

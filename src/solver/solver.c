@@ -1,5 +1,6 @@
 /* A solver's life, and keeping what the device holds in step with the model. */
 #include "solver/buffer/allocation.h"
+#include "solver/device/slices/slices.h"
 #include "solver/diagnostics/validate.h"
 #include "solver/frame.h"
 #include "solver/module.h"
@@ -25,20 +26,27 @@ static tulle_status create_modules(struct solver *solver, tulle_error *error)
     return TULLE_OK;
 }
 
+static tulle_status open_device(const tulle_world_def *def, struct backend **slice,
+                                tulle_error *error)
+{
+    tulle_device_info info = {.size = sizeof info};
+    TRY(tulle_device_describe(def->device, &info, error));
+    struct backend_def backend = {def, tl_kernels, KERNEL_COUNT, BACKEND_ARRAYS, tl_array_names};
+    struct backend *device = NULL;
+    TRY(info.kind == TULLE_DEVICE_KIND_REFERENCE ? tl_reference_create(&backend, &device, error)
+                                                 : tl_opencl_create(&backend, &device, error));
+    return tl_first_slice(device, &backend, slice, error);
+}
+
 tulle_status tl_solver_create(const tulle_world_def *def, struct solver **solver,
                               tulle_error *error)
 {
-    tulle_device_info device = {.size = sizeof device};
-    TRY(tulle_device_describe(def->device, &device, error));
     struct solver *made = calloc(1, sizeof *made);
     if (!made)
         return OUT_OF_MEMORY(error);
-    struct backend_def backend = {def, tl_kernels, KERNEL_COUNT, BACKEND_ARRAYS, tl_array_names};
     tulle_status status = create_modules(made, error);
     if (status == TULLE_OK)
-        status = device.kind == TULLE_DEVICE_KIND_REFERENCE
-                     ? tl_reference_create(&backend, &made->backend, error)
-                     : tl_opencl_create(&backend, &made->backend, error);
+        status = open_device(def, &made->backend, error);
     if (status != TULLE_OK) {
         free_modules(made);
         free(made);

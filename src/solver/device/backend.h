@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "kernels/launch/launch.h"
+#include "kernels/launch/table.h"
 
 #include <tulle/diagnostics.h>
 #include <tulle/tuning.h>
@@ -21,7 +22,8 @@ enum spread {
     SPREAD_GROUPS
 };
 
-/* A kernel's parameters are its arrays, and then a `struct launch` by value. */
+/* A kernel's parameters are its arrays, a `struct launch` by value, the table, and the first of
+ * its rows there, or -1 for none. */
 struct kernel_info {
     const char *name;
     enum spread spread;
@@ -46,6 +48,13 @@ struct transfer {
     int array;
     size_t offset, bytes;
     void *data;
+};
+
+/* Rows of the table (kernels/launch/table.h). */
+struct rows {
+    size_t first; /* word */
+    size_t count;
+    size_t largest; /* TABLE_SIZE */
 };
 
 struct backend;
@@ -73,6 +82,15 @@ struct backend_calls {
     tulle_status (*launch_source)(struct backend *backend, const struct kernel_info *info,
                                   const char *source, size_t work, const struct launch *launch,
                                   tulle_error *error);
+
+    /* The rest are for slices/, and a slice itself has none of them. */
+    /* Builds the kernel if this is its first use. */
+    tulle_status (*count_groups)(struct backend *backend, int kernel, size_t work, size_t *groups,
+                                 tulle_error *error);
+    tulle_status (*launch_rows)(struct backend *backend, int kernel, struct rows rows,
+                                tulle_error *error);
+    tulle_status (*copy_rows)(struct backend *backend, int from, int to, struct rows rows,
+                              tulle_error *error);
 };
 
 /* The launches that were timed since `count` was last set to 0. */
@@ -89,6 +107,7 @@ struct backend {
     /* The most items that a SPREAD_ITEMS launch has where lanes are more than 1, so that each can
      * own an accumulator; otherwise 1, and all items share one through atomics. */
     int workers;
+    int array_count; /* the def's; two of its own follow them */
     tulle_work_sizes sizes;
     int tile_size; /* particles that a work-group holds in local memory; 0 outside the GPU's form */
     uint64_t launches, waits; /* so far */
@@ -96,6 +115,19 @@ struct backend {
     bool profile;
     struct launch_log timeline; /* likewise; the back end frees its events */
 };
+
+/* A back end's own arrays: the table, and one in which small reads are gathered. */
+enum { OWN_ARRAYS = 2 };
+
+static inline int table_of(const struct backend *backend)
+{
+    return backend->array_count;
+}
+
+static inline int gathered_of(const struct backend *backend)
+{
+    return backend->array_count + 1;
+}
 
 /* timeline.c: adds a launch to its kernel's time and to the timeline. Both instants are in ns. */
 tulle_status tl_note_launch(struct backend *backend, int kernel, uint64_t start, uint64_t end,

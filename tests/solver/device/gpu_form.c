@@ -1,6 +1,7 @@
 /* The form that GPUs run: its patches in local memory, and its counts of launches and waits. */
 #include "bench/shapes/shape.h"
 #include "solver/core.h"
+#include "solver/device/slices/slices.h"
 #include "tests/solver/physics_support.h"
 #include "tests/world/solid_support.h"
 #include "world/world.h"
@@ -38,7 +39,8 @@ static int step_in_tiles(int tile_size, int group_size, struct snapshot *shots)
 {
     tulle_world *world = make_gpu_world(group_size, TULLE_MIN_PATCH_SIZE);
     if (tile_size > 0)
-        world->solver->backend->tile_size = tile_size;
+        world->solver->backend->tile_size = tl_slice_device(world->solver->backend)->tile_size =
+            tile_size;
     struct brick brick = make_brick(2);
     tulle_object bodies[BODIES];
     bodies[0] = add_flag(world, 3);

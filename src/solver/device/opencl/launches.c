@@ -26,8 +26,13 @@ static size_t item_count(const struct opencl *cl, const struct device_kernel *ke
     return work < most ? round_up(work, kernel->group_size) : most;
 }
 
-static tulle_status enqueue(const struct opencl *cl, struct device_kernel *kernel, size_t items,
-                            const struct launch *launch, cl_event *event, tulle_error *error)
+size_t tl_cl_group_count(const struct opencl *cl, const struct device_kernel *kernel, size_t work)
+{
+    return item_count(cl, kernel, work) / kernel->group_size;
+}
+
+static tulle_status set_arguments(const struct opencl *cl, struct device_kernel *kernel,
+                                  const struct launch *launch, cl_int first_row, tulle_error *error)
 {
     const struct kernel_info *info = &kernel->info;
     for (int i = 0; i < info->array_count; i++) {
@@ -40,8 +45,36 @@ static tulle_status enqueue(const struct opencl *cl, struct device_kernel *kerne
     }
     TRY_CL(info->name, clSetKernelArg, kernel->handle, (cl_uint)info->array_count, sizeof *launch,
            launch);
-    TRY_CL(info->name, clEnqueueNDRangeKernel, cl->queue, kernel->handle, 1, NULL, &items,
+    if (!kernel->takes_rows)
+        return TULLE_OK;
+    const struct device_array *table = &cl->arrays[table_of(&cl->base)];
+    if (kernel->bound_table != table->capacity)
+        TRY_CL(info->name, clSetKernelArg, kernel->handle, (cl_uint)info->array_count + 1,
+               sizeof(cl_mem), &table->buffer);
+    kernel->bound_table = table->capacity;
+    TRY_CL(info->name, clSetKernelArg, kernel->handle, (cl_uint)info->array_count + 2,
+           sizeof first_row, &first_row);
+    return TULLE_OK;
+}
+
+static tulle_status enqueue(const struct opencl *cl, struct device_kernel *kernel, size_t items,
+                            const struct launch *launch, cl_event *event, tulle_error *error)
+{
+    TRY(set_arguments(cl, kernel, launch, -1, error));
+    TRY_CL(kernel->info.name, clEnqueueNDRangeKernel, cl->queue, kernel->handle, 1, NULL, &items,
            &kernel->group_size, 0, NULL, event);
+    return TULLE_OK;
+}
+
+tulle_status tl_cl_enqueue_rows(const struct opencl *cl, struct device_kernel *kernel,
+                                struct rows rows, cl_event *event, tulle_error *error)
+{
+    static const struct launch unused;
+    const size_t items[2] = {rows.largest * kernel->group_size, rows.count},
+                 group[2] = {kernel->group_size, 1};
+    TRY(set_arguments(cl, kernel, &unused, (cl_int)rows.first, error));
+    TRY_CL(kernel->info.name, clEnqueueNDRangeKernel, cl->queue, kernel->handle, 2, NULL, items,
+           group, 0, NULL, event);
     return TULLE_OK;
 }
 
@@ -58,6 +91,14 @@ static tulle_status make_room_for_event(struct opencl *cl, tulle_error *error)
     return TULLE_OK;
 }
 
+static void count_launch(struct opencl *cl, int kernel, cl_event event)
+{
+    if (cl->base.profile)
+        cl->timed[cl->timed_count++] = (struct timed_launch){event, kernel};
+    cl->base.times[kernel].launches++;
+    cl->base.launches++;
+}
+
 tulle_status tl_cl_launch(struct backend *backend, int kernel, size_t work,
                           const struct launch *launch, tulle_error *error)
 {
@@ -72,11 +113,35 @@ tulle_status tl_cl_launch(struct backend *backend, int kernel, size_t work,
     cl_event event = NULL;
     TRY(enqueue(cl, chosen, item_count(cl, chosen, work), launch, cl->base.profile ? &event : NULL,
                 error));
-    if (cl->base.profile)
-        cl->timed[cl->timed_count++] = (struct timed_launch){event, kernel};
-    backend->times[kernel].launches++;
-    if (++backend->launches % FLUSH_EVERY == 0)
+    count_launch(cl, kernel, event);
+    if (backend->launches % FLUSH_EVERY == 0)
         TRY_CL(NULL, clFlush, cl->queue);
+    return TULLE_OK;
+}
+
+tulle_status tl_cl_count_groups(struct backend *backend, int kernel, size_t work, size_t *groups,
+                                tulle_error *error)
+{
+    struct opencl *cl = opencl_of(backend);
+    if (!cl->kernels[kernel].handle)
+        TRY(tl_cl_build(cl, cl->kernels[kernel].file, error));
+    *groups = tl_cl_group_count(cl, &cl->kernels[kernel], work);
+    return TULLE_OK;
+}
+
+/* A failure means that nothing was enqueued, so the flush comes first. */
+tulle_status tl_cl_launch_rows(struct backend *backend, int kernel, struct rows rows,
+                               tulle_error *error)
+{
+    struct opencl *cl = opencl_of(backend);
+    if (backend->launches % FLUSH_EVERY == 0)
+        TRY_CL(NULL, clFlush, cl->queue);
+    if (backend->profile)
+        TRY(make_room_for_event(cl, error));
+    cl_event event = NULL;
+    TRY(tl_cl_enqueue_rows(cl, &cl->kernels[kernel], rows, backend->profile ? &event : NULL,
+                           error));
+    count_launch(cl, kernel, event);
     return TULLE_OK;
 }
 
@@ -128,6 +193,7 @@ tulle_status tl_cl_warm_up(const struct opencl *cl, struct device_kernel *kernel
                            tulle_error *error)
 {
     static const struct launch idle = {.dry_run = 1};
+    kernel->bound_table = 0; /* its handle is new */
     TRY(enqueue(cl, kernel, warm_up_items(cl, kernel), &idle, NULL, error));
     TRY_CL(kernel->info.name, clFinish, cl->queue);
     return TULLE_OK;

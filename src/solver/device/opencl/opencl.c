@@ -31,6 +31,8 @@ static void release_objects(struct opencl *cl)
          plugin_kernel = plugin_kernel->next)
         if (plugin_kernel->kernel.handle)
             clReleaseKernel(plugin_kernel->kernel.handle);
+    if (cl->copier.handle)
+        clReleaseKernel(cl->copier.handle);
     for (int i = 0; i < cl->array_count; i++)
         if (cl->arrays[i].buffer)
             clReleaseMemObject(cl->arrays[i].buffer);
@@ -65,7 +67,10 @@ static const struct backend_calls calls = {.destroy = destroy,
                                            .copy = tl_cl_copy,
                                            .launch = tl_cl_launch,
                                            .finish = tl_cl_finish,
-                                           .launch_source = tl_cl_launch_source};
+                                           .launch_source = tl_cl_launch_source,
+                                           .count_groups = tl_cl_count_groups,
+                                           .launch_rows = tl_cl_launch_rows,
+                                           .copy_rows = tl_cl_copy_rows};
 
 static int suitable_lanes(const struct device *device)
 {
@@ -115,6 +120,7 @@ static tulle_status list_kernels(struct opencl *cl, const struct backend_def *de
     cl->kernel_count = def->kernel_count;
     for (int i = 0; i < def->kernel_count; i++) {
         cl->kernels[i].info = def->kernels[i];
+        cl->kernels[i].takes_rows = true;
         cl->base.times[i].name = def->kernels[i].name;
     }
     cl->kernel_options = strdup(def->world->kernel_options ? def->world->kernel_options : "");
@@ -149,6 +155,7 @@ static tulle_status create_unopened(const struct backend_def *def, const struct 
     cl->device = *device;
     cl->base.calls = &calls;
     cl->base.scalar_size = sizeof(cl_float);
+    cl->base.array_count = def->array_count;
     cl->array_names = def->array_names;
     cl->base.profile = def->world->profile;
     tulle_status status = choose_form(cl, def->world, error);
@@ -182,7 +189,7 @@ tulle_status tl_opencl_create(const struct backend_def *def, struct backend **ba
     tulle_status status = open_queue(opencl_of(made), error);
     tl_cl_unlock();
     if (status == TULLE_OK)
-        status = create_arrays(opencl_of(made), def->array_count, error);
+        status = create_arrays(opencl_of(made), def->array_count + OWN_ARRAYS, error);
     if (status == TULLE_OK)
         *backend = made;
     else

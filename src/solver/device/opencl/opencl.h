@@ -16,6 +16,8 @@ struct device_kernel {
     char file[128];   /* that holds its body */
     cl_kernel handle; /* NULL until it is first wanted */
     size_t group_size;
+    bool takes_rows;                           /* a plug-in's has no parameters for the table */
+    size_t bound_table;                        /* as below */
     size_t bound_capacity[KERNEL_MOST_ARRAYS]; /* of the buffer that each argument was set to */
 };
 
@@ -47,6 +49,7 @@ struct opencl {
     struct device_kernel *kernels;
     int kernel_count;
     struct plugin_kernel *plugin_kernels;
+    struct device_kernel copier;
     struct device_array *arrays;
     const struct array_name *array_names;
     int array_count;
@@ -131,7 +134,18 @@ tulle_status tl_cl_read(struct backend *backend, const struct transfer *list, in
 tulle_status tl_cl_copy(struct backend *backend, int from, int to, size_t bytes,
                         tulle_error *error);
 
+/* copy_rows.c */
+tulle_status tl_cl_copy_rows(struct backend *backend, int from, int to, struct rows rows,
+                             tulle_error *error);
+
 /* launches.c */
+size_t tl_cl_group_count(const struct opencl *cl, const struct device_kernel *kernel, size_t work);
+tulle_status tl_cl_count_groups(struct backend *backend, int kernel, size_t work, size_t *groups,
+                                tulle_error *error);
+tulle_status tl_cl_enqueue_rows(const struct opencl *cl, struct device_kernel *kernel,
+                                struct rows rows, cl_event *event, tulle_error *error);
+tulle_status tl_cl_launch_rows(struct backend *backend, int kernel, struct rows rows,
+                               tulle_error *error);
 tulle_status tl_cl_launch(struct backend *backend, int kernel, size_t work,
                           const struct launch *launch, tulle_error *error);
 tulle_status tl_cl_launch_untimed(struct opencl *cl, struct device_kernel *kernel, size_t work,

@@ -15,15 +15,22 @@ struct reference {
     struct {
         char *bytes;
         size_t size;
-    } arrays[BACKEND_ARRAYS];
+    } arrays[BACKEND_ARRAYS + OWN_ARRAYS];
     union scratch scratch;
 };
 
+/* Takes the next of the offsets, if there are any. */
+static void *next_array(const struct reference *reference, int array, const uint32_t **offsets)
+{
+    size_t offset = *offsets ? (size_t) * (*offsets)++ * TABLE_OFFSET_UNIT : 0;
+    return offset > 0 ? reference->arrays[array].bytes + offset : reference->arrays[array].bytes;
+}
+
 /* A kernel is handed only the arrays that it lists, as on a device. */
-#define USE(name) arrays->name = (void *)reference->arrays[ARRAY_##name].bytes;
+#define USE(name) arrays->name = next_array(reference, ARRAY_##name, &offsets);
 #define TL_KERNEL(name, spread, uses)                                                              \
     static void run_##name(const struct reference *reference, struct arrays *arrays,               \
-                           const struct launch *launch)                                            \
+                           const struct launch *launch, const uint32_t *offsets)                   \
     {                                                                                              \
         uses;                                                                                      \
         for (arrays->group = 0; arrays->group < arrays->groups; arrays->group++)                   \
@@ -31,7 +38,8 @@ struct reference {
     }
 #include "kernels/modules.def"
 
-static void (*const runners[])(const struct reference *, struct arrays *, const struct launch *) = {
+static void (*const runners[])(const struct reference *, struct arrays *, const struct launch *,
+                               const uint32_t *) = {
 #define TL_KERNEL(name, ...) run_##name,
 #include "kernels/modules.def"
 };
@@ -43,7 +51,7 @@ static struct reference *reference_of(struct backend *backend)
 
 static void destroy(struct backend *backend)
 {
-    for (int array = 0; array < BACKEND_ARRAYS; array++)
+    for (int array = 0; array < BACKEND_ARRAYS + OWN_ARRAYS; array++)
         free(reference_of(backend)->arrays[array].bytes);
     free(backend->times);
     free(backend->timeline.events);
@@ -96,16 +104,22 @@ static tulle_status copy_array(struct backend *backend, int from, int to, size_t
     return write_array(backend, to, 0, bytes, reference_of(backend)->arrays[from].bytes, error);
 }
 
-static tulle_status launch_kernel(struct backend *backend, int kernel, size_t work,
-                                  const struct launch *launch, tulle_error *error)
+static int group_count(struct backend *backend, int kernel, size_t work)
 {
-    if (launch->dry_run)
-        return TULLE_OK;
-    struct reference *reference = reference_of(backend);
-    struct arrays arrays = {.scratch = &reference->scratch};
-    arrays.groups = reference->kernels[kernel].spread == SPREAD_GROUPS ? (int)work : 1;
-    uint64_t began = backend->profile ? nanoseconds_now() : 0;
-    runners[kernel](reference, &arrays, launch);
+    return reference_of(backend)->kernels[kernel].spread == SPREAD_GROUPS ? (int)work : 1;
+}
+
+static tulle_status count_groups(struct backend *backend, int kernel, size_t work, size_t *groups,
+                                 tulle_error *error)
+{
+    (void)error;
+    *groups = (size_t)group_count(backend, kernel, work);
+    return TULLE_OK;
+}
+
+static tulle_status count_launch(struct backend *backend, int kernel, uint64_t began,
+                                 tulle_error *error)
+{
     backend->launches++;
     if (!backend->profile)
         return TULLE_OK;
@@ -113,11 +127,58 @@ static tulle_status launch_kernel(struct backend *backend, int kernel, size_t wo
     return tl_note_launch(backend, kernel, began, nanoseconds_now(), error);
 }
 
+static tulle_status launch_kernel(struct backend *backend, int kernel, size_t work,
+                                  const struct launch *launch, tulle_error *error)
+{
+    if (launch->dry_run)
+        return TULLE_OK;
+    struct reference *reference = reference_of(backend);
+    struct arrays arrays = {.scratch = &reference->scratch};
+    arrays.groups = group_count(backend, kernel, work);
+    uint64_t began = backend->profile ? nanoseconds_now() : 0;
+    runners[kernel](reference, &arrays, launch, NULL);
+    return count_launch(backend, kernel, began, error);
+}
+
+static uint32_t *words_of(struct backend *backend, int array)
+{
+    return (void *)reference_of(backend)->arrays[array].bytes;
+}
+
+static tulle_status launch_rows(struct backend *backend, int kernel, struct rows rows,
+                                tulle_error *error)
+{
+    struct reference *reference = reference_of(backend);
+    const uint32_t *table = words_of(backend, table_of(backend)), *row = table + rows.first;
+    uint64_t began = backend->profile ? nanoseconds_now() : 0;
+    for (size_t i = 0; i < rows.count; i++, row += TABLE_ROW_WORDS) {
+        struct arrays arrays = {.scratch = &reference->scratch, .groups = (int)row[TABLE_SIZE]};
+        struct launch launch;
+        memcpy(&launch, table + row[TABLE_LAUNCH], sizeof launch);
+        runners[kernel](reference, &arrays, &launch, table + row[TABLE_OFFSETS]);
+    }
+    /* The kernel has run, so a launch that cannot be noted is only missing from the timeline. */
+    (void)count_launch(backend, kernel, began, error);
+    return TULLE_OK;
+}
+
+static tulle_status copy_rows(struct backend *backend, int from, int to, struct rows rows,
+                              tulle_error *error)
+{
+    (void)error;
+    const uint32_t *row = words_of(backend, table_of(backend)) + rows.first;
+    for (size_t i = 0; i < rows.count; i++, row += TABLE_ROW_WORDS)
+        memcpy(words_of(backend, to) + row[TABLE_TO], words_of(backend, from) + row[TABLE_FROM],
+               row[TABLE_SIZE] * sizeof *row);
+    return TULLE_OK;
+}
+
 tulle_status tl_reference_create(const struct backend_def *def, struct backend **backend,
                                  tulle_error *error)
 {
-    static const struct backend_calls calls = {destroy,    reserve,       write_array, read_arrays,
-                                               copy_array, launch_kernel, finish,      NULL};
+    static const struct backend_calls calls = {
+        destroy, reserve, write_array,  read_arrays, copy_array, launch_kernel,
+        finish,  NULL,    count_groups, launch_rows, copy_rows};
     tulle_device_info device = {.size = sizeof device};
     TRY(tulle_device_describe(TULLE_DEVICE_REFERENCE, &device, error));
     struct reference *made = calloc(1, sizeof *made);
@@ -133,6 +194,7 @@ tulle_status tl_reference_create(const struct backend_def *def, struct backend *
                                      .device = device,
                                      .scalar_size = sizeof(scalar),
                                      .workers = 1,
+                                     .array_count = def->array_count,
                                      .times = times,
                                      .profile = def->world->profile};
     made->backend.sizes.group_size = 1;
