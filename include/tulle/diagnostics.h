@@ -25,9 +25,13 @@ typedef struct tulle_step_stats {
     double residual; /* the largest that a solve left, as a share of its first; 0 in projection */
     bool missed_tolerance; /* its method's tolerance was not reached, for want of substeps */
     uint32_t jumps;        /* objects whose move was taken as a cut between shots */
+    uint32_t islands;      /* sets of bodies that cannot touch one another, and are stepped apart */
+    uint32_t sleeping_islands; /* those of them that were at rest, and not stepped */
 } tulle_step_stats;
 
-/* Of the last step. */
+/* Of the last step. Where islands differ, `pairs` and `crossings` are their sums, `is_implicit` is
+ * true of all that were awake, and the rest are the largest. Where all slept, the method and the
+ * substeps are those that they last took. */
 TULLE_API const tulle_step_stats *tulle_world_last_step(const tulle_world *world);
 
 typedef struct tulle_kernel_time {

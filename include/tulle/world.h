@@ -1,5 +1,6 @@
 /* A world holds objects and steps them together. SI units, Y up, angles in degrees.
- * One thread at a time may use a world; separate worlds share nothing. */
+ * One thread at a time may use a world; separate worlds share nothing, unless one was made
+ * `beside` another. */
 #ifndef TULLE_WORLD_H
 #define TULLE_WORLD_H
 
@@ -19,6 +20,10 @@ typedef struct tulle_world_def {
     /* Added to the OpenCL compiler's options, such as "-DNAME=1", or NULL. */
     const char *kernel_options;
     int group_size, patch_size; /* 0 for the tuned ones, or the device's; see tulle/tuning.h */
+    /* A world whose device this one is to share, or NULL: see tulle/ensemble.h. Of the fields above
+     * only `allow_plugins` then counts. One thread at a time may use all the worlds of a device,
+     * and they may be destroyed in any order. */
+    tulle_world *beside;
 } tulle_world_def;
 
 TULLE_API void tulle_init_world_def(tulle_world_def *def, size_t size);

@@ -42,9 +42,10 @@ struct arrays {
     int group, groups;
 };
 
-/* These are macros, since not every program has their arrays. */
-#define FRAME_COUNTERS (arrays->frame_counters)
-#define SUBSTEP_COUNTERS(row) (arrays->substep_counters + (row))
+/* The counters of the launch's island. They are macros, since not every program has these arrays.
+ */
+#define FRAME_COUNTERS ((void)launch, arrays->frame_counters)
+#define SUBSTEP_COUNTERS(row) ((void)launch, arrays->substep_counters + (row))
 
 #define KERNEL(name)                                                                               \
     INLINE void name##_body(const struct arrays *arrays, const struct launch *launch)

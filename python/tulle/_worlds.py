@@ -37,6 +37,8 @@ class StepStats:
     residual: float  # the largest that a solve left, as a share of its first; 0 in projection
     missed_tolerance: bool  # its method's tolerance was not reached
     jumps: int  # objects whose move was taken as a cut between shots
+    islands: int  # sets of bodies that cannot touch one another, and are stepped apart
+    sleeping_islands: int  # those of them that were at rest, and not stepped
 
 
 @dataclass

@@ -151,6 +151,8 @@ tulle_status tl_reload_for(tulle_scene *scene, const tulle_output_def *output, t
     *scene = (tulle_scene){
         .pool = before.pool, .source = before.source, .checkpoint = before.checkpoint};
     scene->source.rules = before.checkpoint.rules;
+    if (scene->source.def.beside) /* the world that it first named may be gone */
+        scene->source.def.beside = before.world;
     tulle_status status = load(scene, COOK_READ_ONLY, error);
     if (status == TULLE_OK)
         tl_world_exchange(before.world, scene->world);

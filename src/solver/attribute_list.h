@@ -30,6 +30,10 @@
       "The most substeps or implicit steps per frame that solver.substeps \"auto\" may take.") \
     X(SUBSTEP_SIZE, "solver.substep_size", WORLD, OBJECT, NUMBER, 1, 0, 1e4, (0), "auto", "s", \
       "The longest substep or implicit step. While solver.substeps is \"auto\", this fixes their count.") \
+    X(ISLANDS, "solver.islands", WORLD, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
+      "Whether bodies that cannot touch are stepped apart, each island with its own method and substeps.") \
+    X(SLEEP, "solver.sleep", WORLD, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
+      "Whether an island whose motion has ended is left out of the step, until a touch, a force or an edit wakes it.") \
     X(CUTOFF_MIN, "solver.cutoff.min", WORLD, OBJECT, NUMBER, 1, 0, 1e6, (0), NULL, "m/s", \
       "Vertices slower than this are damped, so that they come to rest.") \
     X(CUTOFF_DAMPING, "solver.cutoff.damping", WORLD, OBJECT, NUMBER, 1, 0, 1e6, (50), NULL, "1/s", \
@@ -95,7 +99,7 @@
     X(ACTIVE, "active", BODY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
       "When off, the body is not simulated: it keeps its shape, follows its keyed transform, and still collides.") \
     X(SUBSTEP_CAP, "max_substeps", BODY, OBJECT, INTEGER, 1, 0, 100000, (0), "none", "", \
-      "The most substeps per frame that \"auto\" takes for this body. Other bodies may need more.") \
+      "The most substeps per frame that \"auto\" takes for this body. Other bodies of its island may need more.") \
     X(PINS_FOLLOW, "pins_follow", BODY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
       "Whether the object's keyed transform moves its pins. When off, they stay where they are.") \
     X(SOLID_THICKNESS, "thickness", SOFTBODY, VERTEX, NUMBER, 1, 0, 10, (0.002), NULL, "m", \
@@ -135,7 +139,7 @@
     X(ANGULAR_INERTIA, "angular_inertia", CLOTH, OBJECT, NUMBER, 1, 0, 1, (1), NULL, "", \
       "The fraction of its character's rotation that acts on the cloth as inertia.") \
     X(SUBSTEP_RATE, "substep_rate", CLOTH, OBJECT, NUMBER, 1, 0, 1e6, (0), "auto", "Hz", \
-      "Substeps per second, at any frame rate. A world uses the highest rate that any of its objects needs.") \
+      "Substeps per second, at any frame rate. An island uses the highest rate that any of its objects needs.") \
     X(QUALITY, "quality", CLOTH, OBJECT, CHOICE, 1, 0, 1, (0), "precise|fast", "", \
       "Fast cloth has no self-collision, and its \"auto\" substep rate is 240 Hz, whatever the residual strain.") \
     X(SELF_COLLIDE, "self_collide", BODY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \

@@ -28,6 +28,8 @@ struct solver {
     bool couplings_changed;      /* since the implicit step's sparsity pattern was found */
     size_t dirty[ARRAY_COUNT];   /* items that an abandoned frame may have left other than 0 */
     bool has_previous_state;     /* the backups hold the last step's start, with no edit since */
+    struct controller previous_controller; /* at that start */
+    int previous_contacts;
     tulle_step_stats stats;
     struct validator *validator; /* NULL unless validating */
     enum kernel_id repeated;

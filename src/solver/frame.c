@@ -4,7 +4,6 @@
 
 #include "solver/buffer/allocation.h"
 #include "solver/collision/collision.h"
-#include "solver/device/slices/slices.h"
 #include "solver/module.h"
 #include "solver/overload.h"
 
@@ -171,11 +170,19 @@ tulle_status tl_ready_kernels(struct solver *solver, const struct model *model, 
     return TULLE_OK;
 }
 
+tulle_status tl_solver_undo_step(struct solver *solver, tulle_error *error)
+{
+    solver->controller = solver->previous_controller;
+    solver->extents[DOMAIN_CACHED_CONTACTS] = solver->previous_contacts;
+    solver->has_previous_state = false;
+    tl_host_copies_drop(solver->host_copies);
+    return copy_state(solver, tl_array_roll_back, error);
+}
+
 tulle_status tl_solver_step(struct solver *solver, const struct model *model, double seconds,
                             tulle_error *error)
 {
     uint64_t launches = solver->backend->launches, waits = solver->backend->waits;
-    solver->backend->timeline.count = tl_slice_device(solver->backend)->timeline.count = 0;
     TRY(tl_clear_dirty(solver, error));
     if (floor(model->time) > fmax(floor(model->time - seconds), 0))
         TRY(tl_solver_recentre(solver, model, error));
@@ -188,13 +195,12 @@ tulle_status tl_solver_step(struct solver *solver, const struct model *model, do
     struct frame_settings settings = tl_first_settings(solver, model, seconds);
     struct frame_counters counters = {0};
     track_filters(&solver->controller, model);
-    struct controller before = solver->controller;
+    solver->previous_controller = solver->controller;
+    solver->previous_contacts = solver->extents[DOMAIN_CACHED_CONTACTS];
     solver->stats = (tulle_step_stats){0};
     tulle_status status = run_until_accepted(solver, model, &settings, &counters, error);
     if (status != TULLE_OK) {
-        solver->controller = before;
-        /* The first failure is the one to report. */
-        (void)copy_state(solver, tl_array_roll_back, NULL);
+        (void)tl_solver_undo_step(solver, NULL); /* the first failure is the one to report */
         return status;
     }
     solver->has_previous_state = true;

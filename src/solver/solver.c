@@ -38,22 +38,60 @@ static tulle_status open_device(const tulle_world_def *def, struct backend **sli
     return tl_first_slice(device, &backend, slice, error);
 }
 
+/* Takes the slice over, even on failure. */
+static tulle_status create_on(struct backend *slice, struct solver **solver, tulle_error *error)
+{
+    struct solver *made = calloc(1, sizeof *made);
+    if (!made) {
+        slice->calls->destroy(slice);
+        return OUT_OF_MEMORY(error);
+    }
+    made->backend = slice;
+    tulle_status status = create_modules(made, error);
+    if (status == TULLE_OK)
+        *solver = made;
+    else
+        tl_solver_destroy(made);
+    return status;
+}
+
 tulle_status tl_solver_create(const tulle_world_def *def, struct solver **solver,
                               tulle_error *error)
 {
-    struct solver *made = calloc(1, sizeof *made);
-    if (!made)
-        return OUT_OF_MEMORY(error);
-    tulle_status status = create_modules(made, error);
-    if (status == TULLE_OK)
-        status = open_device(def, &made->backend, error);
-    if (status != TULLE_OK) {
-        free_modules(made);
-        free(made);
-        return status;
-    }
-    *solver = made;
-    return TULLE_OK;
+    struct backend *slice = NULL;
+    TRY(open_device(def, &slice, error));
+    return create_on(slice, solver, error);
+}
+
+tulle_status tl_solver_create_beside(const struct solver *other, struct solver **solver,
+                                     tulle_error *error)
+{
+    struct backend *slice = NULL;
+    TRY(tl_further_slice(other->backend, &slice, error));
+    return create_on(slice, solver, error);
+}
+
+bool tl_solver_is_beside(const struct solver *one, const struct solver *other)
+{
+    return tl_slice_device(one->backend) == tl_slice_device(other->backend);
+}
+
+void tl_solver_take_device_sizes(struct solver *solver)
+{
+    solver->backend->sizes = tl_slice_device(solver->backend)->sizes;
+}
+
+void tl_solver_run_together(const struct solver *solver, int count, void (*run)(void *, int),
+                            void *context)
+{
+    tl_run_together(solver->backend, count, run, context);
+}
+
+void tl_solver_share_diagnostics(const struct solver *from, struct solver *to)
+{
+    to->validator = from->validator;
+    to->repeated = from->repeated;
+    to->repeats = from->repeats;
 }
 
 tulle_status tl_solver_visit_programs(const tulle_world_def *def, const char *plugin,
@@ -81,11 +119,6 @@ const tulle_device_info *tl_solver_device(const struct solver *solver)
     return &solver->backend->device;
 }
 
-const tulle_work_sizes *tl_solver_sizes(const struct solver *solver)
-{
-    return &solver->backend->sizes;
-}
-
 tulle_status tl_solver_store_sizes(const struct solver *solver, tulle_error *error)
 {
     return tl_store_sizes(solver->backend, error);
@@ -94,11 +127,6 @@ tulle_status tl_solver_store_sizes(const struct solver *solver, tulle_error *err
 const tulle_step_stats *tl_solver_stats(const struct solver *solver)
 {
     return &solver->stats;
-}
-
-void tl_solver_count_jumps(struct solver *solver, uint32_t jumps)
-{
-    solver->stats.jumps = jumps;
 }
 
 const tulle_kernel_time *tl_solver_kernel_time(const struct solver *solver, size_t row)

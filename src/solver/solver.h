@@ -1,4 +1,4 @@
-/* Steps a model on one back end. Each call that takes the model first packs whatever has changed
+/* Steps the model of one island. Each call that takes the model first packs whatever has changed
  * in it, and keeps the motion of the objects that remain. */
 #ifndef TL_SOLVER_H
 #define TL_SOLVER_H
@@ -16,13 +16,23 @@ enum quantity { QUANTITY_POSITION, QUANTITY_VELOCITY };
 
 tulle_status tl_solver_create(const tulle_world_def *def, struct solver **solver,
                               tulle_error *error);
+/* On another slice of the same device. */
+tulle_status tl_solver_create_beside(const struct solver *other, struct solver **solver,
+                                     tulle_error *error);
+bool tl_solver_is_beside(const struct solver *one, const struct solver *other);
+/* Drops the patch size that a new solver has from the other, which a checkpoint may have set. */
+void tl_solver_take_device_sizes(struct solver *solver);
+/* As tl_run_together, for the device of this solver. */
+void tl_solver_run_together(const struct solver *solver, int count, void (*run)(void *, int),
+                            void *context);
+/* Has a solver validate and profile as another does. The validator stays the other's. */
+void tl_solver_share_diagnostics(const struct solver *from, struct solver *to);
 /* As tulle_visit_programs. `plugin` is a plug-in's source, or NULL. */
 tulle_status tl_solver_visit_programs(const tulle_world_def *def, const char *plugin,
                                       tulle_program_visitor *visit, void *context,
                                       tulle_error *error);
 void tl_solver_destroy(struct solver *solver);
 const tulle_device_info *tl_solver_device(const struct solver *solver);
-const tulle_work_sizes *tl_solver_sizes(const struct solver *solver);
 tulle_status tl_solver_store_sizes(const struct solver *solver, tulle_error *error);
 
 /* Brings the layout and the MODEL arrays up to date. */
@@ -33,6 +43,9 @@ tulle_status tl_solver_prepare(struct solver *solver, const struct model *model,
 /* From `model->time`. On TULLE_NOT_FINITE the message names the object, and nothing has moved. */
 tulle_status tl_solver_step(struct solver *solver, const struct model *model, double seconds,
                             tulle_error *error);
+
+/* Straight after a step: goes back to its start. */
+tulle_status tl_solver_undo_step(struct solver *solver, tulle_error *error);
 
 /* `object` is an index into the model's list, and the vertices are in range. A vertex that no
  * triangle uses reads as its transformed base, at rest, and writing to it does nothing. */
@@ -78,7 +91,6 @@ tulle_status tl_solver_load(struct solver *solver, const struct model *model,
                             const struct sections *sections, tulle_error *error);
 
 const tulle_step_stats *tl_solver_stats(const struct solver *solver);
-void tl_solver_count_jumps(struct solver *solver, uint32_t jumps);
 const tulle_kernel_time *tl_solver_kernel_time(const struct solver *solver, size_t row);
 const tulle_kernel_event *tl_solver_kernel_event(const struct solver *solver, size_t row);
 tulle_status tl_solver_repeat_kernel(struct solver *solver, const char *name, uint32_t repeats,

@@ -5,7 +5,7 @@
 
 const tulle_step_stats *tulle_world_last_step(const tulle_world *world)
 {
-    return world ? tl_solver_stats(world->solver) : NULL;
+    return world ? tl_islands_stats(world->islands) : NULL;
 }
 
 const tulle_kernel_time *tulle_kernel_time_at(const tulle_world *world, size_t row)

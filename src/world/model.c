@@ -92,6 +92,14 @@ int tl_model_index(const tulle_world *world, const struct object *object)
     return index;
 }
 
+tulle_status tl_world_find(tulle_world *world, const struct object *object,
+                           struct placement *placement, tulle_error *error)
+{
+    TRY(tl_world_update_model(world, error));
+    return tl_islands_find(world->islands, &world->model, tl_model_index(world, object), placement,
+                           error);
+}
+
 tulle_status tl_world_read(tulle_world *world, const struct object *object, enum quantity quantity,
                            size_t first, size_t count, double *numbers, tulle_error *error)
 {
@@ -100,8 +108,8 @@ tulle_status tl_world_read(tulle_world *world, const struct object *object, enum
         return TULLE_OK;
     }
     TRY(tl_world_update_model(world, error));
-    return tl_solver_read(world->solver, &world->model, tl_model_index(world, object), quantity,
-                          first, count, numbers, error);
+    return tl_islands_read(world->islands, &world->model, tl_model_index(world, object), quantity,
+                           first, count, numbers, error);
 }
 
 tulle_status tl_world_write(tulle_world *world, struct object *object, enum quantity quantity,
@@ -118,6 +126,6 @@ tulle_status tl_world_write(tulle_world *world, struct object *object, enum quan
         return TULLE_OK;
     }
     TRY(tl_world_update_model(world, error));
-    return tl_solver_write(world->solver, &world->model, tl_model_index(world, object), quantity,
-                           first, count, numbers, error);
+    return tl_islands_write(world->islands, &world->model, tl_model_index(world, object), quantity,
+                            first, count, numbers, error);
 }

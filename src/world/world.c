@@ -65,6 +65,15 @@ tulle_status tulle_visit_programs(const tulle_world_def *def, const tulle_plugin
                                     error);
 }
 
+static tulle_status open_solver(const tulle_world_def *def, tulle_world *world, tulle_error *error)
+{
+    TRY(def->beside ? tl_solver_create_beside(def->beside->solver, &world->solver, error)
+                    : tl_solver_create(def, &world->solver, error));
+    if (def->beside)
+        tl_solver_take_device_sizes(world->solver);
+    return tl_islands_create(world->solver, &world->islands, error);
+}
+
 tulle_status tulle_world_create(const tulle_world_def *def, tulle_world **world, tulle_error *error)
 {
     REQUIRE(world, error);
@@ -78,14 +87,14 @@ tulle_status tulle_world_create(const tulle_world_def *def, tulle_world **world,
     made->contents.whole = (struct object){.owner = TULLE_ON_WORLD, .label = "the world"};
     made->contents.frame_size = 1.0 / 60;
     made->identity = tl_shared_new(1, 1);
-    tulle_status status =
-        made->identity ? tl_solver_create(&full, &made->solver, error) : OUT_OF_MEMORY(error);
+    tulle_status status = made->identity ? open_solver(&full, made, error) : OUT_OF_MEMORY(error);
     if (status != TULLE_OK) {
+        tl_solver_destroy(made->solver);
         tl_shared_drop(made->identity);
         free(made);
         return status;
     }
-    made->fallback = tulle_device_fallback(full.device);
+    made->fallback = full.beside ? full.beside->fallback : tulle_device_fallback(full.device);
     *world = made;
     return TULLE_OK;
 }
@@ -94,6 +103,7 @@ void tulle_world_destroy(tulle_world *world)
 {
     if (!world)
         return;
+    tl_islands_destroy(world->islands);
     tl_solver_destroy(world->solver);
     tl_contents_free(&world->contents);
     world->contents = (struct contents){0};
@@ -123,7 +133,7 @@ const char *tulle_world_fallback(const tulle_world *world)
 
 const tulle_work_sizes *tulle_world_sizes(const tulle_world *world)
 {
-    return world ? tl_solver_sizes(world->solver) : NULL;
+    return world ? tl_islands_sizes(world->islands) : NULL;
 }
 
 tulle_status tulle_world_store_sizes(const tulle_world *world, tulle_error *error)
@@ -136,14 +146,14 @@ tulle_status tl_world_pack(tulle_world *world, tulle_error *error)
 {
     TRY(tl_world_evaluate_keys(world, error));
     TRY(tl_world_update_model(world, error));
-    return tl_solver_pack(world->solver, &world->model, error);
+    return tl_islands_pack(world->islands, &world->model, error);
 }
 
 tulle_status tulle_world_prepare(tulle_world *world, tulle_error *error)
 {
     REQUIRE(world, error);
     TRY(tl_world_pack(world, error));
-    return tl_solver_prepare(world->solver, &world->model, error);
+    return tl_islands_prepare(world->islands, &world->model, world->contents.frame_size, error);
 }
 
 /* Kahan summation, so that frame n stays at n / fps however long the run. */
@@ -173,8 +183,8 @@ static tulle_status step_model(tulle_world *world, double seconds, struct pool *
     if (jumps)
         TRY(tl_step_over_jumps(world, seconds, pool, moves, error));
     else if (!world->fast_forwarding)
-        TRY(tl_solver_step(world->solver, &world->model, seconds, error));
-    tl_solver_count_jumps(world->solver, told);
+        TRY(tl_islands_step(world->islands, &world->model, seconds, error));
+    tl_islands_stats(world->islands)->jumps = told;
     tl_record_root_velocities(world, seconds);
     tl_record_moves(world, moves);
     return TULLE_OK;
@@ -191,7 +201,7 @@ static tulle_status solve(tulle_world *world, double seconds, tulle_error *error
     TRY(status);
 
     advance_time(contents, seconds);
-    contents->substep_size = seconds / fmax(1, tl_solver_stats(world->solver)->substeps);
+    contents->substep_size = seconds / fmax(1, tl_islands_stats(world->islands)->substeps);
     tl_world_finish_targets(world);
     return world->fast_forwarding ? TULLE_OK : tl_world_tear(world, seconds, error);
 }

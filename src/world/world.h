@@ -3,7 +3,7 @@
 #ifndef TL_WORLD_H
 #define TL_WORLD_H
 
-#include "solver/solver.h"
+#include "solver/islands/islands.h"
 #include "world/collision/exclusions.h"
 #include "world/constraints/constraints.h"
 #include "world/object.h"
@@ -35,8 +35,9 @@ struct contents {
 };
 
 struct tulle_world {
-    struct solver *solver;
-    const char *fallback; /* as tulle_world_fallback */
+    struct islands *islands;
+    struct solver *solver; /* the first island's, which has the device and the diagnostics */
+    const char *fallback;  /* as tulle_world_fallback */
     struct contents contents;
 
     /* Restoring a state does not reset these, so no handle or revision is ever given twice. */
@@ -59,6 +60,7 @@ struct tulle_world {
     tulle_step_callback *before_step, *after_step;
     void *step_context;
     bool stepping;
+    bool is_listed; /* while a list of worlds is checked for repeats */
 
     struct surface_cache
         *surface_caches; /* a list, with an entry for each body whose surface was requested */
@@ -111,6 +113,9 @@ void tl_object_update_attributes(struct object *object);
 tulle_status tl_world_update_model(tulle_world *world, tulle_error *error);
 /* The index of a present object in the model, which must be up to date. */
 int tl_model_index(const tulle_world *world, const struct object *object);
+/* Brings the model up to date, and finds a present object in its island. */
+tulle_status tl_world_find(tulle_world *world, const struct object *object,
+                           struct placement *placement, tulle_error *error);
 /* These read and write the positions or velocities of a range of vertices: in the solver, or in the
  * object itself while it is away. */
 tulle_status tl_world_read(tulle_world *world, const struct object *object, enum quantity quantity,

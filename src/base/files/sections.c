@@ -27,6 +27,14 @@ static uint64_t summed(uint64_t checksum, const void *data, size_t size)
     return XXH64(data, size, checksum);
 }
 
+__attribute__((format(printf, 3, 0))) static void
+spell(char name[SECTION_NAME_BYTES], const char *prefix, const char *format, va_list arguments)
+{
+    snprintf(name, SECTION_NAME_BYTES, "%s", prefix ? prefix : "");
+    size_t length = strlen(name);
+    vsnprintf(name + length, SECTION_NAME_BYTES - length, format, arguments);
+}
+
 static void put(struct section_writer *writer, const void *data, size_t size)
 {
     writer->checksum = summed(writer->checksum, data, size);
@@ -50,7 +58,7 @@ void tl_section_put(struct section_writer *writer, const void *data, size_t size
     struct section_head head = {.size = size};
     va_list arguments;
     va_start(arguments, name);
-    vsnprintf(head.name, sizeof head.name, name, arguments);
+    spell(head.name, writer->prefix, name, arguments);
     va_end(arguments);
     put(writer, &head, sizeof head);
     put(writer, data, size);
@@ -109,8 +117,8 @@ tulle_status tl_sections_open(const char *path, const void *bytes, size_t size,
                     "%s: it is a %s of version %u, and this library reads up to version %u", path,
                     format->noun, head.version, format->version);
     const unsigned char *start = bytes;
-    *sections =
-        (struct sections){path, start + sizeof head, start + size - sizeof(uint64_t), head.version};
+    *sections = (struct sections){path, start + sizeof head, start + size - sizeof(uint64_t),
+                                  head.version, NULL};
     if (!is_whole(sections, summed(0, &head, sizeof head)))
         return FAIL(error, TULLE_BAD_INPUT, "%s: its checksum is wrong; it is damaged or cut short",
                     path);
@@ -122,7 +130,7 @@ struct section tl_section_find(const struct sections *sections, const char *name
     char wanted[SECTION_NAME_BYTES];
     va_list arguments;
     va_start(arguments, name);
-    vsnprintf(wanted, sizeof wanted, name, arguments);
+    spell(wanted, sections->prefix, name, arguments);
     va_end(arguments);
     struct section_head head = {0};
     for (const unsigned char *at = sections->first, *next; at && at < sections->end; at = next) {

@@ -22,6 +22,7 @@ struct section_writer {
     FILE *stream;
     uint64_t checksum;
     bool failed;
+    const char *prefix; /* of each name that is put, or NULL */
 };
 
 struct section_writer tl_sections_begin(FILE *stream, const struct section_format *format);
@@ -40,6 +41,7 @@ struct sections {
     const char *path;
     const unsigned char *first, *end;
     uint32_t version;
+    const char *prefix; /* of each name that is looked for, or NULL */
 };
 
 /* Checks the header, the framing and the checksum. The bytes must outlive `sections`. */

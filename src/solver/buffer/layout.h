@@ -16,13 +16,16 @@ enum module_id {
 /* m: how far things may be from their origin before it moves. Float32 resolves 8 µm there. */
 #define ORIGIN_REACH 64.0
 
+static inline v3 nearest_origin(v3 place)
+{
+    v3 steps = v3_scale(place, 1 / ORIGIN_STEP);
+    return v3_scale((v3){round(steps.x), round(steps.y), round(steps.z)}, ORIGIN_STEP);
+}
+
 /* The origin about which to store points near `place`: `usual`, if that is near enough. */
 static inline v3 origin_for(v3 place, v3 usual)
 {
-    v3 steps = v3_scale(place, 1 / ORIGIN_STEP);
-    return v3_distance(place, usual) < ORIGIN_REACH
-               ? usual
-               : v3_scale((v3){round(steps.x), round(steps.y), round(steps.z)}, ORIGIN_STEP);
+    return v3_distance(place, usual) < ORIGIN_REACH ? usual : nearest_origin(place);
 }
 
 /* One object's ranges. Each starts on a block. */

@@ -8,8 +8,8 @@ static v3 place_of(const struct solver *solver, int particle)
                   host_vector(solver, ARRAY_compensation, particle));
 }
 
-/* The middle of the bodies, if all of them are far off. Otherwise 0. */
-static v3 wanted_shift(const struct solver *solver)
+/* The middle of the bodies, if all of them are beyond `reach`. Otherwise 0. */
+static v3 wanted_shift(const struct solver *solver, double reach)
 {
     struct box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < solver->layout.count; i++) {
@@ -19,20 +19,17 @@ static v3 wanted_shift(const struct solver *solver)
             box = box_with(box, (struct box){place, place});
         }
     }
-    struct box near = {{-ORIGIN_REACH, -ORIGIN_REACH, -ORIGIN_REACH},
-                       {ORIGIN_REACH, ORIGIN_REACH, ORIGIN_REACH}};
+    struct box near = {{-reach, -reach, -reach}, {reach, reach, reach}};
     if (box.low.x > box.high.x || boxes_meet(&box, &near))
         return (v3){0, 0, 0};
-    return origin_for(v3_scale(v3_add(box.low, box.high), 0.5), (v3){0, 0, 0});
+    return nearest_origin(v3_scale(v3_add(box.low, box.high), 0.5));
 }
 
-tulle_status tl_solver_recentre(struct solver *solver, const struct model *model,
-                                tulle_error *error)
+tulle_status tl_move_origin(struct solver *solver, double reach, tulle_error *error)
 {
-    TRY(tl_solver_pack(solver, model, error));
     TRY(tl_host_copies_fetch_some(solver, (enum array_id[]){ARRAY_position, ARRAY_compensation}, 2,
                                   error));
-    v3 shift = wanted_shift(solver);
+    v3 shift = wanted_shift(solver, reach);
     if (v3_length(shift) == 0)
         return TULLE_OK;
     struct layout *layout = &solver->layout;
@@ -54,4 +51,11 @@ tulle_status tl_solver_recentre(struct solver *solver, const struct model *model
     solver->has_previous_state = false;
     solver->controller.known_clear = false;
     return TULLE_OK;
+}
+
+tulle_status tl_solver_recentre(struct solver *solver, const struct model *model,
+                                tulle_error *error)
+{
+    TRY(tl_solver_pack(solver, model, error));
+    return tl_move_origin(solver, ORIGIN_REACH, error);
 }

@@ -35,6 +35,13 @@ static inline bool remap_particle(const struct remap *remap, int *particle)
 
 /* Lays the model out anew, and carries the state of what remains over. */
 tulle_status tl_relayout(struct solver *solver, const struct model *model, tulle_error *error);
+/* Lays a new solver's model out, with the topologies that `lender` has. An object gets its state
+ * from the last of the sources that holds it, or else starts where the model places it. */
+tulle_status tl_inherit(struct solver *solver, const struct model *model,
+                        const struct layout *lender, struct solver *const *sources, int count,
+                        tulle_error *error);
+/* origin.c: moves the origin to the bodies, if all are more than `reach` metres from it. */
+tulle_status tl_move_origin(struct solver *solver, double reach, tulle_error *error);
 /* Swaps `layout` for the solver's own, and takes over `host_copies` as its state. */
 void tl_adopt_layout(struct solver *solver, struct layout *layout, struct host_copy *host_copies,
                      int cached_contacts);

@@ -27,6 +27,8 @@ static void count_items(const struct layout *layout, const struct model_object *
 static tulle_status remap_impacts(struct remap *remap, tulle_error *error)
 {
     (void)error;
+    if (remap->from_extents[DOMAIN_IMPACTS] == 0 || remap->new_particle[0] != 0)
+        return TULLE_OK; /* another body may now have the same numbers */
     for (int i = 0;
          i < remap->from_extents[DOMAIN_IMPACTS] && i < remap->layout->extents[DOMAIN_IMPACTS]; i++)
         tl_remap_item(remap, DOMAIN_IMPACTS, i, i);

@@ -123,15 +123,18 @@ void tl_record_root_velocities(tulle_world *world, double seconds)
 {
     if (world->fast_forwarding)
         return;
-    int substeps = (int)tl_solver_stats(world->solver)->substeps;
-    struct instant last = tl_instant(&world->model, seconds, substeps, substeps - 1);
-    struct instant end = tl_instant(&world->model, seconds, substeps, substeps);
     for (size_t i = 0; i < world->contents.object_count; i++) {
         struct model_object *object = &world->contents.objects[i].model;
         const struct frame_velocity *old = &object->frame_velocity;
         bool moved = v3_length(old->linear) + v3_length(old->angular) > 0;
         if (!object->is_cloth || !(moved || is_rigged(object) || object->motion.key_count > 1))
             continue;
+        const struct object *own = &world->contents.objects[i];
+        int substeps = own->is_away
+                           ? (int)tl_islands_stats(world->islands)->substeps
+                           : tl_islands_substeps(world->islands, tl_model_index(world, own));
+        struct instant last = tl_instant(&world->model, seconds, substeps, substeps - 1);
+        struct instant end = tl_instant(&world->model, seconds, substeps, substeps);
         struct affine from = tl_character_frame(object, last), to = tl_character_frame(object, end);
         object->frame_velocity = tl_frame_velocity(&from, &to, seconds / substeps);
         world->model_is_current = false;

@@ -15,7 +15,7 @@ static tulle_status run(tulle_world *world, double seconds, double from, tulle_e
         TRY(tl_world_update_model(world, error));
         world->model.run_up = (struct run_up){true, from + (1 - from) * step / steps,
                                               from + (1 - from) * (step + 1) / steps};
-        TRY(tl_solver_step(world->solver, &world->model, 1 / steps_a_second, error));
+        TRY(tl_islands_step(world->islands, &world->model, 1 / steps_a_second, error));
         tl_record_root_velocities(world, 1 / steps_a_second);
     }
     return TULLE_OK;

@@ -29,13 +29,13 @@ tulle_status tulle_get_contacts(tulle_world *world, tulle_object cloth, size_t f
         report_none(count, forces, counts, touched);
         return TULLE_OK;
     }
-    TRY(tl_world_update_model(world, error));
+    struct placement at;
+    TRY(tl_world_find(world, found, &at, error));
     uint64_t *ids = touched ? calloc(count, sizeof *ids) : NULL;
     if (touched && !ids)
         return OUT_OF_MEMORY(error);
-    int index = tl_model_index(world, found);
-    tulle_status status = tl_solver_contacts(world->solver, &world->model, index, first, count,
-                                             forces, counts, ids, error);
+    tulle_status status = tl_solver_contacts(at.solver, at.model, at.object, first, count, forces,
+                                             counts, ids, error);
     for (size_t i = 0; touched && status == TULLE_OK && i < count; i++) {
         const struct object *other = tl_object_with_id(&world->contents, ids[i]);
         touched[i] = other ? other->handle : (tulle_object){0, 0};

@@ -111,10 +111,10 @@ static tulle_status cut_body(tulle_world *world, struct object *body, enum cut_m
 {
     if (!has_elements(body) || world->fast_forwarding)
         return TULLE_OK;
-    TRY(tl_world_update_model(world, error));
+    struct placement at;
+    TRY(tl_world_find(world, body, &at, error));
     struct cut cut = {0};
-    tulle_status status = tl_solver_cut(world->solver, &world->model, tl_model_index(world, body),
-                                        mode, disc, &cut, error);
+    tulle_status status = tl_solver_cut(at.solver, at.model, at.object, mode, disc, &cut, error);
     if (status == TULLE_OK && cut.changed)
         status = tl_body_apply_cut(world, body, &cut, error);
     tl_pool_free(&cut.pool);
@@ -171,18 +171,21 @@ static bool can_tear(const struct object *object)
 
 tulle_status tl_world_tear(tulle_world *world, double seconds, tulle_error *error)
 {
-    const tulle_step_stats *step = tulle_world_last_step(world);
-    /* The effective substep of projection, for its residual strain. */
-    double dt = step->is_implicit ? 0 : seconds / fmax(1, step->substeps * sqrt(step->passes));
     for (size_t i = 0; i < world->contents.object_count; i++) {
         struct object *body = &world->contents.objects[i];
         if (!can_tear(body))
             continue;
+        struct placement at;
+        TRY(tl_world_find(world, body, &at, error));
+        if (!at.was_stepped)
+            continue;
+        const tulle_step_stats *step = tl_solver_stats(at.solver);
+        /* The effective substep of projection, for its residual strain. */
+        double dt = step->is_implicit ? 0 : seconds / fmax(1, step->substeps * sqrt(step->passes));
         struct disc discs[MOST_TEARS_A_FRAME];
         int count = 0;
-        TRY(tl_world_update_model(world, error));
-        TRY(tl_solver_find_tears(world->solver, &world->model, tl_model_index(world, body), dt,
-                                 discs, MOST_TEARS_A_FRAME, &count, error));
+        TRY(tl_solver_find_tears(at.solver, at.model, at.object, dt, discs, MOST_TEARS_A_FRAME,
+                                 &count, error));
         for (int tear = 0; tear < count; tear++)
             TRY(cut_body(world, body, CUT_TEAR, &discs[tear], error));
     }

@@ -161,8 +161,8 @@ static tulle_status place(tulle_world *world, struct search *search, int index, 
     double *positions = TAKE(search->pool, double, 3 * (size_t)count);
     if (!positions)
         return OUT_OF_MEMORY(error);
-    TRY(tl_solver_read(world->solver, &world->model, index, QUANTITY_POSITION, 0, count, positions,
-                       error));
+    TRY(tl_islands_read(world->islands, &world->model, index, QUANTITY_POSITION, 0, count,
+                        positions, error));
     struct placed *placed = &search->placed[index];
     *placed = (struct placed){.object = object,
                               .keys = tl_keys_in_force(world, object_at(world, index)),

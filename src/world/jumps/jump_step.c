@@ -232,15 +232,15 @@ static tulle_status copy_model(struct jump *jump, double *change, tulle_error *e
 static tulle_status read_all(struct jump *jump, int index, enum quantity quantity, double *numbers,
                              tulle_error *error)
 {
-    return tl_solver_read(jump->world->solver, &jump->model, index, quantity, 0,
-                          jump->objects[index].mesh.vertex_count, numbers, error);
+    return tl_islands_read(jump->world->islands, &jump->model, index, quantity, 0,
+                           jump->objects[index].mesh.vertex_count, numbers, error);
 }
 
 static tulle_status write_all(struct jump *jump, int index, enum quantity quantity,
                               const double *numbers, tulle_error *error)
 {
-    return tl_solver_write(jump->world->solver, &jump->model, index, quantity, 0,
-                           jump->objects[index].mesh.vertex_count, numbers, error);
+    return tl_islands_write(jump->world->islands, &jump->model, index, quantity, 0,
+                            jump->objects[index].mesh.vertex_count, numbers, error);
 }
 
 static tulle_status transform(struct jump *jump, int index, enum quantity quantity,
@@ -267,7 +267,7 @@ static tulle_status move_groups(struct jump *jump, tulle_error *error)
         TRY(transform(jump, i, QUANTITY_POSITION, &leader->map, error));
         TRY(transform(jump, i, QUANTITY_VELOCITY, &turn, error));
     }
-    return tl_solver_recentre(jump->world->solver, &jump->model, error);
+    return tl_islands_recentre(jump->world->islands, &jump->model, error);
 }
 
 /* Objects that do not jump keep their poses for the step itself. */
@@ -280,7 +280,7 @@ static tulle_status pre_roll(struct jump *jump, int blend_steps, tulle_error *er
     for (int step = 0; step < blend_steps + SETTLING_STEPS; step++) {
         model->run_up = (struct run_up){true, fmin((double)step / blend_steps, 1),
                                         fmin((step + 1.0) / blend_steps, 1)};
-        TRY(tl_solver_step(jump->world->solver, model, PRE_ROLL_STEP, error));
+        TRY(tl_islands_step(jump->world->islands, model, PRE_ROLL_STEP, error));
     }
     model->run_up.is_on = false;
     for (int i = 0; i < model->object_count; i++) {
@@ -320,7 +320,7 @@ static tulle_status take_step(struct jump *jump, tulle_error *error)
     TRY(move_groups(jump, error));
     if (change > 0)
         TRY(blend_poses(jump, change, error));
-    TRY(tl_solver_step(jump->world->solver, &jump->model, jump->seconds, error));
+    TRY(tl_islands_step(jump->world->islands, &jump->model, jump->seconds, error));
     for (int i = 0; i < jump->model.object_count; i++) {
         struct affine gain = AFFINE_IDENTITY;
         if (jump->moves[i].leader < 0)
@@ -334,12 +334,12 @@ static tulle_status take_step(struct jump *jump, tulle_error *error)
 static tulle_status step_or_undo(struct jump *jump, tulle_error *error)
 {
     tulle_world *world = jump->world;
-    struct solver_state *before = NULL;
-    TRY(tl_solver_save(world->solver, &world->model, &before, error));
+    struct islands_state *before = NULL;
+    TRY(tl_islands_save(world->islands, &world->model, &before, error));
     tulle_status status = take_step(jump, error);
     if (status != TULLE_OK) /* the first failure is the one to report */
-        (void)tl_solver_restore(world->solver, &world->model, before, NULL);
-    tl_solver_state_destroy(before);
+        (void)tl_islands_restore(world->islands, &world->model, before, NULL);
+    tl_islands_state_destroy(before);
     for (int i = 0; i < world->model.object_count; i++)
         tl_shared_drop(jump->poses[i]);
     return status;

@@ -94,7 +94,7 @@ tulle_status tulle_set_start(tulle_world *world, tulle_object body, const double
 static tulle_status start_all(tulle_world *world, tulle_error *error)
 {
     struct contents *contents = &world->contents;
-    tl_solver_forget(world->solver);
+    tl_islands_forget(world->islands);
     contents->substep_size = 0;
     contents->last_stepped_id = 0;
     for (size_t i = 0; i < contents->object_count; i++) {

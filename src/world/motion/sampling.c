@@ -23,12 +23,13 @@ static tulle_status sample(const struct sampling *sampling, enum quantity quanti
     if (sampling->ago <= 0 || object->is_away)
         return TULLE_OK;
     double *scratch = sampling->scratch;
-    if (tl_solver_has_previous_state(world->solver)) {
+    struct placement at;
+    TRY(tl_world_find(world, object, &at, error));
+    if (tl_solver_has_previous_state(at.solver)) {
         double share = fmin(1, sampling->ago / (world->contents.time - world->contents.last_time));
         for (size_t i = 0; i < 3 * count; i++)
             scratch[i] = numbers[i];
-        TRY(tl_solver_read_previous(world->solver, tl_model_index(world, object), quantity, first,
-                                    count, scratch, error));
+        TRY(tl_solver_read_previous(at.solver, at.object, quantity, first, count, scratch, error));
         for (size_t i = 0; i < 3 * count; i++)
             numbers[i] += share * (scratch[i] - numbers[i]);
     } else if (quantity == QUANTITY_POSITION) {

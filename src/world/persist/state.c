@@ -10,7 +10,7 @@
 struct tulle_state {
     const void *identity; /* of the world that saved it */
     struct contents contents;
-    struct solver_state *solver;
+    struct islands_state *islands;
 };
 
 tulle_status tulle_state_save(tulle_world *world, tulle_state **state, tulle_error *error)
@@ -22,17 +22,17 @@ tulle_status tulle_state_save(tulle_world *world, tulle_state **state, tulle_err
     tulle_state *made = calloc(1, sizeof *made);
     if (!made)
         return OUT_OF_MEMORY(error);
-    struct solver_state *solver = NULL;
+    struct islands_state *islands = NULL;
     tulle_status status = tl_contents_copy(&world->contents, &made->contents, error);
     if (status == TULLE_OK)
-        status = tl_solver_save(world->solver, &world->model, &solver, error);
+        status = tl_islands_save(world->islands, &world->model, &islands, error);
     if (status != TULLE_OK) {
         tulle_state_destroy(made);
         return status;
     }
     tl_shared_keep(world->identity);
     made->identity = world->identity;
-    made->solver = solver;
+    made->islands = islands;
     *state = made;
     return TULLE_OK;
 }
@@ -56,7 +56,7 @@ tulle_status tulle_state_restore(tulle_world *world, const tulle_state *state, t
     swap_contents(world, &spare);
     tulle_status status = tl_world_update_model(world, error);
     if (status == TULLE_OK)
-        status = tl_solver_restore(world->solver, &world->model, state->solver, error);
+        status = tl_islands_restore(world->islands, &world->model, state->islands, error);
     if (status != TULLE_OK)
         swap_contents(world, &spare);
     tl_contents_free(&spare);
@@ -68,8 +68,7 @@ void tulle_state_destroy(tulle_state *state)
 {
     if (!state)
         return;
-    if (state->solver)
-        tl_solver_state_destroy(state->solver);
+    tl_islands_state_destroy(state->islands);
     tl_contents_free(&state->contents);
     tl_shared_drop(state->identity);
     free(state);

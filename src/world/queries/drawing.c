@@ -54,14 +54,13 @@ tulle_status tulle_get_pinned(const tulle_world *world, tulle_object body, size_
     return TULLE_OK;
 }
 
-static tulle_status colour_boundary(tulle_world *world, const struct object *solid,
+static tulle_status colour_boundary(struct placement at, const struct object *solid,
                                     struct pool *scratch, int32_t *colors, tulle_error *error)
 {
     int32_t *of_tets = TAKE(scratch, int32_t, tet_count_of(solid));
     if (!of_tets)
         return OUT_OF_MEMORY(error);
-    TRY(tl_solver_colours(world->solver, &world->model, tl_model_index(world, solid), of_tets,
-                          error));
+    TRY(tl_solver_colours(at.solver, at.model, at.object, of_tets, error));
     for (size_t tet = 0; tet < tet_count_of(solid); tet++)
         for (unsigned sides = solid->boundary_sides[tet]; sides; sides &= sides - 1)
             *colors++ = of_tets[tet];
@@ -75,14 +74,14 @@ tulle_status tulle_get_constraint_colors(tulle_world *world, tulle_object body, 
     TRY(tl_find_body(world, body, &found, error));
     TRY(tl_check_present(found, error));
     REQUIRE(colors, error);
-    TRY(tl_world_update_model(world, error));
+    struct placement at;
+    TRY(tl_world_find(world, found, &at, error));
     for (size_t i = 0; i < triangle_count_of(found); i++)
         colors[i] = -1;
     if (found->model.is_cloth)
-        return tl_solver_colours(world->solver, &world->model, tl_model_index(world, found), colors,
-                                 error);
+        return tl_solver_colours(at.solver, at.model, at.object, colors, error);
     struct pool scratch = {0};
-    tulle_status status = colour_boundary(world, found, &scratch, colors, error);
+    tulle_status status = colour_boundary(at, found, &scratch, colors, error);
     tl_pool_free(&scratch);
     return status;
 }

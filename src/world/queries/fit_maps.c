@@ -27,9 +27,10 @@ tulle_status tulle_get_fit(tulle_world *world, tulle_object body, tulle_fit what
     memset(values, 0, count * sizeof *values);
     if (found->is_away)
         return TULLE_OK;
-    TRY(tl_world_update_model(world, error));
-    return tl_solver_fit(world->solver, &world->model, tl_model_index(world, found), what,
-                         per == TULLE_PER_VERTEX, values, error);
+    struct placement at;
+    TRY(tl_world_find(world, found, &at, error));
+    return tl_solver_fit(at.solver, at.model, at.object, what, per == TULLE_PER_VERTEX, values,
+                         error);
 }
 
 double tulle_scale_fit(double *values, size_t count, double full)

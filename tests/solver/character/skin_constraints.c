@@ -261,7 +261,7 @@ static uint32_t substeps_in(tulle_world *world, double seconds)
     return tulle_world_last_step(world)->substeps;
 }
 
-START_TEST(a_world_takes_the_highest_frequency_at_any_frame_rate)
+START_TEST(an_island_takes_the_highest_frequency_at_any_frame_rate)
 {
     struct scene scene = make_scene(ON_REFERENCE);
     set_number(scene.world, scene.cloth, "quality", 1);
@@ -269,6 +269,7 @@ START_TEST(a_world_takes_the_highest_frequency_at_any_frame_rate)
     set_number(scene.world, scene.cloth, "substep_rate", 120);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 24), 5);
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 50), 3);
+    set_number(scene.world, tulle_whole_world(), "solver.islands", 0);
     struct sheet far = make_square(3, 0.2, (v3){0, 5, 0});
     tulle_object other = add_sheet(scene.world, &far, "other");
     ck_assert_uint_eq(substeps_in(scene.world, 1.0 / 60), 16);
@@ -287,6 +288,7 @@ START_TEST(fast_capes_beside_a_mesh_that_does_not_collide_run_no_broad_phase)
     tulle_object other = add_sheet(scene.world, &scene.sheet, "other");
     set_number(scene.world, other, "quality", 1);
     set_number(scene.world, tulle_whole_world(), "solver.cloth_against_cloth", 0);
+    set_number(scene.world, tulle_whole_world(), "solver.islands", 0);
     struct sheet below = make_square(2, 1, (v3){0, -0.1, 0});
     tulle_object body = add_sheet_collider(scene.world, &below, "body");
     for (int collides = 0; collides < 2; collides++) {
@@ -314,7 +316,7 @@ Suite *skin_constraints_suite(void)
     ADD_ON_BACKENDS(quick, half_the_multiplier_in_twice_the_wind_is_the_same_wind);
     ADD_FOR_ROWS(quick, tethers_stretch_by_their_stiffness_at_any_frequency, 6);
     tcase_add_loop_test(quick, a_tether_is_as_long_as_the_geodesic_over_a_rolled_sheet, 0, 2);
-    tcase_add_test(quick, a_world_takes_the_highest_frequency_at_any_frame_rate);
+    tcase_add_test(quick, an_island_takes_the_highest_frequency_at_any_frame_rate);
     tcase_add_test(quick, fast_capes_beside_a_mesh_that_does_not_collide_run_no_broad_phase);
     return suite;
 }

@@ -69,6 +69,12 @@ void tl_share_timeline(const struct shared_device *shared)
         slice->base.timeline = shared->device->timeline;
 }
 
+void tl_clear_timeline(struct backend *slice)
+{
+    tl_slice_device(slice)->timeline.count = 0;
+    tl_share_timeline(slice_of(slice)->shared);
+}
+
 /* Copies what the transfers ask for to the array GATHERED, which one read fetches for all tasks. */
 static tulle_status gather(struct slice *slice, struct transfer *list, int count,
                            tulle_error *error)

@@ -13,6 +13,8 @@ tulle_status tl_first_slice(struct backend *device, const struct backend_def *de
 /* A slice of the same device, with the same work sizes. */
 tulle_status tl_further_slice(struct backend *other, struct backend **slice, tulle_error *error);
 struct backend *tl_slice_device(const struct backend *slice);
+/* Starts the timeline of the device, and so of all its slices, anew. */
+void tl_clear_timeline(struct backend *slice);
 
 typedef void task_function(void *context, int index);
 
