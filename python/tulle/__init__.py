@@ -5,6 +5,7 @@
 
 from ._attributes import Attribute, Kind, attributes, fabrics
 from ._devices import Device, DeviceChoice, devices
+from ._ensembles import Ensemble
 from ._errors import (
     BadInputError,
     DeviceError,
@@ -32,6 +33,7 @@ __all__ = [
     "Device",
     "DeviceChoice",
     "DeviceError",
+    "Ensemble",
     "Error",
     "Hits",
     "Key",

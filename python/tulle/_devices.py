@@ -61,11 +61,11 @@ def c_device(device: DeviceChoice) -> int:
     return c_count("device", device)
 
 
-def world_def(device: DeviceChoice) -> Any:
+def world_def(device: DeviceChoice, *, warn: bool = True) -> Any:
     definition = defaults("world_def")
     definition.device = c_device(device)
     if device != "reference":
         _claim_opencl()
-    if fallback := lib.tulle_device_fallback(definition.device):
+    if warn and (fallback := lib.tulle_device_fallback(definition.device)):
         warnings.warn(text_of(fallback), stacklevel=3)
     return definition

@@ -32,12 +32,17 @@ _EXCEPTIONS: dict[int, type[_errors.Error]] = {
 }
 
 
+def exception_of(status: int, error: Any) -> _errors.Error | None:
+    if status == lib.TULLE_OK:
+        return None
+    return _EXCEPTIONS.get(status, _errors.Error)(text_of(error.message))
+
+
 def call(function: Any, *arguments: Any) -> None:
     """Supplies the last argument, the error, and raises what it holds."""
     error = ffi.new("tulle_error *")
-    status = function(*arguments, error)
-    if status != lib.TULLE_OK:
-        raise _EXCEPTIONS.get(status, _errors.Error)(text_of(error.message))
+    if failure := exception_of(function(*arguments, error), error):
+        raise failure
 
 
 def create(kind: str, function: Any, *arguments: Any) -> Any:
@@ -113,28 +118,32 @@ def version() -> str:
 class Guard:
     """Lends a world or a scene to one thread at a time, until it is closed."""
 
-    def __init__(self, pointer: Any) -> None:
-        self._pointer = pointer
-        self._lock = threading.RLock()
+    def __init__(self, pointer: Any, ensemble: "Closable | None" = None) -> None:
+        """The members of an ensemble share its lock. Each keeps it, and so all the others, from
+        being collected, which would take no lock."""
+        self._pointer, self._ensemble = pointer, ensemble
+        self.lock: threading.RLock = (
+            ensemble._guard.lock if ensemble is not None else threading.RLock()
+        )
         self._uses = 0
         self._process = os.getpid()
 
     def __enter__(self) -> Any:
         if os.getpid() != self._process:
             raise _errors.StaleHandleError("a world cannot be used across a fork")
-        self._lock.acquire()
+        self.lock.acquire()
         if self._pointer is None:
-            self._lock.release()
+            self.lock.release()
             raise _errors.StaleHandleError("the world has been closed")
         self._uses += 1
         return self._pointer
 
     def __exit__(self, *exception: object) -> None:
         self._uses -= 1
-        self._lock.release()
+        self.lock.release()
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             if self._uses:
                 raise _errors.BadInputError("a world cannot be closed from within its own step")
             pointer, self._pointer = self._pointer, None

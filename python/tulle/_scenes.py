@@ -1,10 +1,10 @@
 """A world that a JSON file describes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypeAlias, TypeVar, Unpack
 
 from . import _output
 from ._attributes import Kind
@@ -70,11 +70,20 @@ class Scene(Closable):
         device: DeviceChoice = "auto",
         allow_plugins: bool = False,
     ) -> None:
-        definition = world_def(device)
+        self._load(path, text, world_def(device), allow_plugins)
+
+    def _load(
+        self,
+        path: StrPath,
+        text: str | None,
+        definition: Any,
+        allow_plugins: bool,
+        ensemble: Closable | None = None,
+    ) -> None:
         definition.allow_plugins = bool(allow_plugins)
         given = ffi.NULL if text is None else c_text(text)
         scene = create("scene", lib.tulle_scene_load_text, c_text(path), given, definition)
-        self._guard = Guard(scene)
+        self._guard = Guard(scene, ensemble)
         self.world: World = _SceneWorld(self._guard, lib.tulle_scene_world(scene))
         self.objects: dict[str, Object] = {
             text_of(row.name): self.world._note(row.handle, _kind_of(row), text_of(row.name))
@@ -121,6 +130,15 @@ class Scene(Closable):
         `on_frame` gets each new frame's number. Where it raises, or at Ctrl-C, the files are
         completed and a checkpoint is written. A world that was edited in Python can have none.
         """
+        return step_alone(self._running(folder, resume, on_frame, options))
+
+    def _running(
+        self,
+        folder: StrPath,
+        resume: bool,
+        on_frame: Callable[[int], object] | None,
+        options: Any,
+    ) -> "Steps[dict[str, Any]]":
         full = {"frames": self.frames} | _output.checked(options)
         with self._guard as scene:
             self.world._call(lib.tulle_world_prepare)
@@ -128,9 +146,29 @@ class Scene(Closable):
             with _output.closing(output):
                 call(lib.tulle_output_write, output)
                 while self.frame < full["frames"] and not self.is_at_rest:
-                    self.step()
+                    yield self
                     call(lib.tulle_output_write, output)
                     if on_frame:
                         on_frame(self.frame)
         report: dict[str, Any] = json.loads((Path(folder) / "report.json").read_bytes())
         return report
+
+
+Outcome = TypeVar("Outcome")
+# Work that yields a scene whenever it wants that stepped. A step's failure is thrown into it.
+Steps: TypeAlias = Generator[Scene, None, Outcome]
+
+
+def step_alone(steps: Steps[Outcome]) -> Outcome:
+    try:
+        scene = next(steps)
+        while True:
+            try:
+                scene.step()
+            except BaseException as failure:  # noqa: BLE001
+                scene = steps.throw(failure)
+            else:
+                scene = next(steps)
+    except StopIteration as end:
+        outcome: Outcome = end.value
+        return outcome

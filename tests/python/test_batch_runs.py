@@ -330,3 +330,24 @@ def test_bad_usage_is_refused_before_anything_is_written(write_scene, tmp_path, 
     with pytest.raises(tulle.BadInputError, match=cause):
         batch.run(batch.scenes(write_scene()), tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_scenes_that_run_together_write_the_same_bytes_and_fail_alone(write_scene, tmp_path):
+    jobs = batch.grid(write_scene(gravity=[0, -9, 0]), {"gravity.1": [-2, "up", -4, -6]})
+    files = []
+    for together in (1, 4):
+        out = tmp_path / f"out{together}"
+        results = batch.run(jobs, out, workers=1, together=together, devices=["reference"])
+        assert [each.verdict == "error" for each in results] == [False, True, False, False]
+        files.append({path.relative_to(out): path.read_bytes() for path in out.rglob("*.obj")})
+    assert len(files[0]) == 21 and files[0] == files[1]
+
+
+def test_a_scene_that_stalls_among_others_is_the_only_one_stopped(
+    write_scene, gated_scene, tmp_path
+):
+    jobs = batch.scenes([gated_scene("stuck"), write_scene("free", frames=8)])
+    options = {"workers": 1, "together": 2, "devices": ["reference"], "allow_plugins": True}
+    results = batch.run(jobs, tmp_path / "out", stall_limit=0.5, checkpoint_every=2, **options)
+    assert [each.verdict for each in results] == ["timeout", "passed"]
+    assert results[1].resumed_from == 4

@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, metavar="N", help="of that sample (default 0)")
     add = parser.add_argument_group("workers").add_argument
     add("--workers", type=int, metavar="N", help="local ones (default: one a GPU, or one a core)")
+    add("--together", type=int, metavar="N", help="scenes a worker (default: 32 on a GPU, or 1)")
     add("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead")
     add("--device", metavar="D[,D...]", help="that a machine's workers take in turn")
     add("--allow-plugins", action="store_true", help="load the plug-ins that the scenes name")
@@ -139,6 +140,7 @@ def _run(arguments: argparse.Namespace) -> int:
         _jobs(arguments),
         arguments.output,
         workers=arguments.workers,
+        together=arguments.together,
         devices=[int(word) if word.isdecimal() else word for word in words],
         scheduler=arguments.scheduler,
         allow_plugins=arguments.allow_plugins,

@@ -21,7 +21,7 @@ from .._errors import BadInputError, DeviceError, OutputError
 from .._native import StrPath
 from . import _results, _table
 from ._jobs import Job
-from ._local import local_pool
+from ._local import local_pool, usual_together
 from ._results import Result
 from ._worker import SCRATCH_NAME, TOKEN_NAME, Order, Unfit
 
@@ -36,11 +36,11 @@ _PAUSE = 1  # s, before a worker that declined is asked again
 class _Pool(Protocol):
     def workers(self) -> list[str]: ...
 
-    def submit(self, worker: str, job: Job) -> Any:
+    def submit(self, worker: str, jobs: Sequence[Job]) -> Any:
         """Returns a future."""
 
-    def outcome(self, future: Any, worker: str) -> tuple[str, Result | Unfit | None]:
-        """The worker that answered, and its answer: None where the scene must go out again."""
+    def outcome(self, future: Any, worker: str) -> tuple[str, Sequence[Result | Unfit] | None]:
+        """The worker that answered, and each scene's outcome: None where they must go out again."""
 
 
 def _clear_scratch(scratch: Path) -> None:
@@ -69,12 +69,12 @@ def _claimed(order: Order) -> Iterator[None]:
 
 
 class _Dispatcher:
-    """Gives each worker one scene at a time, so that none waits behind a long one."""
+    """Gives each worker only the scenes that it runs together, so that none waits behind a long one."""
 
-    def __init__(self, pool: _Pool, say: Callable[[str], None]) -> None:
-        self.pool, self.say = pool, say
+    def __init__(self, pool: _Pool, together: int, say: Callable[[str], None]) -> None:
+        self.pool, self.together, self.say = pool, together, say
         self.waiting: collections.deque[Job] = collections.deque()
-        self.running: dict[str, tuple[Any, Job]] = {}  # by worker
+        self.running: dict[str, tuple[Any, list[Job]]] = {}  # by worker
         self.declined: dict[str, float] = {}  # when each worker last did
         self.unfit: dict[str, str] = {}
         self.news = threading.Event()
@@ -91,26 +91,31 @@ class _Dispatcher:
         return fit
 
     def _submit(self) -> None:
-        for worker in self._fit_workers():
+        workers = self._fit_workers()
+        count = min(self.together, math.ceil(len(self.waiting) / max(len(workers), 1)))
+        for worker in workers:
             is_paused = time.monotonic() < self.declined.get(worker, -math.inf) + _PAUSE
             if self.waiting and worker not in self.running and not is_paused:
-                job = self.waiting.popleft()
-                future = self.pool.submit(worker, job)
+                jobs = [self.waiting.popleft() for _ in range(min(count, len(self.waiting)))]
+                future = self.pool.submit(worker, jobs)
                 future.add_done_callback(lambda _: self.news.set())
-                self.running[worker] = future, job
+                self.running[worker] = future, jobs
 
     def _settle(self, asked: str) -> Iterator[Result]:
-        future, job = self.running.pop(asked)
-        worker, outcome = self.pool.outcome(future, asked)
-        if isinstance(outcome, Result):
-            yield outcome
-            return
-        self.waiting.appendleft(job)
-        if outcome is None:
+        future, jobs = self.running.pop(asked)
+        worker, outcomes = self.pool.outcome(future, asked)
+        if outcomes is None:
+            self.waiting.extendleft(reversed(jobs))
             self.declined[worker] = time.monotonic()
-        elif worker not in self.unfit:
-            self.unfit[worker] = outcome.reason
-            self.say(f"leaving out the worker {worker}: {outcome.reason}")
+            return
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            if isinstance(outcome, Result):
+                yield outcome
+                continue
+            self.waiting.appendleft(job)
+            if worker not in self.unfit:
+                self.unfit[worker] = outcome.reason
+                self.say(f"leaving out the worker {worker}: {outcome.reason}")
 
     def results(self, jobs: Iterable[Job]) -> Iterator[Result]:
         self.waiting.extend(jobs)
@@ -122,7 +127,7 @@ class _Dispatcher:
                 yield from self._settle(worker)
 
 
-def _watch(pool: _Pool, results: dict[str, Result], progress: bool) -> None:
+def _watch(pool: _Pool, together: int, results: dict[str, Result], progress: bool) -> None:
     """Runs the scenes that were not skipped, and puts their results in place."""
     left = [result.job for result in results.values() if not result.skipped]
     tally = collections.Counter(result.verdict for result in results.values() if result.skipped)
@@ -133,7 +138,7 @@ def _watch(pool: _Pool, results: dict[str, Result], progress: bool) -> None:
             tqdm.write(_table.printable(text), sys.stderr)
 
     with tqdm(total=len(results), initial=tally.total(), unit="scene", disable=hidden) as bar:
-        for result in _Dispatcher(pool, say).results(left):
+        for result in _Dispatcher(pool, together, say).results(left):
             results[result.job.name] = result
             tally[result.verdict] += 1
             bar.set_postfix_str(_table.summary(tally), refresh=False)
@@ -163,6 +168,7 @@ def run(
     folder: StrPath,
     *,
     workers: int | None = None,
+    together: int | None = None,
     devices: Sequence[DeviceChoice] = (),
     scheduler: "str | distributed.Client | None" = None,
     allow_plugins: bool = False,
@@ -174,13 +180,16 @@ def run(
     """Runs each job that is not finished into folder/NAME, and writes folder/verdicts.csv.
 
     Without a scheduler it starts workers on this machine. A machine's workers take `devices` in
-    turn. A scene is stopped after `time_limit` seconds, or after `stall_limit` seconds in which it
+    turn. Each runs up to `together` scenes in the same launches: by default 32 on this machine's
+    GPUs, and otherwise 1. A scene is stopped after `time_limit` seconds, or after `stall_limit` seconds in which it
     finishes no frame; 0 is no limit.
     """
     jobs = list(jobs)
     _check_names(jobs)
     if workers is not None and (workers < 1 or scheduler is not None):
         raise BadInputError("workers is a count from 1, for a batch without a scheduler")
+    if together is not None and together < 1:
+        raise BadInputError(f"together is a count from 1, not {together}")
     if isinstance(devices, str):
         raise BadInputError(f"devices is a list, such as [{devices!r}]")
     choices = tuple(devices)
@@ -200,11 +209,12 @@ def run(
             pool: _Pool
             if scheduler is None:
                 pool = held.enter_context(local_pool(order, workers, left))
+                together = together or usual_together(choices)
             else:
                 from ._remote import remote_pool  # Dask's import would slow each worker's start
 
                 pool = held.enter_context(remote_pool(order, scheduler))
             # Workers then stop at their next frame, before the pool waits for them.
             held.callback((top / SCRATCH_NAME / TOKEN_NAME).unlink, missing_ok=True)
-            _watch(pool, results, progress)
+            _watch(pool, together or 1, results, progress)
     return list(results.values())

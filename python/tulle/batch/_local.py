@@ -7,10 +7,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import dask.system
 
 from .._devices import DeviceChoice
+from .._devices import devices as all_devices
 from ._jobs import Job
 from ._results import Result
 from ._supervisor import Supervisor
 from ._worker import Order, Unfit, usual_devices
+
+_TOGETHER_ON_A_GPU = 32
 
 
 def _usual_workers(devices: Sequence[DeviceChoice], cores: int) -> int:
@@ -21,6 +24,15 @@ def _usual_workers(devices: Sequence[DeviceChoice], cores: int) -> int:
         return len(devices)
     usual = usual_devices()
     return cores if usual == ["auto"] else len(devices or usual)
+
+
+def usual_together(devices: Sequence[DeviceChoice]) -> int:
+    """Only a GPU has room that one small scene leaves idle."""
+    if set(devices) <= {"cpu", "reference"} and devices:
+        return 1
+    gpus = {each.index for each in all_devices() if each.kind == "gpu"}
+    on_gpus = gpus and all(each in gpus or each in ("auto", "gpu") for each in devices)
+    return _TOGETHER_ON_A_GPU if on_gpus else 1
 
 
 class LocalPool:
@@ -34,10 +46,12 @@ class LocalPool:
     def workers(self) -> list[str]:
         return list(self.supervisors)
 
-    def submit(self, worker: str, job: Job) -> Future[Result | Unfit]:
-        return self.threads.submit(self.supervisors[worker].run, job, self.order)
+    def submit(self, worker: str, jobs: Sequence[Job]) -> Future[list[Result | Unfit]]:
+        return self.threads.submit(self.supervisors[worker].run, jobs, self.order)
 
-    def outcome(self, future: Future[Result | Unfit], worker: str) -> tuple[str, Result | Unfit]:
+    def outcome(
+        self, future: Future[list[Result | Unfit]], worker: str
+    ) -> tuple[str, list[Result | Unfit]]:
         return worker, future.result()
 
 

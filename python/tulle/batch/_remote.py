@@ -4,7 +4,7 @@ import collections
 import contextlib
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import distributed
@@ -21,50 +21,54 @@ _MOST_RESUBMISSIONS = 5
 _supervisors: dict[str, tuple[threading.Lock, Supervisor]] = {}
 
 
-def _run_job(job: Job, order: Order) -> tuple[str, Result | Unfit | None]:
+def _run_jobs(jobs: Sequence[Job], order: Order) -> tuple[str, list[Result | Unfit] | None]:
     """Runs on a Dask worker. One that has a scene already declines, whatever threads it has."""
     address = distributed.get_worker().address
     lock, supervisor = _supervisors.setdefault(address, (threading.Lock(), Supervisor()))
     if not lock.acquire(blocking=False):
         return address, None
     try:
-        outcome = supervisor.run(job, order)
+        outcomes = supervisor.run(jobs, order)
     finally:
         lock.release()
-    if isinstance(outcome, Unfit):
-        outcome = Unfit(f"{socket.gethostname()}: {outcome.reason}")
-    return address, outcome
+    host = socket.gethostname()
+    return address, [
+        Unfit(f"{host}: {each.reason}") if isinstance(each, Unfit) else each for each in outcomes
+    ]
 
 
 class RemotePool:
     def __init__(self, order: Order, client: Any) -> None:
         self.order, self.client = order, client
-        self.jobs: dict[Any, Job] = {}
+        self.jobs: dict[Any, Sequence[Job]] = {}
         self.lost: collections.Counter[str] = collections.Counter()
 
     def workers(self) -> list[str]:
         return list(self.client.nthreads())
 
-    def submit(self, worker: str, job: Job) -> Any:
+    def submit(self, worker: str, jobs: Sequence[Job]) -> Any:
         # The restriction is loose, so that a scene outlives the worker that it names.
         future = self.client.submit(
-            _run_job, job, self.order, pure=False, workers=[worker], allow_other_workers=True
+            _run_jobs, jobs, self.order, pure=False, workers=[worker], allow_other_workers=True
         )
-        self.jobs[future] = job
+        self.jobs[future] = jobs
         return future
 
-    def outcome(self, future: Any, worker: str) -> tuple[str, Result | Unfit | None]:
-        job = self.jobs.pop(future)
+    def outcome(self, future: Any, worker: str) -> tuple[str, list[Result | Unfit] | None]:
+        jobs = self.jobs.pop(future)
         if future.cancelled():
             raise ConnectionError
         failure = future.exception()
         if isinstance(failure, distributed.KilledWorker):
-            self.lost[job.name] += 1
-            is_hopeless = self.lost[job.name] > _MOST_RESUBMISSIONS
-            return worker, Result(job, "crashed", "its workers kept dying") if is_hopeless else None
+            self.lost.update(job.name for job in jobs)
+            if any(self.lost[job.name] <= _MOST_RESUBMISSIONS for job in jobs):
+                return worker, None
+            return worker, [Result(job, "crashed", "its workers kept dying") for job in jobs]
         if failure is not None:
-            return worker, Result(job, "error", f"{type(failure).__name__}: {failure}")
-        reply: tuple[str, Result | Unfit | None] = future.result()
+            return worker, [
+                Result(job, "error", f"{type(failure).__name__}: {failure}") for job in jobs
+            ]
+        reply: tuple[str, list[Result | Unfit] | None] = future.result()
         return reply
 
 

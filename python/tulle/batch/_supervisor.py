@@ -6,12 +6,12 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from multiprocessing.connection import Connection
 
 from ._jobs import Job
 from ._results import Result
-from ._worker import CHECKPOINT_NAME, Order, Unfit
+from ._worker import CHECKPOINT_NAME, Ended, Order, Unfit
 
 _MOST_DEATHS = 3  # without a new checkpoint between them
 _TICK = 0.25  # s
@@ -81,7 +81,7 @@ class Supervisor:
         self._process: _Process | None = None
 
     def _watch(self, process: _Process, job: Job, order: Order, clock: _Clock) -> Result | Unfit:
-        process.connection.send((job, order))
+        process.connection.send(([job], order))
         while True:
             if process.connection.poll(_TICK):
                 outcome: Result | Unfit | None = process.connection.recv()
@@ -92,7 +92,43 @@ class Supervisor:
                 self.close()
                 return overrun
 
-    def run(self, job: Job, order: Order) -> Result | Unfit:
+    def _run_together(self, jobs: Sequence[Job], order: Order) -> dict[str, Result]:
+        """The results so far, when the last comes, a limit is reached or the process dies."""
+        process = self._process = self._process or _Process(self._environment)
+        results: dict[str, Result] = {}
+        clock = _Clock()
+        with contextlib.suppress(EOFError, OSError):
+            process.connection.send((jobs, order))
+            while not clock.overrun(jobs[0], order, process.has_started):
+                if not process.connection.poll(_TICK):
+                    continue
+                message: Result | Ended | None = process.connection.recv()
+                process.has_started, clock.stalled = True, 0
+                if isinstance(message, Ended):
+                    return results
+                if message:
+                    results[message.job.name] = message
+        self.close()
+        return results
+
+    def run(self, jobs: Sequence[Job], order: Order) -> list[Result | Unfit]:
+        """An outcome for each. A scene that does not finish among the others goes on alone, so that
+        it alone is blamed for an error, a crash or a time limit."""
+        has_begun = order.is_standing()
+        results = self._run_together(jobs, order) if len(jobs) > 1 else {}
+        outcomes: list[Result | Unfit] = []
+        for job in jobs:
+            if job.name in results:
+                outcomes.append(results[job.name])
+            elif len(jobs) > 1 and has_begun and not order.is_standing():
+                outcomes.append(Result(job, "unfinished"))
+            elif outcomes and isinstance(outcomes[-1], Unfit):
+                outcomes.append(outcomes[-1])
+            else:
+                outcomes.append(self._run_alone(job, order))
+        return outcomes
+
+    def _run_alone(self, job: Job, order: Order) -> Result | Unfit:
         checkpoint, clock = order.top / job.name / CHECKPOINT_NAME, _Clock()
         deaths: list[int] = []  # the checkpoint's time at each
         while True:

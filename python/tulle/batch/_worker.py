@@ -1,19 +1,22 @@
-"""A worker's process, which runs one scene after another. `_supervisor` starts and ends it."""
+"""A worker's process, which runs scenes alone or together. `_supervisor` starts and ends it."""
 
+import collections
+import contextlib
 import fcntl
 import itertools
 import os
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO, Any
 
 from .._devices import DeviceChoice, devices
+from .._ensembles import Ensemble
 from .._errors import BadInputError, DeviceError, Error, OutputError
-from .._scenes import Scene
+from .._scenes import Scene, Steps, step_alone
 from .._worlds import World
 from . import _results
 from ._jobs import Job
@@ -24,6 +27,9 @@ from ._variation import varied_text
 SCRATCH_NAME = ".batch"
 TOKEN_NAME = "token"
 CHECKPOINT_NAME = "checkpoint.tulle"
+
+# Scenes that run together are started until their bodies have this many vertices, which fill a GPU.
+_ENOUGH_VERTICES = 250_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,10 @@ class Unfit:
     """In place of a result: the fault is the worker's, and another may run the scene."""
 
     reason: str
+
+
+class Ended:
+    """Follows the last result of scenes that ran together."""
 
 
 class _Withdrawn(Exception):
@@ -97,23 +107,39 @@ def _try_device(order: Order) -> None:
         world.step()
 
 
-def _simulate(job: Job, order: Order, resume: bool, tell_progress: Callable[[], None]) -> Result:
+@contextlib.contextmanager
+def _opened(job: Job, order: Order, ensemble: Ensemble | None) -> Iterator[Scene]:
+    text = varied_text(job.scene, job.values) if job.values else None
+    if ensemble is None:
+        device = _own_device(order)
+        with Scene(job.scene, text=text, device=device, allow_plugins=order.allow_plugins) as scene:
+            yield scene
+        return
+    scene = ensemble.add_scene(job.scene, text=text, allow_plugins=order.allow_plugins)
+    try:
+        yield scene
+    finally:
+        ensemble.remove(scene)
+
+
+def _simulate(
+    job: Job,
+    order: Order,
+    resume: bool,
+    tell_progress: Callable[[], None],
+    ensemble: Ensemble | None,
+) -> Steps[Result]:
     def go_on(_frame: int) -> None:
         tell_progress()
         if not order.is_standing():
             raise _Withdrawn("the batch was stopped")
 
     folder = order.top / job.name
-    with Scene(
-        job.scene,
-        text=varied_text(job.scene, job.values) if job.values else None,
-        device=_own_device(order),
-        allow_plugins=order.allow_plugins,
-    ) as scene:
+    with _opened(job, order, ensemble) as scene:
         tell_progress()
         (folder / _results.RECORD_NAME).unlink(missing_ok=True)
         try:
-            report = scene.run(folder, resume=resume, on_frame=go_on, **order.options)
+            report = yield from scene._running(folder, resume, go_on, order.options)
         except BadInputError:
             if not resume or not (folder / CHECKPOINT_NAME).exists():
                 raise
@@ -125,17 +151,19 @@ def _simulate(job: Job, order: Order, resume: bool, tell_progress: Callable[[], 
             if not resume:
                 raise OutputError(fault)
     # The checkpoint is of other files or options, is damaged, or has lost the frames before it.
-    return _simulate(job, order, False, tell_progress)
+    return (yield from _simulate(job, order, False, tell_progress, ensemble))
 
 
-def _attempt(job: Job, order: Order, tell_progress: Callable[[], None]) -> Result:
+def _attempt(
+    job: Job, order: Order, tell_progress: Callable[[], None], ensemble: Ensemble | None = None
+) -> Steps[Result]:
     with open(order.lock_path(job.name), "a") as lock:
         # A worker that was given up for dead may still be at it.
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             if not order.options["overwrite"]:
                 _results.check_owner(job, order.top / job.name)
-            return _simulate(job, order, True, tell_progress)
+            return (yield from _simulate(job, order, True, tell_progress, ensemble))
         except _Withdrawn:
             return Result(job, "unfinished")
         except (Error, OSError) as failure:
@@ -148,11 +176,56 @@ def _run_job(job: Job, order: Order, tell_progress: Callable[[], None]) -> Resul
     try:
         if not order.is_standing():
             return Unfit(f"it does not see the batch's folder, {order.top}")
-        return _attempt(job, order, tell_progress)
+        return step_alone(_attempt(job, order, tell_progress))
     except (Error, OSError) as failure:
         return Unfit(str(failure))
     except Exception as failure:  # noqa: BLE001
         return Result(job, "error", f"{type(failure).__name__}: {failure}")
+
+
+class _Group:
+    """Scenes that are stepped by the same launches."""
+
+    def __init__(self, ensemble: Ensemble, send: Callable[[Result | None], None]) -> None:
+        self.ensemble, self.send = ensemble, send
+        self.running: dict[Scene, Steps[Result]] = {}
+
+    def go_on(self, steps: Steps[Result], failure: Error | None = None) -> None:
+        try:
+            self.running[steps.throw(failure) if failure else next(steps)] = steps
+        except StopIteration as end:
+            # A failure may be its neighbours' doing, as where memory runs out, so it runs again alone.
+            if end.value.verdict != "error":
+                self.send(end.value)
+
+    def is_full(self) -> bool:
+        things = (thing for scene in self.running for thing in scene.objects.values())
+        vertices = 0
+        for thing in things:
+            with contextlib.suppress(Error):  # an event may have removed it
+                vertices += 0 if thing.kind == "collider" else thing.vertex_count
+        return vertices >= _ENOUGH_VERTICES
+
+    def step(self) -> None:
+        scenes = list(self.running)
+        for scene, failure in zip(scenes, self.ensemble._step(scenes, 0), strict=True):
+            self.go_on(self.running.pop(scene), failure)
+
+
+def _run_together(jobs: Sequence[Job], order: Order, send: Callable[[Result | None], None]) -> None:
+    """Sends the results that it gets. The supervisor has the other scenes run alone."""
+    waiting = collections.deque(jobs)
+    with contextlib.suppress(Exception), Ensemble(_own_device(order)) as ensemble:
+        group = _Group(ensemble, send)
+        try:
+            while group.running or (waiting and order.is_standing()):
+                if waiting and order.is_standing() and not group.is_full():
+                    group.go_on(_attempt(waiting.popleft(), order, lambda: send(None), ensemble))
+                else:
+                    group.step()
+        finally:
+            for steps in group.running.values():
+                steps.close()
 
 
 def _end_with_supervisor() -> None:
@@ -162,13 +235,18 @@ def _end_with_supervisor() -> None:
 
 
 def serve(descriptor: int) -> None:
-    """Receives a job and its order at a time. Sends None for progress, and then the outcome."""
+    """Receives jobs and their order. Sends None for progress, and then the outcome of a single job,
+    or the results of several and `Ended`."""
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     connection = Connection(descriptor)
     try:
         connection.send(None)
         while True:
-            job, order = connection.recv()
-            connection.send(_run_job(job, order, lambda: connection.send(None)))
+            jobs, order = connection.recv()
+            if len(jobs) == 1:
+                connection.send(_run_job(jobs[0], order, lambda: connection.send(None)))
+            else:
+                _run_together(jobs, order, connection.send)
+                connection.send(Ended())
     except (EOFError, OSError):
         return
