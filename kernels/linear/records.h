@@ -105,8 +105,8 @@ enum partial_sum {
     SUM_NODE_PRODUCT,
     SUM_LOCAL_PRODUCT,
     SUM_FORCE,                 /* three: of the residual */
-    SUM_SPARE = SUM_FORCE + 3, /* ten, for the stages that follow a solve */
-    SUM_KINDS = SUM_SPARE + 10
+    SUM_SPARE = SUM_FORCE + 3, /* thirteen, for the stages that follow a solve */
+    SUM_KINDS = SUM_SPARE + 13
 };
 
 /* Residuals are counted in this share of the first one. */

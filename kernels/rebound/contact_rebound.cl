@@ -3,7 +3,7 @@
  *
  * The impulses are a few Jacobi iterations with mass splitting, and change only velocities. As a
  * part of the step's move they would kink cloth further than the linearised solve can see, which
- * adds energy.
+ * adds energy. energy_limit.cl then bounds them.
  *
  * A solid stores an impact over many steps. So its contacts with colliders and with other solids
  * are only described here, for solid_rebound.cl. */
@@ -130,9 +130,16 @@ KERNEL(split_rebound_masses)
     FOR_EACH (row, launch->linear.row_count) {
         index4 range = arrays->row_entries[row];
         scalar sum = 0.0f;
-        for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++)
-            if (is_rebounding(arrays, ENTRY_TERM(arrays->entry[e])))
-                sum += fabs(arrays->entry_weight[e]);
+        scalar4 frame = ZERO4;
+        for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++) {
+            int term = ENTRY_TERM(arrays->entry[e]);
+            if (!is_rebounding(arrays, term))
+                continue;
+            sum += fabs(arrays->entry_weight[e]);
+            frame = madd4(frame, arrays->term_kinematic[term], -arrays->entry_weight[e]);
+        }
+        arrays->rebound_frame[row] = scale4(frame, 1.0f / (sum + TINY));
+        arrays->rebound_change[row] = ZERO4;
         arrays->split_inverse_mass[row] =
             sum > 0.0f ? sum * INVERSE_MASS(arrays->position[arrays->row_particle[row]]) : 0.0f;
     }
@@ -183,9 +190,7 @@ KERNEL(apply_rebound_impulses)
                             arrays->entry_weight[e]);
         scalar4 change = scale4(impulse, INVERSE_MASS(arrays->position[i]));
         arrays->velocity[i] = madd4(arrays->velocity[i], change, 1.0f);
-        arrays->contact_force[i] =
-            madd4(arrays->contact_force[i], change,
-                  1.0f / (launch->island.dt * (scalar)launch->island.substeps));
+        arrays->rebound_change[row] = madd4(arrays->rebound_change[row], change, 1.0f);
     }
 }
 

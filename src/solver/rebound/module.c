@@ -74,6 +74,9 @@ tulle_status tl_stage_rebound(struct run *run)
         TRY(tl_launch(run, KERNEL_find_rebound_impulses, rows));
         TRY(tl_launch(run, KERNEL_apply_rebound_impulses, rows));
     }
+    int groups = rows > 0 ? run->launch.linear.group_count : 0;
+    TRY(tl_launch(run, KERNEL_sum_rebound_energies, groups));
+    TRY(tl_launch(run, KERNEL_limit_rebounds, groups));
     int solids = run->solver->extents[DOMAIN_SOLIDS],
         strips = run->solver->extents[DOMAIN_SOLID_STRIPS];
     TRY(tl_launch(run, KERNEL_sum_solid_moments, strips));

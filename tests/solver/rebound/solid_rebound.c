@@ -139,6 +139,27 @@ START_TEST(a_tilted_cloth_gains_no_energy)
 }
 END_TEST
 
+/* Each row of vertices lands in a step of its own. The second row of the test has a rising floor.
+ */
+START_TEST(a_cloth_that_is_thrown_down_at_a_tilt_comes_back_no_faster)
+{
+    tulle_world *world = make_world(BACKEND);
+    set_world_vector(world, "gravity", (v3){0, 0, 0});
+    move_steadily(world, add_floor(world, 0), (v3){0, ROW, 0});
+    struct sheet sheet =
+        make_grid((struct grid){8, 8, {0, 0.012, 0}, {0.19, 0.07, 0}, {0, 0, 0.2}, 0});
+    tulle_object cloth = add_ideal_cloth(world, &sheet);
+    set_number(world, cloth, "bounce", 1);
+    set_number(world, cloth, "friction", 0);
+    set_velocity(world, cloth, (v3){0, ROW - 2, 0});
+    step_implicitly(world, 4);
+    double back = bulk_of(world, cloth, &sheet).velocity.y - ROW;
+    ASSERT_BELOW(back, 2.005);
+    ASSERT_ABOVE(back, 1.7);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 /* Friction takes μ (1 + e) times the approach off its slip. */
 START_TEST(a_cloth_that_bounces_aslant_is_slowed_by_friction)
 {
@@ -197,6 +218,7 @@ Suite *solid_rebound_suite(void)
     ADD_ON_BACKENDS(quick, a_solid_that_slides_into_a_moving_wall_comes_back);
     ADD_ON_BACKENDS(quick, a_bouncy_solid_comes_to_rest);
     ADD_FOR_ROWS(quick, a_tilted_cloth_gains_no_energy, 2);
+    ADD_FOR_ROWS(quick, a_cloth_that_is_thrown_down_at_a_tilt_comes_back_no_faster, 2);
     ADD_ON_BACKENDS(quick, a_cloth_that_bounces_aslant_is_slowed_by_friction);
     ADD_ON_BACKENDS(quick, an_impact_goes_on_from_a_saved_state);
     tcase_add_loop_test(quick, the_rebound_agrees_with_the_reference, 0, 1);
