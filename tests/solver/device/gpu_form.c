@@ -50,6 +50,7 @@ static int step_in_tiles(int tile_size, int group_size, struct snapshot *shots)
     for (int i = 0; i < BODIES; i++)
         set_number(world, bodies[i], "self_collide", 0);
     set_number(world, tulle_whole_world(), "solver.cloth_against_cloth", 0);
+    set_number(world, tulle_whole_world(), "solver.islands", 0);
     set_world_vector(world, "wind", (v3){5, 1, 0});
     set_substeps(world, 2);
     ASSERT_OK(tulle_world_set_validation(world, true, &error));
@@ -76,6 +77,35 @@ START_TEST(tiles_and_groups_of_any_size_agree_with_the_reference_and_give_the_sa
             ck_assert_mem_eq(cramped[i].velocities, roomy[i].velocities, bytes);
         }
     }
+}
+END_TEST
+
+static tulle_object add_lone_flag(tulle_world *world, int side)
+{
+    tulle_object flag = add_flag(world, side);
+    set_number(world, flag, "self_collide", 0);
+    set_number(world, tulle_whole_world(), "solver.cloth_against_cloth", 0);
+    set_substeps(world, 2);
+    return flag;
+}
+
+/* The smaller flag's rows have work-groups to spare. */
+START_TEST(islands_of_unlike_sizes_share_launches_and_give_their_own_bits)
+{
+    static const int sides[2] = {3, 8};
+    tulle_world *world = make_gpu_world(8, TULLE_MIN_PATCH_SIZE);
+    tulle_object flags[2] = {add_lone_flag(world, sides[0]), add_lone_flag(world, sides[1])};
+    step_frames(world, 1);
+    ck_assert_uint_eq(tulle_world_last_step(world)->islands, 2);
+    for (int i = 0; i < 2; i++) {
+        tulle_world *alone = make_gpu_world(8, TULLE_MIN_PATCH_SIZE);
+        tulle_object flag = add_lone_flag(alone, sides[i]);
+        step_frames(alone, 1);
+        struct snapshot wanted = take_snapshot(alone, flag);
+        ck_assert(matches_snapshot(world, flags[i], &wanted));
+        tulle_world_destroy(alone);
+    }
+    tulle_world_destroy(world);
 }
 END_TEST
 
@@ -124,6 +154,8 @@ Suite *gpu_form_suite(void)
     Suite *suite = suite_create("gpu_form");
     tcase_add_test(add_case(suite, "tiny", "oclgrind slow"),
                    tiles_and_groups_of_any_size_agree_with_the_reference_and_give_the_same_bits);
+    tcase_add_test(add_case(suite, "islands", "slow"),
+                   islands_of_unlike_sizes_share_launches_and_give_their_own_bits);
     tcase_add_test(add_case(suite, "dress", "slow"),
                    the_dress_takes_24_launches_a_substep_and_two_waits_a_frame_at_most);
     return suite;
