@@ -47,8 +47,11 @@ struct arrays {
 #define FRAME_COUNTERS ((void)launch, arrays->frame_counters)
 #define SUBSTEP_COUNTERS(row) ((void)launch, arrays->substep_counters + (row))
 
+/* PoCL copies an entry point into each of three launchers, and optimises every copy. A body that is
+ * not inlined is compiled once. */
 #define KERNEL(name)                                                                               \
-    INLINE void name##_body(const struct arrays *arrays, const struct launch *launch)
+    OUTLINE void name##_body(const struct arrays *restrict arrays,                                 \
+                             const struct launch *restrict launch)
 
 /* Loops over a launch's work. FOR_EACH gives each index to one work-item, FOR_EACH_BATCH does so in
  * steps of LANES, and FOR_EACH_GROUP gives each index to a whole work-group. */

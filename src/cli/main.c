@@ -5,6 +5,7 @@
 #include "cli/viewer_options.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct subcommand help_command;
@@ -103,6 +104,9 @@ int main(int argc, char **argv)
         tl_print_overview(stderr, commands);
         return EXIT_BAD_INPUT;
     }
+    /* Otherwise PoCL compiles each kernel twice: for its work-group size, and for the binary that
+     * is cached. The kernels gain nothing from the first. */
+    (void)setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     int code = dispatch(argc - 1, argv + 1);
     if (code == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
         tl_complain("cannot write to standard output: %s", strerror(errno));
