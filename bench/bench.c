@@ -126,7 +126,7 @@ static tulle_status run_scene(struct bench *bench, const struct bench_scene *sce
     const struct request *request = bench->request;
     struct trial trial = request->shared;
     trial.scene = scene;
-    for (size_t i = 0; i < (scene->build ? request->sizes.count : 1); i++) {
+    for (size_t i = 0; i < (scene->default_size ? request->sizes.count : 1); i++) {
         trial.size = tl_bench_size(scene, request->sizes.values[i]);
         for (size_t k = 0; k < request->substeps.count; k++) {
             trial.substeps = request->substeps.values[k];

@@ -27,7 +27,7 @@ static tulle_status open_stage(const struct trial *trial, bool profile, struct s
 
 static int frames_of(const struct trial *trial, const struct stage *stage)
 {
-    int own = (int)tulle_scene_frames(stage->file);
+    int own = stage->file ? (int)tulle_scene_frames(stage->file) : trial->scene->frames;
     return trial->frames ? trial->frames : own ? own : BENCH_FPS;
 }
 
@@ -95,6 +95,16 @@ static tulle_status profile_run(const struct trial *trial, struct trial_result *
                                     .tets = stage.tets};
     if (status == TULLE_OK)
         status = tl_bench_profile(trial, &stage, result, error);
+    /* A coverage scene reaches some kernels in only one of its frames, so all are replayed. */
+    bool replays_all = trial->replayed && trial->scene->frames > 0;
+    if (status == TULLE_OK && replays_all) {
+        tl_stage_close(&stage);
+        status = open_stage(trial, true, &stage, error);
+    }
+    result->replay.frame = result->frames + !replays_all;
+    if (status == TULLE_OK && trial->replayed)
+        status = tl_bench_replay(&stage, trial->replayed, replays_all ? result->frames : 1,
+                                 &result->replay, error);
     tl_stage_close(&stage);
     return status;
 }

@@ -22,13 +22,14 @@ struct trial {
 /* Times and counts are means over the frames, unless they say otherwise. */
 struct kernel_result {
     char name[64];
-    double ms, launches, bytes;
+    double ms, launches, work_groups, bytes;
     bool is_sparse;
 };
 
-/* Of one frame's launches of a kernel together, over BENCH_REPEATS repeats of each. */
+/* Of the replayed launches of a kernel together, over BENCH_REPEATS repeats of each. */
 struct replay_result {
     struct summary ms;
+    int frame; /* the last that is replayed */
     size_t launches;
     double bytes;
     bool is_sparse;
@@ -48,6 +49,7 @@ struct trial_result {
     double strain, own_stretch; /* the worst frame's, as fractions */
     uint32_t crossings;         /* likewise */
     double contact_share;       /* of the kernels' time, as a fraction */
+    uint64_t digest;            /* of the last frame's results */
     size_t kernel_count;
     struct kernel_result kernels[BENCH_MOST_KERNELS]; /* those that ran, the slowest first */
     struct replay_result replay;
@@ -56,6 +58,10 @@ struct trial_result {
 /* profile.c: one run with profiling, for the counts, the quality and the kernels. */
 tulle_status tl_bench_profile(const struct trial *trial, const struct stage *stage,
                               struct trial_result *result, tulle_error *error);
+
+/* The replay of a kernel in the next frames, and in the cut where there is one. */
+tulle_status tl_bench_replay(const struct stage *stage, const char *kernel, int frames,
+                             struct replay_result *replay, tulle_error *error);
 
 /* The runs against the clock, which set only the wall times. */
 tulle_status tl_bench_time(const struct trial *trial, struct trial_result *result,

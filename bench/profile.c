@@ -18,6 +18,7 @@ static void add_kernel_totals(const tulle_world *world, double weight, struct ke
         snprintf(rows[i].name, sizeof rows[i].name, "%s", total->name);
         rows[i].ms += weight * 1e3 * total->seconds;
         rows[i].launches += weight * (double)total->launches;
+        rows[i].work_groups += weight * (double)total->work_groups;
         rows[i].bytes += weight * (double)total->bytes;
         rows[i].is_sparse = total->is_sparse;
     }
@@ -85,20 +86,38 @@ static const tulle_kernel_time *totals_of(const tulle_world *world, const char *
     return tulle_kernel_time_at(world, row);
 }
 
-/* Steps one frame more, in which each launch of the kernel is repeated from its own start. */
-static tulle_status replay_kernel(const struct stage *stage, const char *kernel,
-                                  struct replay_result *replay, tulle_error *error)
+/* Adds the repeats among the events, from `*row` on. */
+static void add_repeats(const tulle_world *world, size_t *row, double *ms,
+                        struct replay_result *replay)
 {
-    TRY(tulle_world_repeat_kernel(stage->world, kernel, BENCH_REPEATS, error));
-    uint64_t bytes_before = totals_of(stage->world, kernel)->bytes;
-    TRY(tl_stage_step(stage, error));
-    double ms[BENCH_REPEATS] = {0};
-    const tulle_kernel_event *event = NULL;
-    for (size_t row = 0; (event = tulle_kernel_event_at(stage->world, row)) != NULL; row++) {
+    for (const tulle_kernel_event *event; (event = tulle_kernel_event_at(world, *row)) != NULL;
+         ++*row) {
         if (event->repeat > 0)
             ms[event->repeat - 1] += 1e3 * event->seconds;
         replay->launches += event->repeat == 1;
     }
+}
+
+tulle_status tl_bench_replay(const struct stage *stage, const char *kernel, int frames,
+                             struct replay_result *replay, tulle_error *error)
+{
+    double ms[BENCH_REPEATS] = {0};
+    size_t row = 0;
+    while (tulle_kernel_event_at(stage->world, row))
+        row++;
+    TRY(tulle_world_repeat_kernel(stage->world, kernel, BENCH_REPEATS, error));
+    uint64_t bytes_before = totals_of(stage->world, kernel)->bytes;
+    for (int frame = 0; frame < frames; frame++) {
+        /* A step starts the list of events anew, and so would drop those of a cut before it. */
+        TRY(stage->before_step ? stage->before_step(stage, error) : TULLE_OK);
+        add_repeats(stage->world, &row, ms, replay);
+        TRY(tl_stage_step_alone(stage, error));
+        row = 0;
+        add_repeats(stage->world, &row, ms, replay);
+    }
+    if (stage->tets > 0)
+        TRY(tulle_cut(stage->world, stage->solid, TULLE_CUT_SPLIT, &stage->disc, error));
+    add_repeats(stage->world, &row, ms, replay);
     const tulle_kernel_time *totals = totals_of(stage->world, kernel);
     replay->ms = tl_bench_summarise(ms, BENCH_REPEATS);
     replay->bytes = (double)(totals->bytes - bytes_before);
@@ -120,6 +139,5 @@ tulle_status tl_bench_profile(const struct trial *trial, const struct stage *sta
     }
     add_kernel_totals(stage->world, 1.0 / result->frames, result->kernels);
     rank_kernels(result);
-    return trial->replayed ? replay_kernel(stage, trial->replayed, &result->replay, error)
-                           : TULLE_OK;
+    return tl_stage_digest(stage, &result->digest, error);
 }

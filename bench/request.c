@@ -1,6 +1,7 @@
 #include "bench/request.h"
 
 #include "base/pool.h"
+#include "bench/coverage/coverage.h"
 #include "bench/scenes.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ enum { USUAL_RUNS = 3, MOST_SUBSTEPS = 100000 };
 uint32_t tl_bench_size(const struct bench_scene *scene, int choice)
 {
     uint32_t medium = scene->default_size;
-    if (!scene->build || choice == MEDIUM)
+    if (medium == 0 || choice == MEDIUM)
         return medium;
     if (choice == SMALL)
         return medium / 2 > BENCH_LEAST_SIZE ? medium / 2 : BENCH_LEAST_SIZE;
@@ -93,7 +94,8 @@ const struct command_option tl_bench_options[] = {
     {"--compare", "FILE", &tl_file_value, AT(old_path),
      .help = "Show what has changed since the results in that file."},
     {"--replay", "KERNEL", &tl_text_value, AT(shared.replayed),
-     .help = "Time its launches in one frame more, each from a captured state."},
+     .help = "Time its launches in one frame more, each from a captured state. With no scene, in "
+             "those of tulle validate."},
     {"--trace", "FILE", &tl_file_value, AT(trace_path),
      .help = "Write every launch as a Chrome trace."},
     {"--tune", .offset = AT(tune),
@@ -113,6 +115,7 @@ static bool choose_scene(struct request *request, const char *name)
 {
     const struct bench_scene file = {.name = name};
     const struct bench_scene *scene = strpbrk(name, "./") ? &file : tl_bench_find_scene(name);
+    scene = scene ? scene : tl_find_coverage_scene(name);
     if (!scene) {
         tl_complain("bench has no scene \"%s\"; it takes %s", name,
                     tl_describe_value(&tl_bench_scene_value).text);
@@ -126,7 +129,10 @@ bool tl_bench_choose_scenes(struct request *request, const char *const *names)
 {
     if (!*names && request->tune)
         return choose_scene(request, "swing") && choose_scene(request, "dress");
-    if (!*names) {
+    if (!*names && request->shared.replayed) {
+        for (size_t i = 0; tl_coverage_scene_at(i); i++)
+            request->scenes[request->scene_count++] = *tl_coverage_scene_at(i);
+    } else if (!*names) {
         memcpy(request->scenes, tl_bench_scenes, sizeof tl_bench_scenes);
         request->scene_count = BENCH_SCENE_COUNT;
     }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,10 +69,12 @@ static json_t *kernels_json(const struct trial_result *result)
     json_t *kernels = json_array();
     for (size_t i = 0; i < result->kernel_count; i++) {
         const struct kernel_result *kernel = &result->kernels[i];
-        json_t *row = json_pack("{ss sf sf sf sb}",
+        json_t *row = json_pack("{ss sf sf sf sf sf sb}",
             "name", kernel->name,
             "ms_per_frame", kernel->ms,
             "launches_per_frame", kernel->launches,
+            "work_groups_per_launch", ratio(kernel->work_groups, kernel->launches),
+            "bytes_per_launch", ratio(kernel->bytes, kernel->launches),
             "gb_per_s", 1e-6 * ratio(kernel->bytes, kernel->ms),
             "sparse", kernel->is_sparse);
         if (json_array_append_new(kernels, row) != 0) {
@@ -95,7 +98,7 @@ static json_t *replay_json(const char *kernel, const struct trial_result *result
     const struct replay_result *replay = &result->replay;
     return !kernel ? json_null() : json_pack("{ss si si sI sf sf sf sf sf sb}",
         "name", kernel,
-        "frame", result->frames + 1,
+        "frame", replay->frame,
         "runs", BENCH_REPEATS,
         "launches_per_frame", (json_int_t)replay->launches,
         "ms_per_frame", replay->ms.median,
@@ -109,7 +112,7 @@ static json_t *replay_json(const char *kernel, const struct trial_result *result
 json_t *tl_bench_scene_json(const struct trial *trial, const struct trial_result *result)
 {
     return json_pack("{so so sI si si si sI sI  sf sf sf sf sf sf sf  sf sf sI  sf sf sf sf sf sf"
-                     "  si si sf sf si  so so so}",
+                     "  si si sf sf si  so so so so}",
         "name", any_text(trial->scene->name),
         "label", tl_bench_label(trial),
         "size", (json_int_t)trial->size,
@@ -144,6 +147,7 @@ json_t *tl_bench_scene_json(const struct trial *trial, const struct trial_result
         "residual_max", result->residual,
         "frames_over_tolerance", result->frames_over_tolerance,
 
+        "digest", json_sprintf("%016" PRIx64, result->digest),
         "cut", cut_json(result),
         "replay", replay_json(trial->replayed, result),
         "kernels", kernels_json(result));

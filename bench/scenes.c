@@ -75,41 +75,18 @@ static tulle_status build_pile(struct stage *stage, tulle_error *error)
 
 #define BLOCK_SIDE 0.2 /* m */
 
-/* Six tetrahedra about the cell's diagonal, one for each order of the axes. */
-static void fill_cell(uint32_t corner, uint32_t side, uint32_t *tets)
-{
-    const uint32_t strides[3] = {1, side, side * side};
-    for (int order = 0; order < 6; order++, tets += 4) {
-        int first = order / 2, second = (first + 1 + order % 2) % 3;
-        tets[0] = corner;
-        tets[1] = corner + strides[first];
-        tets[2] = tets[1] + strides[second];
-        tets[3] = corner + strides[0] + strides[1] + strides[2];
-    }
-}
-
 static tulle_status add_block(struct stage *stage, struct pool *pool, tulle_error *error)
 {
     const double resting_gap = 0.001;
-    uint32_t cells = (uint32_t)lround(BLOCK_SIDE * stage->size), side = cells + 1;
-    tulle_softbody_def def = tulle_default_softbody_def();
-    def.name = "block";
-    def.vertex_count = (size_t)side * side * side;
+    tulle_softbody_def def = tl_cube_def((uint32_t)lround(BLOCK_SIDE * stage->size), pool);
     double *positions = TAKE(pool, double, 3 * def.vertex_count);
-    uint32_t *tets = TAKE(pool, uint32_t, 24 * def.vertex_count);
-    if (!positions || !tets)
+    if (pool->failed)
         return OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < def.vertex_count; i++) {
-        uint32_t x = i % side, y = i / side % side, z = i / side / side;
-        v3 place = v3_scale((v3){x, y, z}, BLOCK_SIDE / cells);
-        v3_put(positions, i, v3_add(place, (v3){0, resting_gap, 0}));
-        if (x < cells && y < cells && z < cells) {
-            fill_cell(i, side, tets + 4 * def.tet_count);
-            def.tet_count += 6;
-        }
-    }
+    for (size_t i = 0; i < def.vertex_count; i++)
+        v3_put(positions, i,
+               v3_add(v3_scale(v3_at(def.positions, i), BLOCK_SIDE), (v3){0, resting_gap, 0}));
+    def.name = "block";
     def.positions = positions;
-    def.tets = tets;
     stage->tets = def.tet_count;
     TRY(tulle_add_softbody(stage->world, &def, &stage->solid, error));
     return tulle_count(stage->world, stage->solid, &stage->vertices, &stage->triangles, error);
@@ -132,16 +109,16 @@ static tulle_status build_cut(struct stage *stage, tulle_error *error)
 }
 
 const struct bench_scene tl_bench_scenes[BENCH_SCENE_COUNT] = {
-    {"swing", 128, build_swing},
-    {"drape", 96, build_drape},
-    {"pile", 48, build_pile},
-    {"dress", DRESS_EDGES_A_METRE, tl_build_dress},
-    {"dance", DRESS_EDGES_A_METRE, tl_build_dance},
-    {"walk", DRESS_EDGES_A_METRE, tl_build_walk},
-    {"cut", 128, build_cut},
-    {"crowd", 40, tl_build_crowd},
-    {"cloak", 40, tl_build_cloak},
-    {"cotton", 128, build_cotton},
+    {"swing", 128, .build = build_swing},
+    {"drape", 96, .build = build_drape},
+    {"pile", 48, .build = build_pile},
+    {"dress", DRESS_EDGES_A_METRE, .build = tl_build_dress},
+    {"dance", DRESS_EDGES_A_METRE, .build = tl_build_dance},
+    {"walk", DRESS_EDGES_A_METRE, .build = tl_build_walk},
+    {"cut", 128, .build = build_cut},
+    {"crowd", 40, .build = tl_build_crowd},
+    {"cloak", 40, .build = tl_build_cloak},
+    {"cotton", 128, .build = build_cotton},
 };
 
 const struct bench_scene *tl_bench_find_scene(const char *name)

@@ -3,10 +3,11 @@
 #include "base/error.h"
 #include "bench/timing.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <tulle/attribute.h>
 #include <tulle/fit.h>
-#include <tulle/softbody.h>
 
 static tulle_status describe_mesh(const char *name, const struct shape *shape,
                                   tulle_object_def *def, tulle_error *error)
@@ -46,6 +47,56 @@ tulle_status tl_stage_use_projection(const struct stage *stage, tulle_error *err
     return tulle_set_number(stage->world, tulle_whole_world(), "solver.method", projection, error);
 }
 
+tulle_status tl_stage_set(const struct stage *stage, tulle_object object, const char *settings,
+                          tulle_error *error)
+{
+    for (const char *next = settings; *next; next += strspn(next, " ")) {
+        char name[64];
+        double numbers[TULLE_MAX_STOPS];
+        size_t length = strcspn(next, "="), count = 0;
+        snprintf(name, sizeof name, "%.*s", (int)length, next);
+        for (next += length; (*next == '=' || *next == ',') && count < COUNT_OF(numbers);) {
+            char *end = NULL;
+            numbers[count++] = strtod(next + 1, &end);
+            next = end;
+        }
+        TRY(tulle_set(stage->world, object, name, numbers, count, error));
+    }
+    return TULLE_OK;
+}
+
+/* Six tetrahedra about the cell's diagonal, one for each order of the axes. */
+static void fill_cell(uint32_t corner, uint32_t side, uint32_t *tets)
+{
+    const uint32_t strides[3] = {1, side, side * side};
+    for (int order = 0; order < 6; order++, tets += 4) {
+        int first = order / 2, second = (first + 1 + order % 2) % 3;
+        tets[0] = corner;
+        tets[1] = corner + strides[first];
+        tets[2] = tets[1] + strides[second];
+        tets[3] = corner + strides[0] + strides[1] + strides[2];
+    }
+}
+
+tulle_softbody_def tl_cube_def(uint32_t cells, struct pool *pool)
+{
+    uint32_t side = cells + 1, count = side * side * side;
+    tulle_softbody_def def = tulle_default_softbody_def();
+    double *positions = TAKE(pool, double, 3 * (size_t)count);
+    uint32_t *tets = TAKE(pool, uint32_t, 24 * (size_t)count);
+    for (uint32_t i = 0; positions && tets && i < count; i++) {
+        uint32_t x = i % side, y = i / side % side, z = i / side / side;
+        v3_put(positions, def.vertex_count++, v3_scale((v3){x, y, z}, 1.0 / cells));
+        if (x < cells && y < cells && z < cells) {
+            fill_cell(i, side, tets + 4 * def.tet_count);
+            def.tet_count += 6;
+        }
+    }
+    def.positions = positions;
+    def.tets = tets;
+    return def;
+}
+
 static tulle_status load_file(const char *path, const tulle_world_def *def, struct stage *stage,
                               tulle_error *error)
 {
@@ -68,6 +119,8 @@ tulle_status tl_stage_open(const struct bench_scene *scene, uint32_t size,
     *stage = (struct stage){.size = size};
     if (scene->build) {
         TRY(tulle_world_create(def, &stage->world, error));
+        TRY(tl_stage_set(stage, tulle_whole_world(), scene->settings ? scene->settings : "",
+                         error));
         TRY(scene->build(stage, error));
     } else {
         TRY(load_file(scene->name, def, stage, error));
@@ -79,6 +132,11 @@ tulle_status tl_stage_step(const struct stage *stage, tulle_error *error)
 {
     if (stage->before_step)
         TRY(stage->before_step(stage, error));
+    return tl_stage_step_alone(stage, error);
+}
+
+tulle_status tl_stage_step_alone(const struct stage *stage, tulle_error *error)
+{
     return stage->file ? tulle_scene_step(stage->file, error)
                        : tulle_world_step(stage->world, 1.0 / BENCH_FPS, error);
 }

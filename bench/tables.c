@@ -45,7 +45,8 @@ void tl_bench_print_device(FILE *out, const json_t *results)
             text_in(results, "driver"));
     fprintf(out, "It copies at %.1f GB/s, reads and writes together.\n",
             number_in(results, "copy_gb_per_s"));
-    fputs("Figures are for a frame. ? marks a kernel that may skip most of the bytes counted.\n",
+    fputs("Figures are for a frame, but work-groups and kB for a launch.\n? marks a kernel that "
+          "may skip most of the bytes counted.\n",
           out);
 }
 
@@ -53,8 +54,10 @@ static void print_kernel(FILE *out, const json_t *kernel, double all_ms, double 
 {
     double ms = number_in(kernel, "ms_per_frame"), rate = number_in(kernel, "gb_per_s");
     double launches = number_in(kernel, "launches_per_frame");
-    fprintf(out, "  %-26s %10.3f %6.1f%% %9.1f %12.1f %9.1f ", text_in(kernel, "name"), ms,
-            all_ms > 0 ? 100 * ms / all_ms : 0, launches, 1e3 * ms / launches, rate);
+    fprintf(out, "  %-26s %10.3f %6.1f%% %9.1f %12.1f %12.1f %10.0f %9.1f ",
+            text_in(kernel, "name"), ms, all_ms > 0 ? 100 * ms / all_ms : 0, launches,
+            1e3 * ms / launches, number_in(kernel, "work_groups_per_launch"),
+            1e-3 * number_in(kernel, "bytes_per_launch"), rate);
     if (json_is_true(json_object_get(kernel, "sparse")))
         fprintf(out, "%9s\n", "?");
     else
@@ -63,7 +66,7 @@ static void print_kernel(FILE *out, const json_t *kernel, double all_ms, double 
 
 static void print_replay(FILE *out, const json_t *replay)
 {
-    fprintf(out, "Replay of %s in frame %.0f: ", text_in(replay, "name"),
+    fprintf(out, "Replay of %s up to frame %.0f: ", text_in(replay, "name"),
             number_in(replay, "frame"));
     double launches = number_in(replay, "launches_per_frame");
     if (launches == 0) {
@@ -82,8 +85,9 @@ void tl_bench_print_kernels(FILE *out, const json_t *results, const json_t *scen
     double all_ms = 0;
     for (size_t i = 0; i < json_array_size(kernels); i++)
         all_ms += number_in(json_array_get(kernels, i), "ms_per_frame");
-    fprintf(out, "\nKernels of %-17s %10s %7s %9s %12s %9s %9s\n", text_in(scene, "label"), "ms",
-            "share", "launches", "us a launch", "GB/s", "of copy");
+    fprintf(out, "\nKernels of %-17s %10s %7s %9s %12s %12s %10s %9s %9s\n",
+            text_in(scene, "label"), "ms", "share", "launches", "us a launch", "work-groups", "kB",
+            "GB/s", "of copy");
     for (size_t i = 0; i < json_array_size(kernels); i++)
         print_kernel(out, json_array_get(kernels, i), all_ms, number_in(results, "copy_gb_per_s"));
     fprintf(out, "  %-26s %10.3f\n", "all", all_ms);

@@ -278,6 +278,9 @@ def run(job: Job, own_scenes: list[Path], quick: bool) -> None:
     benchmark(job, SCENES[0], *size)
     examples = make_examples(job)
     dress = job.folder / "examples/dress.json"
+    if not quick:
+        flags = ["--device", job.device]
+        job.note("validate", job.call(job.tulle, "validate", *flags, seconds=job.share()))
     validate(job, [dress], 1 if quick else FIRST_VALIDATED_FRAMES)
     for scene in own_scenes:
         benchmark(job, str(scene), "--runs", "1", "--allow-plugins")

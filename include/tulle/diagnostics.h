@@ -43,6 +43,9 @@ typedef struct tulle_kernel_time {
      * launches of a pass. */
     uint64_t bytes;
     bool is_sparse; /* it follows a list or may return at once, and so can touch far fewer bytes */
+    /* Of all its launches. A launch over items counts one for each 128, as on a GPU, even where a
+     * CPU device gives each core one long work-group. */
+    uint64_t work_groups;
 } tulle_kernel_time;
 
 /* Totals since the world was made with `profile`, a kernel a row, from 0; NULL past the last. */
@@ -59,9 +62,9 @@ typedef struct tulle_kernel_event {
 /* With `profile`: the launches since the last step began, in order, from 0; NULL past the last. */
 TULLE_API const tulle_kernel_event *tulle_kernel_event_at(const tulle_world *world, size_t index);
 
-/* Needs `profile`. From now on a step captures the arrays of each launch of this kernel, and first
- * runs it `repeats` more times from them; 0 ends that. The repeats appear only among the events,
- * and the world's motion is unchanged. */
+/* Needs `profile`. From now on a step or a cut captures the arrays of each launch of this kernel,
+ * and first runs it `repeats` more times from them; 0 ends that. The repeats appear only among the
+ * events, and the world's motion is unchanged. */
 TULLE_API tulle_status tulle_world_repeat_kernel(tulle_world *world, const char *name,
                                                  uint32_t repeats, tulle_error *error);
 
@@ -87,21 +90,35 @@ TULLE_API tulle_status tulle_visit_programs(const tulle_world_def *def, const tu
                                             tulle_program_visitor *visit, void *context,
                                             tulle_error *error);
 
+/* The differences between the device and the reference, in all that a stage or a kernel wrote.
+ * Each number has its own tolerance, which is what float32's rounding can do to it. The device is
+ * wrong where `largest` is over `tolerance`. */
 typedef struct tulle_stage_error {
     const char *name;
     const char *unit; /* of the four numbers below */
-    double largest;   /* difference between the device and the reference */
+    double largest;   /* the largest difference that is past its tolerance, or else of all */
     double rms;       /* root mean square of the differences */
     double tolerance; /* on `largest` */
     double rms_tolerance;
-    uint64_t comparisons; /* 0 where the scene never ran this stage */
+    uint64_t comparisons; /* launches; 0 where the scene never ran this stage */
+    const char *array;    /* that has `largest`; "" where nothing differs */
+    uint64_t outliers;    /* launches in which one vector or so was off, as it is after a tie */
 } tulle_stage_error;
 
-/* While this is on, each step also runs the stages of some of its substeps on the reference, each
- * from the device's own state, and compares the results. The world's motion is unchanged. */
+/* While this is on, the launches of each cut, and of each step's first and last substep, also run
+ * on the reference, each from the device's own state. The world's motion is unchanged. */
 TULLE_API tulle_status tulle_world_set_validation(tulle_world *world, bool on, tulle_error *error);
 
-/* Totals since validation was switched on, a stage a row, from 0; NULL past the last. */
+/* Limits validation, which must be on, to the kernels that such calls name, and those that read
+ * the lists that they fill. */
+TULLE_API tulle_status tulle_world_validate_only(tulle_world *world, const char *name,
+                                                 tulle_error *error);
+
+/* Totals since validation was switched on, a stage of the step a row, from 0; NULL past the last.
+ */
 TULLE_API const tulle_stage_error *tulle_stage_error_at(const tulle_world *world, size_t index);
+
+/* The same, a kernel a row, the cutter's too. A launch that wrote nothing is no comparison. */
+TULLE_API const tulle_stage_error *tulle_kernel_error_at(const tulle_world *world, size_t index);
 
 #endif

@@ -107,13 +107,15 @@ OUTLINE struct skin_plane nearest_skin(const struct arrays *arrays, const struct
                  launch->collision.cluster_count)
     {
         int object = cluster_object(arrays, other);
-        if (!bits_of(cloth->live & reaches_box(cloth->point, cloth->radius,
-                                               yield_box_of(arrays, launch, 0, other))) ||
+        struct covering near = *cloth;
+        near.live = cloth->live & reaches_box(cloth->point, cloth->radius,
+                                              yield_box_of(arrays, launch, 0, other));
+        if (!bits_of(near.live) ||
             !objects_collide(arrays, launch, cluster_object(arrays, cluster), object) ||
             object_collide_strength(arrays, object) == 0.0f)
             continue;
         FOR_ROLLED (t, primitive_count(arrays, other, LEAF_TRIANGLES))
-            offer_triangle(arrays, launch, cloth, cluster_field(arrays, other, CLUSTER_CORNER) + t,
+            offer_triangle(arrays, launch, &near, cluster_field(arrays, other, CLUSTER_CORNER) + t,
                            spurned, &best);
     }
     return best;

@@ -23,11 +23,12 @@ struct solver {
     struct host_copy host_copies[ARRAY_COUNT];
     void *modules[MODULE_COUNT]; /* each module's host data, or NULL */
 
-    int changes;                 /* that the modules' `pack` hooks have yet to see */
-    uint64_t exclusion_revision; /* of the model, when it was last packed */
-    bool couplings_changed;      /* since the implicit step's sparsity pattern was found */
-    size_t dirty[ARRAY_COUNT];   /* items that an abandoned frame may have left other than 0 */
-    bool has_previous_state;     /* the backups hold the last step's start, with no edit since */
+    int changes;                   /* that the modules' `pack` hooks have yet to see */
+    uint64_t exclusion_revision;   /* of the model, when it was last packed */
+    bool couplings_changed;        /* since the implicit step's sparsity pattern was found */
+    size_t dirty[ARRAY_COUNT];     /* items that an abandoned frame may have left other than 0 */
+    size_t cut_items[ARRAY_COUNT]; /* the most that the cutter has reserved */
+    bool has_previous_state;       /* the backups hold the last step's start, with no edit since */
     struct controller previous_controller; /* at that start */
     int previous_contacts;
     tulle_step_stats stats;

@@ -25,10 +25,10 @@ tulle_status tl_launch(struct run *run, enum kernel_id kernel, int work)
     struct backend *backend = run->solver->backend;
     if (work == 0)
         return TULLE_OK;
-    if (run->checked)
-        TRY(tl_validate_launch(run->solver, kernel, work, &run->launch, run->error));
     if (backend->profile && !run->launch.dry_run)
         TRY(tl_profile_launch(run->solver, kernel, work, &run->launch, run->error));
+    if (run->solver->validator && !run->launch.dry_run)
+        return tl_validate_launch(run, kernel, work);
     return backend->calls->launch(backend, (int)kernel, work, &run->launch, run->error);
 }
 
@@ -43,7 +43,7 @@ tulle_status tl_launch_phases(struct run *run, enum kernel_id kernel, struct pha
 
 tulle_status tl_run_stage(struct run *run, enum stage_id stage)
 {
-    TRY(stages[stage](run));
-    return run->checked ? tl_validate_stage(run->solver, stage, &run->launch, run->error)
-                        : TULLE_OK;
+    if (run->checked)
+        tl_validate_begin_stage(run->solver->validator, stage);
+    return stages[stage](run);
 }

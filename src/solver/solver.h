@@ -98,6 +98,8 @@ tulle_status tl_solver_repeat_kernel(struct solver *solver, const char *name, ui
 tulle_status tl_solver_time_copy(struct solver *solver, size_t bytes, double *rate,
                                  tulle_error *error);
 tulle_status tl_solver_set_validation(struct solver *solver, bool on, tulle_error *error);
+tulle_status tl_solver_validate_only(struct solver *solver, const char *name, tulle_error *error);
 const tulle_stage_error *tl_solver_stage_error(const struct solver *solver, size_t row);
+const tulle_stage_error *tl_solver_kernel_error(const struct solver *solver, size_t row);
 
 #endif

@@ -169,7 +169,7 @@ tulle_status tl_enqueue_frame(struct run *run)
     int lookahead = interval < steps;
     bool validating = run->solver->validator && !run->launch.dry_run;
     if (validating)
-        tl_validate_reset(run->solver->validator);
+        tl_validate_begin_frame(run->solver->validator);
     run->checked = validating;
     own->full_rebuild = 1;
     own->rebuild_interval = interval + lookahead;
@@ -192,5 +192,5 @@ tulle_status tl_enqueue_frame(struct run *run)
     RUN(contact_cache);
     RUN(measure);
     RUN(unlock);
-    return TULLE_OK;
+    return validating ? tl_validate_end_frame(run) : TULLE_OK;
 }

@@ -39,7 +39,7 @@ static inline bool refreshes_lagged_terms(const struct run *run)
 tulle_status tl_launch(struct run *run, enum kernel_id kernel, int work);
 /* One launch for each phase, with a work-group for each of its patches. */
 tulle_status tl_launch_phases(struct run *run, enum kernel_id kernel, struct phases phases);
-/* Runs a stage, and validates it where the substep is checked. */
+/* Runs a stage. Its launches are validated where the substep is checked. */
 tulle_status tl_run_stage(struct run *run, enum stage_id stage);
 
 /* Enqueues a whole frame, and waits for nothing. */

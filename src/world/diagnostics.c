@@ -46,7 +46,19 @@ tulle_status tulle_world_set_validation(tulle_world *world, bool on, tulle_error
     return tl_solver_set_validation(world->solver, on, error);
 }
 
+tulle_status tulle_world_validate_only(tulle_world *world, const char *name, tulle_error *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(name, error);
+    return tl_solver_validate_only(world->solver, name, error);
+}
+
 const tulle_stage_error *tulle_stage_error_at(const tulle_world *world, size_t row)
 {
     return world ? tl_solver_stage_error(world->solver, row) : NULL;
+}
+
+const tulle_stage_error *tulle_kernel_error_at(const tulle_world *world, size_t row)
+{
+    return world ? tl_solver_kernel_error(world->solver, row) : NULL;
 }

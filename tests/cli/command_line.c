@@ -206,6 +206,7 @@ START_TEST(validate_passes_the_built_in_kernels)
     assert_ends(&stage, WORDS("validate", "scene.json", "--frames", "3"), plain, 0, "");
     assert_says(&stage, "stdout", "3 of 3 frames");
     assert_says(&stage, "stdout", "  ok\n");
+    assert_says(&stage, "stdout", "  not reached\n");
 }
 END_TEST
 

@@ -11,6 +11,13 @@ static inline size_t tl_array_room(const struct solver *solver, enum array_id ar
     return solver->extents[domain == DOMAIN_CACHED_CONTACTS ? DOMAIN_PAIRS : domain];
 }
 
+/* The same, also for the arrays that the cutter reserves as it goes. */
+static inline size_t tl_array_in_use(const struct solver *solver, enum array_id array)
+{
+    return tl_arrays[array].domain == DOMAIN_CUT ? solver->cut_items[array]
+                                                 : tl_array_room(solver, array);
+}
+
 /* Gives every array its room. A scene that the device cannot hold is refused here with its size,
  * since drivers put off allocating and would fail only later, with no figures. */
 tulle_status tl_reserve_arrays(struct solver *solver, tulle_error *error);

@@ -15,11 +15,6 @@
 /* How many elements deep a side spreads through those that lie flat in the plane. */
 enum { MAX_SIDE_PASSES = 32 };
 
-static tulle_status reserve(struct cutting *cutting, enum array_id array, size_t items)
-{
-    return tl_array_reserve(cutting->solver->backend, array, items, cutting->error);
-}
-
 static void set_disc(struct cutting *cutting, const struct disc *disc)
 {
     struct cut_job *job = &cutting->job;
@@ -45,8 +40,8 @@ static void set_disc(struct cutting *cutting, const struct disc *disc)
 
 static tulle_status mark_near(struct cutting *cutting)
 {
-    TRY(reserve(cutting, ARRAY_cut_point, cutting->job.vertices));
-    TRY(reserve(cutting, ARRAY_cut_near, cutting->job.vertices));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_point, cutting->job.vertices));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_near, cutting->job.vertices));
     TRY(tl_cutting_begin(cutting));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_locate, cutting->job.vertices));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_mark_near, cutting->job.elements));
@@ -74,8 +69,8 @@ static tulle_status classify(struct cutting *cutting)
 {
     const struct cut_job *job = &cutting->job;
     int count = job->vertices + job->elements;
-    TRY(reserve(cutting, ARRAY_cut_side, count));
-    TRY(reserve(cutting, ARRAY_cut_next_side, count));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_side, count));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_next_side, count));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_classify_vertices, count));
     if (job->rule == RULE_SPLIT)
         TRY(iterate_sides(cutting, KERNEL_cut_avoid_slivers, job->vertices));
@@ -85,19 +80,19 @@ static tulle_status classify(struct cutting *cutting)
 
 static tulle_status scan(struct cutting *cutting, enum cut_counter which, int count)
 {
-    struct backend *backend = cutting->solver->backend;
     int chunks = (count + CUT_CHUNK - 1) / CUT_CHUNK;
-    struct launch launch = {.cutting = {.scan_counter = (int)which, .scan_count = count}};
-    TRY(reserve(cutting, ARRAY_cut_chunk, chunks));
-    for (; launch.cutting.scan_pass < SCAN_PASSES; launch.cutting.scan_pass++)
-        TRY(backend->calls->launch(backend, KERNEL_cut_scan, chunks, &launch, cutting->error));
+    struct cutting_parameters *own = &cutting->run.launch.cutting;
+    *own = (struct cutting_parameters){.scan_counter = (int)which, .scan_count = count};
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_chunk, chunks));
+    for (; own->scan_pass < SCAN_PASSES; own->scan_pass++)
+        TRY(tl_cutting_launch(cutting, KERNEL_cut_scan, chunks));
     return TULLE_OK;
 }
 
 static tulle_status count_pieces(struct cutting *cutting)
 {
     const struct cut_job *job = &cutting->job;
-    TRY(reserve(cutting, ARRAY_cut_offset, (size_t)job->vertices + job->elements + 2));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_offset, (size_t)job->vertices + job->elements + 2));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_count, job->elements));
     TRY(scan(cutting, CUT_COUNT_EDGES, job->vertices));
     TRY(scan(cutting, CUT_COUNT_PIECES, job->elements));
@@ -109,8 +104,8 @@ static tulle_status subdivide(struct cutting *cutting)
     static const enum array_id of_pieces[] = {ARRAY_cut_piece, ARRAY_cut_piece_side,
                                               ARRAY_cut_parent, ARRAY_cut_copy, ARRAY_cut_next};
     for (size_t i = 0; i < COUNT_OF(of_pieces); i++)
-        TRY(reserve(cutting, of_pieces[i], cutting->counters[CUT_COUNT_PIECES]));
-    TRY(reserve(cutting, ARRAY_cut_vertex_parents, cutting->counters[CUT_COUNT_EDGES]));
+        TRY(tl_cutting_reserve(cutting, of_pieces[i], cutting->counters[CUT_COUNT_PIECES]));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_vertex_parents, cutting->counters[CUT_COUNT_EDGES]));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_list_edges, cutting->job.vertices));
     return tl_cutting_launch(cutting, KERNEL_cut_subdivide, cutting->job.elements);
 }
@@ -119,7 +114,8 @@ static tulle_status count_copies(struct cutting *cutting)
 {
     const struct cut_job *job = &cutting->job;
     int nodes = job->vertices + cutting->counters[CUT_COUNT_EDGES];
-    TRY(reserve(cutting, ARRAY_cut_offset, (size_t)job->vertices + job->elements + nodes + 3));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_offset,
+                           (size_t)job->vertices + job->elements + nodes + 3));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_count_copies, nodes));
     TRY(scan(cutting, CUT_COUNT_COPIES, nodes));
     return tl_cutting_read_counters(cutting);
@@ -167,7 +163,7 @@ static tulle_status collect(struct cutting *cutting, struct cut *cut, tulle_erro
         TAKE(&cutting->scratch, struct cut_vertex_parents, cut->added);
     if (cut->pool.failed || !vertex_parents)
         return OUT_OF_MEMORY(error);
-    TRY(reserve(cutting, ARRAY_cut_vertex_parents, cut->added));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_vertex_parents, cut->added));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_renumber, cut->element_count));
     TRY(tl_array_read(backend, ARRAY_cut_vertex_parents, cut->added, vertex_parents, error));
     TRY(tl_array_read(backend, ARRAY_cut_piece, cut->element_count, cut->elements, error));

@@ -1,6 +1,8 @@
 /* Uploads an object's elements, vertex rings and rest positions for the cutting kernels. */
 #include "solver/cutting/mesh.h"
 
+#include "solver/diagnostics/validate.h"
+
 #include <string.h>
 
 /* The fixed-point scale makes a cell between 2^CELL_BITS units and twice that. */
@@ -12,6 +14,21 @@ int tl_cutting_vertex(const struct cutting *cutting, uint32_t vertex)
     if (cutting->object->is_softbody)
         return (int)vertex;
     return surface->vertex_of[vertex] < 0 ? -1 : surface->user_vertex[surface->vertex_of[vertex]];
+}
+
+tulle_status tl_cutting_reserve(struct cutting *cutting, enum array_id array, size_t items)
+{
+    TRY(tl_array_reserve(cutting->solver->backend, array, items, cutting->error));
+    size_t *most = &cutting->solver->cut_items[array];
+    *most = items > *most ? items : *most;
+    return TULLE_OK;
+}
+
+tulle_status tl_cutting_write(struct cutting *cutting, enum array_id array, size_t items,
+                              const void *data)
+{
+    TRY(tl_cutting_reserve(cutting, array, items));
+    return tl_array_write(cutting->solver->backend, array, 0, items, data, cutting->error);
 }
 
 /* A duplicate triangle is cut like the one that it repeats, so that it never bridges the cut. */
@@ -69,7 +86,6 @@ static void sort_into_rings(const struct cut_job *job, const int *elements, int 
 static tulle_status send_elements(struct cutting *cutting, tulle_error *error)
 {
     const struct model_object *object = cutting->object;
-    struct backend *backend = cutting->solver->backend;
     size_t count = cutting->job.elements, vertices = cutting->job.vertices;
     int *elements = TAKE(&cutting->scratch, int, 4 * count);
     int *ring = TAKE(&cutting->scratch, int, 4 * count);
@@ -87,10 +103,10 @@ static tulle_status send_elements(struct cutting *cutting, tulle_error *error)
 
     struct cut_cache *cache = cut_cache_of(cutting->solver);
     *cache = (struct cut_cache){.cell = cell_size(cutting, elements, start)};
-    TRY(tl_array_write(backend, ARRAY_cut_element, 0, count, elements, error));
-    TRY(tl_array_write(backend, ARRAY_cut_ring_start, 0, vertices + 1, start, error));
-    TRY(tl_array_write(backend, ARRAY_cut_ring, 0, 4 * count, ring, error));
-    TRY(tl_array_write(backend, ARRAY_cut_rest, 0, vertices, rest, error));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_element, count, elements));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_ring_start, vertices + 1, start));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_ring, 4 * count, ring));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_rest, vertices, rest));
     cache->has_mesh = true;
     cache->object = object->id;
     cache->mesh_revision = object->mesh_revision;
@@ -105,8 +121,7 @@ static tulle_status send_particles(struct cutting *cutting, tulle_error *error)
         return OUT_OF_MEMORY(error);
     for (int v = 0; v < cutting->job.vertices; v++)
         particles[v] = particle_of(cutting->range, v);
-    return tl_array_write(cutting->solver->backend, ARRAY_cut_particle, 0, cutting->job.vertices,
-                          particles, error);
+    return tl_cutting_write(cutting, ARRAY_cut_particle, cutting->job.vertices, particles);
 }
 
 tulle_status tl_cutting_open(struct solver *solver, const struct model *model, int object,
@@ -114,6 +129,7 @@ tulle_status tl_cutting_open(struct solver *solver, const struct model *model, i
 {
     const struct model_object *own = model->objects[object];
     *cutting = (struct cutting){.solver = solver, .object = own, .error = error};
+    cutting->run = (struct run){.solver = solver, .checked = solver->validator, .error = error};
     cutting->job.vertices = own->mesh.vertex_count;
     cutting->job.elements = own->is_softbody ? own->tet_count : own->mesh.triangle_count;
     cutting->job.originals = own->vertex_parents ? own->original_count : cutting->job.vertices;
@@ -134,16 +150,16 @@ tulle_status tl_cutting_open(struct solver *solver, const struct model *model, i
 
 tulle_status tl_cutting_begin(struct cutting *cutting)
 {
-    struct backend *backend = cutting->solver->backend;
     memset(cutting->counters, 0, sizeof cutting->counters);
-    TRY(tl_array_write(backend, ARRAY_cut_counters, 0, 1, cutting->counters, cutting->error));
-    return tl_array_write(backend, ARRAY_cut_job, 0, 1, &cutting->job, cutting->error);
+    TRY(tl_cutting_write(cutting, ARRAY_cut_counters, 1, cutting->counters));
+    return tl_cutting_write(cutting, ARRAY_cut_job, 1, &cutting->job);
 }
 
 tulle_status tl_cutting_launch(struct cutting *cutting, enum kernel_id kernel, int work)
 {
-    struct backend *backend = cutting->solver->backend;
-    return backend->calls->launch(backend, (int)kernel, work, &(struct launch){0}, cutting->error);
+    if (cutting->run.checked)
+        tl_validate_begin_stage(cutting->solver->validator, STAGE_COUNT);
+    return tl_launch(&cutting->run, kernel, work);
 }
 
 tulle_status tl_cutting_read_counters(struct cutting *cutting)

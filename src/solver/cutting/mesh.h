@@ -9,6 +9,7 @@ struct cutting {
     const struct model_object *object;
     const struct object_range *range;
     struct pool scratch;
+    struct run run; /* of its launches */
     struct cut_job job;
     int counters[CUT_COUNTERS]; /* as last read */
     tulle_error *error;
@@ -20,6 +21,9 @@ tulle_status tl_cutting_open(struct solver *solver, const struct model *model, i
                              struct cutting *cutting, tulle_error *error);
 /* Sends the job, and clears the counters. */
 tulle_status tl_cutting_begin(struct cutting *cutting);
+tulle_status tl_cutting_reserve(struct cutting *cutting, enum array_id array, size_t items);
+tulle_status tl_cutting_write(struct cutting *cutting, enum array_id array, size_t items,
+                              const void *data);
 tulle_status tl_cutting_launch(struct cutting *cutting, enum kernel_id kernel, int work);
 tulle_status tl_cutting_read_counters(struct cutting *cutting);
 

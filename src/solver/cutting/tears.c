@@ -73,8 +73,8 @@ static tulle_status send_materials(struct cutting *cutting, tulle_error *error)
     else
         cloth_materials(object, &cutting->range->topology->surface, places, materials, stencils);
     cache->has_materials = false;
-    TRY(tl_array_write(cutting->solver->backend, ARRAY_cut_material, 0, count, materials, error));
-    TRY(tl_array_write(cutting->solver->backend, ARRAY_cut_stencil, 0, triangles, stencils, error));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_material, count, materials));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_stencil, triangles, stencils));
     cache->has_materials = true;
     cache->attribute_revision = object->attribute_revision;
     return TULLE_OK;
@@ -91,9 +91,9 @@ static tulle_status list_tears(struct cutting *cutting, struct tear **tears, tul
 {
     struct backend *backend = cutting->solver->backend;
     TRY(send_materials(cutting, error));
-    TRY(tl_array_reserve(backend, ARRAY_cut_tear, cutting->job.elements, error));
-    TRY(tl_array_reserve(backend, ARRAY_cut_torn, cutting->job.elements, error));
-    TRY(tl_array_reserve(backend, ARRAY_cut_star_stress, cutting->job.vertices, error));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_tear, cutting->job.elements));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_torn, cutting->job.elements));
+    TRY(tl_cutting_reserve(cutting, ARRAY_cut_star_stress, cutting->job.vertices));
     cutting->job.first_membrane = cutting->range->count[DOMAIN_CURVED_MEMBRANES] > 0
                                       ? cutting->range->first[DOMAIN_CURVED_MEMBRANES]
                                       : -1;

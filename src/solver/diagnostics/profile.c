@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-enum { COPY_TRIES = 3, COPIES_A_TRY = 2 };
+enum { COPY_TRIES = 3, COPIES_A_TRY = 2, ITEMS_A_GROUP = 128 };
 
 static size_t bytes_in_use(const struct solver *solver, enum array_id array)
 {
-    return tl_device_bytes(solver->backend, array, tl_array_room(solver, array));
+    return tl_device_bytes(solver->backend, array, tl_array_in_use(solver, array));
 }
 
 static double patches_of(struct phases phases)
@@ -102,6 +102,9 @@ tulle_status tl_profile_launch(struct solver *solver, enum kernel_id kernel, int
                                const struct launch *launch, tulle_error *error)
 {
     count_bytes(solver, kernel, share_of_pass(solver, kernel, work, launch));
+    solver->backend->times[kernel].work_groups += tl_kernels[kernel].spread == SPREAD_GROUPS
+                                                      ? work
+                                                      : (work + ITEMS_A_GROUP - 1) / ITEMS_A_GROUP;
     bool repeats = solver->repeats > 0 && kernel == solver->repeated;
     return repeats ? repeat_launch(solver, kernel, work, launch, error) : TULLE_OK;
 }
@@ -117,10 +120,16 @@ tulle_status tl_solver_repeat_kernel(struct solver *solver, const char *name, ui
 {
     if (!solver->backend->profile)
         return FAIL(error, TULLE_BAD_INPUT, "only a world made with `profile` repeats a kernel");
-    for (enum kernel_id kernel = 0; kernel < KERNEL_COUNT; kernel++) {
-        if (strcmp(tl_kernels[kernel].name, name) == 0) {
-            solver->repeated = kernel;
-            solver->repeats = repeats;
+    TRY(tl_find_kernel(name, &solver->repeated, error));
+    solver->repeats = repeats;
+    return TULLE_OK;
+}
+
+tulle_status tl_find_kernel(const char *name, enum kernel_id *kernel, tulle_error *error)
+{
+    for (enum kernel_id each = 0; each < KERNEL_COUNT; each++) {
+        if (strcmp(tl_kernels[each].name, name) == 0) {
+            *kernel = each;
             return TULLE_OK;
         }
     }

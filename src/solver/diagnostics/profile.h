@@ -8,4 +8,6 @@
 tulle_status tl_profile_launch(struct solver *solver, enum kernel_id kernel, int work,
                                const struct launch *launch, tulle_error *error);
 
+tulle_status tl_find_kernel(const char *name, enum kernel_id *kernel, tulle_error *error);
+
 #endif

@@ -1,129 +1,202 @@
+/* Each launch is compared alone, so that a wrong kernel is named and the tolerances are tight. But
+ * links into a list depend on the order in which it was filled. So a launch whose links differ
+ * starts a *chain*, in which the reference goes on from its own links through the next launches,
+ * which read them. */
 #include "solver/diagnostics/validate.h"
 
-#include "solver/buffer/allocation.h"
-#include "solver/diagnostics/comparisons.h"
+#include "solver/diagnostics/profile.h"
+#include "solver/diagnostics/span.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct validator {
-    struct backend *reference;
-    struct pool pool;          /* lasts for one stage */
-    void *before[ARRAY_COUNT]; /* what the stage started from, for each array that it has used */
-    tulle_stage_error rows[STAGE_COUNT];
-    double squares[STAGE_COUNT], samples[STAGE_COUNT];
+enum {
+    FIRST_COMPARED = 4, /* launches of a kernel in one stage */
+    THEN_ONE_IN = 9,
+    IDLE_ONE_IN = 3, /* of the launches in which the device writes nothing */
+    LAUNCHES_AN_OUTLIER =
+        10, /* a kernel may have few outliers once, and then once in this many launches */
+    FIRST_TERMS = 1024,
+    CHAIN_READERS = 9 /* launches that a chain goes on for after its last links */
 };
 
-static const struct check {
-    const char *name;
-    enum array_id array;
-    const struct comparison *by;
-    double tolerance, rms_tolerance;
-} checks[STAGE_COUNT] = {
-#define TL_STAGE(name, array, by, largest, rms) {#name, ARRAY_##array, &tl_by_##by, largest, rms},
+struct row {
+    tulle_stage_error shown;
+    double squares, tolerance_squares, count;
+};
+
+struct error_rows {
+    struct row kernels[KERNEL_COUNT], stages[STAGE_COUNT + 1];
+};
+
+struct validator {
+    struct solver *solver; /* of the island that launched last */
+    struct backend *reference;
+    size_t terms; /* more than any step has had */
+    struct error_rows rows, before_frame;
+    enum stage_id stage;
+    int launches[KERNEL_COUNT]; /* in this stage */
+    unsigned idle_launches[KERNEL_COUNT];
+    struct span single, chain;
+    struct {
+        enum stage_id stage;
+        bool wrote_links;
+    } chained[MOST_SPAN_LAUNCHES];
+    bool is_limited, is_chosen[KERNEL_COUNT];
+    bool has_overflowed; /* in this try at a frame */
+    int readers;         /* since the chain's last links */
+};
+
+static const char *const stage_names[STAGE_COUNT] = {
+#define TL_STAGE(name, ...) #name,
 #include "kernels/modules.def"
 };
 
-static tulle_status fetch(struct solver *solver, struct backend *backend, enum array_id array,
-                          void **items, tulle_error *error)
+static bool has_failed(const struct row *row)
 {
-    size_t count = tl_array_room(solver, array);
-    *items = tl_pool_take(&solver->validator->pool, count, tl_arrays[array].item_size);
-    return *items ? tl_array_read(backend, array, count, *items, error) : OUT_OF_MEMORY(error);
+    return row->shown.largest > row->shown.tolerance;
 }
 
-tulle_status tl_validate_launch(struct solver *solver, enum kernel_id kernel, int work,
-                                const struct launch *launch, tulle_error *error)
+static void show(struct row *row, struct worst worst)
 {
-    struct validator *validator = solver->validator;
-    for (int i = 0; i < tl_kernels[kernel].array_count; i++) {
-        enum array_id array = tl_kernels[kernel].arrays[i];
-        if (validator->before[array])
+    bool fails = worst.error > worst.tolerance;
+    if (fails != has_failed(row) ? !fails : worst.error <= row->shown.largest)
+        return;
+    row->shown.largest = worst.error;
+    row->shown.tolerance = worst.tolerance;
+    row->shown.array = tl_array_names[worst.array].name;
+}
+
+static void note(struct row *row, const struct errors *errors, bool fails)
+{
+    show(row, fails ? errors->beyond : errors->within);
+    row->shown.comparisons++;
+    row->shown.outliers += errors->failure == FEW_OUTLIERS;
+    row->squares += errors->squares;
+    row->tolerance_squares += errors->tolerance_squares;
+    row->count += errors->count;
+    row->shown.rms = sqrt(row->squares / fmax(row->count, 1));
+    row->shown.rms_tolerance = sqrt(row->tolerance_squares / fmax(row->count, 1));
+}
+
+/* Its launches agreed one by one, so a chain that fails is the fault of those that wrote links. */
+static tulle_status end_chain(struct validator *validator, tulle_error *error)
+{
+    struct span *chain = &validator->chain;
+    struct verdict verdict = {0};
+    tulle_status status = chain->count > 1 ? tl_span_judge(chain, validator->solver,
+                                                           validator->reference, &verdict, error)
+                                           : TULLE_OK;
+    for (int i = 0; verdict.errors.failure == MANY_OUTLIERS && i < chain->count; i++) {
+        if (!validator->chained[i].wrote_links)
             continue;
-        TRY(fetch(solver, solver->backend, array, &validator->before[array], error));
-        TRY(tl_array_write(validator->reference, array, 0, tl_array_room(solver, array),
-                           validator->before[array], error));
+        show(&validator->rows.kernels[chain->launches[i].kernel], verdict.errors.beyond);
+        show(&validator->rows.stages[validator->chained[i].stage], verdict.errors.beyond);
     }
-    return validator->reference->calls->launch(validator->reference, (int)kernel, work, launch,
-                                               error);
-}
-
-static double rounding_noise(const struct solver *solver)
-{
-    const scalar4 *position = solver->validator->before[ARRAY_position];
-    double reach = solver->layout.edge;
-    for (int i = 0; position && i < solver->layout.moving_particles; i++)
-        reach = fmax(reach, v3_length((v3){position[i].x, position[i].y, position[i].z}));
-    return reach * FLT_EPSILON;
-}
-
-/* Blanks what lies past the end of a list, and reports a list that had no room to be whole. */
-static tulle_status trim_list(struct solver *solver, struct backend *backend, enum array_id array,
-                              index4 *list, bool *complete, tulle_error *error)
-{
-    struct frame_counters counters;
-    TRY(tl_array_read(backend, ARRAY_frame_counters, 1, &counters, error));
-    int capacity = solver->controller.pair_capacity;
-    for (int i = 0; i < PAIR_KINDS * capacity; i++) {
-        if (array == ARRAY_pair_indices ? i % capacity >= counters.pairs[i / capacity]
-                                        : i >= counters.cached_contacts)
-            list[i] = INDEX4(0, 0, 0, 0);
-    }
-    *complete &=
-        !counters.overflowed && counters.pairs[0] <= capacity && counters.pairs[1] <= capacity;
-    return TULLE_OK;
-}
-
-static tulle_status compare_stage(struct solver *solver, enum stage_id stage,
-                                  const struct launch *launch, tulle_error *error)
-{
-    struct validator *validator = solver->validator;
-    const struct check *check = &checks[stage];
-    struct outcome outcome = {.launch = launch,
-                              .before = validator->before[check->array],
-                              .position = validator->before[ARRAY_position],
-                              .count = tl_array_room(solver, check->array),
-                              .noise = rounding_noise(solver)};
-    bool complete = outcome.before != NULL;
-    if (complete) {
-        TRY(fetch(solver, solver->backend, check->array, &outcome.device, error));
-        TRY(fetch(solver, validator->reference, check->array, &outcome.reference, error));
-    }
-    if (complete && check->by == &tl_by_sets) {
-        const struct substep_counters *rows = NULL;
-        TRY(fetch(solver, solver->backend, ARRAY_substep_counters, (void **)&rows, error));
-        complete =
-            rows[launch->island.substep].cluster_pairs <= launch->collision.cluster_pair_capacity;
-        TRY(trim_list(solver, solver->backend, check->array, outcome.device, &complete, error));
-        TRY(trim_list(solver, validator->reference, check->array, outcome.reference, &complete,
-                      error));
-    }
-    if (!complete)
-        return TULLE_OK;
-    struct errors errors = {0};
-    check->by->compare(&outcome, &errors);
-    tulle_stage_error *row = &validator->rows[stage];
-    row->comparisons++;
-    row->largest = fmax(row->largest, errors.largest);
-    validator->squares[stage] += errors.squares;
-    validator->samples[stage] += errors.samples;
-    row->rms = sqrt(validator->squares[stage] / fmax(validator->samples[stage], 1));
-    return TULLE_OK;
-}
-
-tulle_status tl_validate_stage(struct solver *solver, enum stage_id stage,
-                               const struct launch *launch, tulle_error *error)
-{
-    tulle_status status = compare_stage(solver, stage, launch, error);
-    tl_validate_reset(solver->validator);
+    tl_span_clear(chain);
     return status;
 }
 
-void tl_validate_reset(struct validator *validator)
+static tulle_status extend_chain(struct validator *validator, bool wrote_links, tulle_error *error)
 {
-    tl_pool_free(&validator->pool);
-    memset(validator->before, 0, sizeof validator->before);
+    struct span *chain = &validator->chain;
+    if (!tl_span_leads_to(chain, &validator->single))
+        TRY(end_chain(validator, error));
+    if (chain->count == 0 && !wrote_links)
+        return TULLE_OK;
+    validator->chained[chain->count].stage = validator->stage;
+    validator->chained[chain->count].wrote_links = wrote_links;
+    TRY(tl_span_append(chain, &validator->single, error));
+    validator->readers = wrote_links ? 0 : validator->readers + 1;
+    return validator->readers == CHAIN_READERS ? end_chain(validator, error) : TULLE_OK;
+}
+
+/* Each group of rows pads its terms to a block. */
+static size_t terms_needed(const struct solver *solver, const int *counts)
+{
+    return (size_t)counts[COUNT_TERMS] + (size_t)BLOCK * solver->extents[DOMAIN_ROW_GROUPS];
+}
+
+static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int work)
+{
+    struct validator *validator = run->solver->validator;
+    struct span *single = &validator->single;
+    TRY(tl_span_record(single, run->solver, &(struct span_launch){kernel, work, run->launch},
+                       validator->terms, run->error));
+    const int *counts = single->arrays[ARRAY_term_counts].after;
+    if (counts && terms_needed(run->solver, counts) > validator->terms) {
+        validator->terms = 2 * terms_needed(run->solver, counts);
+        return end_chain(validator, run->error); /* this launch was not kept whole */
+    }
+    const struct frame_counters *counters = single->arrays[ARRAY_frame_counters].after;
+    validator->has_overflowed = counters && counters->overflowed;
+    if (validator->has_overflowed) {
+        tl_span_clear(&validator->chain);
+        return TULLE_OK;
+    }
+    if (!tl_span_changes_anything(single) && validator->idle_launches[kernel]++ % IDLE_ONE_IN > 0)
+        return extend_chain(validator, false, run->error);
+    struct verdict verdict;
+    TRY(tl_span_judge(single, run->solver, validator->reference, &verdict, run->error));
+    struct row *row = &validator->rows.kernels[kernel];
+    enum failure failure = verdict.errors.failure;
+    bool fails = failure == MANY_OUTLIERS ||
+                 (failure == FEW_OUTLIERS &&
+                  row->shown.outliers > row->shown.comparisons / LAUNCHES_AN_OUTLIER);
+    note(&validator->rows.stages[validator->stage], &verdict.errors, fails);
+    if (verdict.errors.count > 0)
+        note(row, &verdict.errors, fails);
+    return failure != NO_FAILURE
+               ? end_chain(validator, run->error)
+               : extend_chain(validator,
+                              verdict.links_differ &&
+                                  (!validator->is_limited || validator->is_chosen[kernel]),
+                              run->error);
+}
+
+tulle_status tl_validate_launch(struct run *run, enum kernel_id kernel, int work)
+{
+    struct validator *validator = run->solver->validator;
+    struct backend *backend = run->solver->backend;
+    validator->solver = run->solver;
+    int earlier = validator->launches[kernel]++;
+    bool is_wanted =
+        !validator->is_limited || validator->is_chosen[kernel] || validator->chain.count > 0;
+    bool is_due = run->checked && is_wanted && !validator->has_overflowed &&
+                  (earlier < FIRST_COMPARED || earlier % THEN_ONE_IN == 0);
+    if (!is_due || has_failed(&validator->rows.kernels[kernel])) {
+        TRY(validator->chain.count > 0 ? end_chain(validator, run->error) : TULLE_OK);
+        return backend->calls->launch(backend, (int)kernel, work, &run->launch, run->error);
+    }
+    tulle_status status = compare_launch(run, kernel, work);
+    tl_span_clear(&validator->single);
+    return status;
+}
+
+void tl_validate_begin_stage(struct validator *validator, enum stage_id stage)
+{
+    validator->stage = stage;
+    memset(validator->launches, 0, sizeof validator->launches);
+}
+
+void tl_validate_begin_frame(struct validator *validator)
+{
+    tl_span_clear(&validator->chain);
+    validator->has_overflowed = false;
+    validator->before_frame = validator->rows;
+}
+
+/* What a list without room keeps depends on timing, and the frame is run again. */
+tulle_status tl_validate_end_frame(struct run *run)
+{
+    struct validator *validator = run->solver->validator;
+    struct frame_counters counters;
+    TRY(end_chain(validator, run->error));
+    TRY(tl_array_read(run->solver->backend, ARRAY_frame_counters, 1, &counters, run->error));
+    validator->has_overflowed = false;
+    if (counters.overflowed)
+        validator->rows = validator->before_frame;
+    return TULLE_OK;
 }
 
 void tl_validator_destroy(struct validator *validator)
@@ -132,8 +205,13 @@ void tl_validator_destroy(struct validator *validator)
         return;
     if (validator->reference)
         validator->reference->calls->destroy(validator->reference);
-    tl_pool_free(&validator->pool);
+    tl_span_clear(&validator->chain);
     free(validator);
+}
+
+static tulle_stage_error empty_row(const char *name)
+{
+    return (tulle_stage_error){.name = name, .unit = "of the array's largest", .array = ""};
 }
 
 tulle_status tl_solver_set_validation(struct solver *solver, bool on, tulle_error *error)
@@ -150,18 +228,36 @@ tulle_status tl_solver_set_validation(struct solver *solver, bool on, tulle_erro
             free(made);
             return status;
         }
+
+        made->terms = FIRST_TERMS;
         for (int stage = 0; stage < STAGE_COUNT; stage++)
-            made->rows[stage] = (tulle_stage_error){.name = checks[stage].name,
-                                                    .unit = checks[stage].by->unit,
-                                                    .tolerance = checks[stage].tolerance,
-                                                    .rms_tolerance = checks[stage].rms_tolerance};
+            made->rows.stages[stage].shown = empty_row(stage_names[stage]);
+        for (int kernel = 0; kernel < KERNEL_COUNT; kernel++)
+            made->rows.kernels[kernel].shown = empty_row(tl_kernels[kernel].name);
     }
     tl_validator_destroy(solver->validator);
     solver->validator = made;
     return TULLE_OK;
 }
 
+tulle_status tl_solver_validate_only(struct solver *solver, const char *name, tulle_error *error)
+{
+    if (!solver->validator)
+        return FAIL(error, TULLE_BAD_INPUT, "validation is not switched on");
+    enum kernel_id kernel;
+    TRY(tl_find_kernel(name, &kernel, error));
+    solver->validator->is_limited = solver->validator->is_chosen[kernel] = true;
+    return TULLE_OK;
+}
+
 const tulle_stage_error *tl_solver_stage_error(const struct solver *solver, size_t row)
 {
-    return solver->validator && row < STAGE_COUNT ? &solver->validator->rows[row] : NULL;
+    return solver->validator && row < STAGE_COUNT ? &solver->validator->rows.stages[row].shown
+                                                  : NULL;
+}
+
+const tulle_stage_error *tl_solver_kernel_error(const struct solver *solver, size_t row)
+{
+    return solver->validator && row < KERNEL_COUNT ? &solver->validator->rows.kernels[row].shown
+                                                   : NULL;
 }

@@ -1,17 +1,17 @@
-/* Running a stage on the reference from the device's own state, and comparing the results. */
+/* Repeating a device's launches on the reference, each from the device's own state, and keeping
+ * the errors by kernel and by stage. */
 #ifndef TL_SOLVER_DIAGNOSTICS_VALIDATE_H
 #define TL_SOLVER_DIAGNOSTICS_VALIDATE_H
 
 #include "solver/step.h"
 
-/* Before the device's launch: hands the reference what the kernel reads, and runs it there. */
-tulle_status tl_validate_launch(struct solver *solver, enum kernel_id kernel, int work,
-                                const struct launch *launch, tulle_error *error);
-/* After a stage's last launch. */
-tulle_status tl_validate_stage(struct solver *solver, enum stage_id stage,
-                               const struct launch *launch, tulle_error *error);
-/* Forgets a stage that was cut short. */
-void tl_validate_reset(struct validator *validator);
+/* Launches a kernel on the device, and compares it unless the stage has launched it often. */
+tulle_status tl_validate_launch(struct run *run, enum kernel_id kernel, int work);
+/* STAGE_COUNT stands for work between frames, such as a cut. */
+void tl_validate_begin_stage(struct validator *validator, enum stage_id stage);
+/* Around each try at a frame. */
+void tl_validate_begin_frame(struct validator *validator);
+tulle_status tl_validate_end_frame(struct run *run);
 void tl_validator_destroy(struct validator *validator);
 
 #endif

@@ -52,18 +52,20 @@ END_TEST
 
 /* One wrong token each, in a file of its own. They share a build, since builds are slow. */
 static const struct fault {
-    const char *stage, *file, *right, *wrong;
+    const char *kernel, *file, *right, *wrong;
 } faults[] = {
-    {"integrate", "particles/integrate.cl", "launch->island.gravity[1]",
-     "launch->island.gravity[0]"},
-    {"elements", "elastic/membrane_energy.h", "m->stretch_u - 1.0f", "m->stretch_v - 1.0f"},
-    {"contact", "collision/response/solve_contacts.cl", "/ contact.inverse_effective_mass",
-     "* 0.5f / contact.inverse_effective_mass"},
-    {"broad_phase", "collision/broad_phase/mid_phase.cl", "(width < 0.0f)", "(width < -0.003f)"},
+    {"solve_contacts", "collision/response/solve_contacts.cl", "vec3_add(slip, contact.moved)",
+     "contact.moved"},
+    {"find_ccd_candidates", "collision/ccd/separating_planes.cl", "first_lanes(count) &",
+     "first_lanes(min(count, LANES - 1)) &"},
+    {"cut_list_edges", "cutting/mesh.h", "(int)(height * CUT_WEIGHT_ONE",
+     "CUT_WEIGHT_ONE - (int)(height * CUT_WEIGHT_ONE"},
+    {"damp_toward_fit", "damping/rigid_fit.cl", "launch->damping.share",
+     "(0.9f * launch->damping.share)"},
 };
 
-static const char *const sound_stages[] = {"normals", "long_range",    "bounds", "ccd",
-                                           "advance", "contact_cache", "measure"};
+static const char *const sound_kernels[] = {"find_normals", "project_elements", "find_pairs",
+                                            "cut_locate", "sum_moments"};
 
 static void plant_fault(const struct path *folder, const struct fault *fault)
 {
@@ -78,50 +80,75 @@ static void plant_fault(const struct path *folder, const struct fault *fault)
     free(text);
 }
 
-/* Returns the exit status. Both streams go to `log`. */
-static int run_validate(const char *scene, const char *kernels, const char *log)
+/* Returns what it printed on both streams. `words` start with the command's name. */
+static char *run_command(const char *const *words, int expected_status)
 {
+    struct path log = path_in(temp_folder().text, "log");
     pid_t child = fork();
     if (child == 0) {
-        int file = open(log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        int file = open(log.text, O_WRONLY | O_CREAT | O_TRUNC, 0600);
         if (file >= 0 && dup2(file, STDOUT_FILENO) >= 0 && dup2(file, STDERR_FILENO) >= 0)
-            execl(command_path(), "tulle", "validate", scene, "--kernels", kernels, (char *)NULL);
+            execv(command_path(), (char *const *)words);
         _exit(127);
     }
     int status = 0;
     ck_assert(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status));
-    return WEXITSTATUS(status);
+    char *text = read_text(log.text, NULL);
+    if (WEXITSTATUS(status) != expected_status)
+        fputs(text, stderr);
+    ck_assert_int_eq(WEXITSTATUS(status), expected_status);
+    return text;
 }
 
-static void assert_verdict(const char *table, const char *stage, const char *verdict)
+static void assert_verdict(const char *table, const char *kernel, const char *verdict)
 {
     char start[64];
-    snprintf(start, sizeof start, "\n%s ", stage);
-    ASSERT_CONTAINS(table, start);
-    const char *row = strstr(table, start) + 1, *found = strstr(row, verdict);
-    ck_assert_msg(found && found < row + strcspn(row, "\n"), "%s is not%s:\n%s", stage, verdict,
-                  table);
+    snprintf(start, sizeof start, "\n%s ", kernel);
+    const char *row = strstr(table, start);
+    ck_assert_msg(row, "there is no row for %s", kernel);
+    int length = (int)strcspn(++row, "\n");
+    const char *found = strstr(row, verdict);
+    ck_assert_msg(found && found < row + length, "this is not%s: %.*s", verdict, length, row);
 }
 
-START_TEST(the_command_names_each_wrong_stage_and_no_other)
+START_TEST(the_built_in_scenes_reach_every_kernel_and_pass)
 {
-    struct path scene = write_busy_scene(10, 16), kernels = temp_folder();
-    struct path log = path_in(temp_folder().text, "log");
-    static const char *const folders[] = {"particles", "elastic", "collision", "collision/response",
-                                          "collision/broad_phase"};
+    char *table = run_command((const char *[]){"tulle", "validate", NULL}, 0);
+    for (int kernel = 0; kernel < KERNEL_COUNT; kernel++)
+        assert_verdict(table, tl_kernels[kernel].name, " ok");
+    free(table);
+}
+END_TEST
+
+START_TEST(the_command_names_each_wrong_kernel_and_those_not_reached)
+{
+    struct path kernels = temp_folder();
+    static const char *const folders[] = {"collision", "collision/response", "collision/ccd",
+                                          "cutting", "damping"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         ck_assert_int_eq(mkdir(path_in(kernels.text, folders[i]).text, 0700), 0);
-    ck_assert_int_eq(run_validate(scene.text, kernels.text, log.text), 0);
-
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         plant_fault(&kernels, &faults[i]);
-    ck_assert_int_eq(run_validate(scene.text, kernels.text, log.text), 1);
-    char *table = read_text(log.text, NULL);
+    char *table = run_command((const char *[]){"tulle", "validate", "contact-projection",
+                                               "cuts-projection", "--kernels", kernels.text, NULL},
+                              1);
     for (size_t i = 0; i < COUNT_OF(faults); i++)
-        assert_verdict(table, faults[i].stage, " FAILED");
-    for (size_t i = 0; i < COUNT_OF(sound_stages); i++)
-        assert_verdict(table, sound_stages[i], " ok");
+        assert_verdict(table, faults[i].kernel, " FAILED");
+    for (size_t i = 0; i < COUNT_OF(sound_kernels); i++)
+        assert_verdict(table, sound_kernels[i], " ok");
+    assert_verdict(table, "skin_poses", " not reached");
     free(table);
+}
+END_TEST
+
+START_TEST(a_kernel_of_the_cutter_is_replayed)
+{
+    char *text = run_command((const char *[]){"tulle", "bench", "cuts-projection", "--runs=1",
+                                              "--replay=cut_subdivide", NULL},
+                             0);
+    ck_assert_ptr_nonnull(strstr(text, " launches in "));
+    ck_assert_ptr_nonnull(strstr(text, "work-groups"));
+    free(text);
 }
 END_TEST
 
@@ -133,6 +160,8 @@ Suite *validation_suite(void)
     tcase_add_test(quick, validation_leaves_the_motion_as_it_is);
     TCase *slow = add_case(suite, "own_builds", "slow");
     tcase_add_loop_test(slow, every_stage_agrees_with_the_reference, 1, 2);
-    tcase_add_test(slow, the_command_names_each_wrong_stage_and_no_other);
+    tcase_add_test(slow, the_built_in_scenes_reach_every_kernel_and_pass);
+    tcase_add_test(slow, the_command_names_each_wrong_kernel_and_those_not_reached);
+    tcase_add_test(slow, a_kernel_of_the_cutter_is_replayed);
     return suite;
 }
