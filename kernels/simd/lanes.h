@@ -14,7 +14,12 @@
 #ifdef __OPENCL_C_VERSION__
 #define GLOBAL __global
 #define LOCAL __local
+/* A program that defines RARELY_RUN leaves inlining to a CPU's compiler, which halves its time. */
+#if defined(RARELY_RUN) && LANES > 1
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 /* For large functions that rarely run. Inlining them would double the time to compile. */

@@ -154,20 +154,11 @@ tulle_status tl_ready_kernels(struct solver *solver, const struct model *model, 
 {
     struct frame_settings settings = tl_first_settings(solver, model, 1);
     settings.substeps = settings.steps = settings.passes = settings.rebuild_interval = 1;
-    /* "auto" needs projection too, once anything touches. */
-    bool may_touch = tl_searched_clusters(solver, model) > 0 || solver->layout.shape_count > 0;
-    bool wanted[2] = {settings.method == METHOD_PROJECTION ||
-                          (settings.method == METHOD_AUTO && may_touch),
-                      settings.method != METHOD_PROJECTION};
-    for (int is_implicit = 0; is_implicit < 2; is_implicit++) {
-        settings.is_implicit = is_implicit;
-        struct run run = {solver, model, &settings, {.dry_run = 1}, .error = error};
-        if (wanted[is_implicit]) {
-            TRY(configure(&run));
-            TRY(tl_enqueue_frame(&run));
-        }
-    }
-    return TULLE_OK;
+    /* "auto" seldom needs projection, and builds its kernels when it does. */
+    settings.is_implicit = settings.method != METHOD_PROJECTION;
+    struct run run = {solver, model, &settings, {.dry_run = 1}, .error = error};
+    TRY(configure(&run));
+    return tl_enqueue_frame(&run);
 }
 
 tulle_status tl_solver_undo_step(struct solver *solver, tulle_error *error)

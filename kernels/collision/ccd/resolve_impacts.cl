@@ -19,6 +19,7 @@
 #ifndef TL_KERNELS_COLLISION_CCD_RESOLVE_IMPACTS_CL
 #define TL_KERNELS_COLLISION_CCD_RESOLVE_IMPACTS_CL
 
+#define RARELY_RUN
 #include "kernels/collision/ccd/fail_safe.h"
 #include "kernels/collision/ccd/impact_zones.h"
 

@@ -7,6 +7,7 @@
 #ifndef TL_KERNELS_COLLISION_UNTANGLE_ASSEMBLE_INTERSECTIONS_CL
 #define TL_KERNELS_COLLISION_UNTANGLE_ASSEMBLE_INTERSECTIONS_CL
 
+#define RARELY_RUN
 #include "kernels/collision/response/hold_term.h"
 #include "kernels/collision/untangle/contour_minimisation.cl"
 

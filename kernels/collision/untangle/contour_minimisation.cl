@@ -13,6 +13,7 @@
 #ifndef TL_KERNELS_COLLISION_UNTANGLE_CONTOUR_MINIMISATION_CL
 #define TL_KERNELS_COLLISION_UNTANGLE_CONTOUR_MINIMISATION_CL
 
+#define RARELY_RUN
 #include "kernels/collision/broad_phase/swept_bounds.cl"
 #include "kernels/collision/pairs.h"
 #include "kernels/collision/union_find.h"
