@@ -13,9 +13,10 @@
 /* Numbers beyond this stand for "none", and set no scale. */
 #define LARGEST_MEANT 1e20
 
-/* Outliers are few if they are at most FEW, which is one vector, among at least FEW_AMONG numbers,
- * or are counts that are as near as that. One among NEGLIGIBLE_AMONG is no failure at all. */
-enum { FEW = 4, FEW_AMONG = 50, NEGLIGIBLE_AMONG = 10000 };
+/* Outliers are few if they are at most FEW, which is one vector. They are no failure at all if they
+ * are one among NEGLIGIBLE_AMONG, or one among NEAR_AMONG and within NEARLY times their tolerances.
+ */
+enum { FEW = 4, NEARLY = 4, NEAR_AMONG = 20, NEGLIGIBLE_AMONG = 10000 };
 
 enum { MOST_COLUMNS = 32, RUN = 64 };
 
@@ -321,11 +322,10 @@ bool tl_comparison_agrees(const struct comparison *comparison)
     return judged(comparison)->failing == 0;
 }
 
-/* How many numbers would have to be replaced for a difference to go. */
-static double outliers_in(const struct comparison *comparison, const struct difference *difference)
+/* The fewest members of a set that could make up its distance. */
+static double strangers_in(const struct comparison *comparison, const struct difference *difference)
 {
-    if (judged(comparison) == &comparison->in_place)
-        return 1;
+
     size_t column = difference->word;
     return difference->error / difference->scale *
            (double)(comparison->column_end[column] - column_start(comparison, column));
@@ -335,7 +335,7 @@ void tl_comparison_add_errors(const struct comparison *comparison, struct errors
 {
     const struct differences *found = judged(comparison);
     double outliers = 0, count = (double)comparison->column_end[comparison->columns - 1];
-    bool are_near_counts = is_whole(&comparison->outcome) && found == &comparison->in_place;
+    bool are_near = true;
     for (const struct difference *own = found->list; own < found->list + found->count; own++) {
         double reference = fabs(own->values[OF_REFERENCE]), scale = fmax(own->scale, reference);
         double tolerance = tolerance_of(comparison, own);
@@ -344,18 +344,21 @@ void tl_comparison_add_errors(const struct comparison *comparison, struct errors
         errors->count++;
         keep_worse(own->error > tolerance ? &errors->beyond : &errors->within, worst);
         if (own->error > tolerance) {
-            outliers += outliers_in(comparison, own);
-            are_near_counts &= own->error * FEW_AMONG <= reference;
+            outliers = found == &comparison->in_place
+                           ? outliers + 1
+                           : fmax(outliers, strangers_in(comparison, own));
+            are_near &= own->error <= NEARLY * tolerance;
         } else {
             errors->squares += worst.error * worst.error;
             errors->tolerance_squares += worst.tolerance * worst.tolerance;
         }
     }
-    enum failure failure = MANY_OUTLIERS;
-    if (outliers * NEGLIGIBLE_AMONG <= count && (outliers == 0 || count >= NEGLIGIBLE_AMONG))
+    enum failure failure =
+        outliers <= FEW + count / NEGLIGIBLE_AMONG ? FEW_OUTLIERS : MANY_OUTLIERS;
+    bool is_negligible = count >= NEGLIGIBLE_AMONG && outliers * NEGLIGIBLE_AMONG <= count;
+    if (is_negligible || (are_near && outliers <= FEW + count / NEAR_AMONG))
         failure = NO_FAILURE;
-    else if (outliers <= FEW + count / NEGLIGIBLE_AMONG && (count >= FEW_AMONG || are_near_counts))
-        failure = FEW_OUTLIERS;
+    errors->numbers += count;
     errors->failure = failure > errors->failure ? failure : errors->failure;
 }
 

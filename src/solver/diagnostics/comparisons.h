@@ -34,6 +34,7 @@ enum failure { NO_FAILURE, FEW_OUTLIERS, MANY_OUTLIERS };
 struct errors {
     struct worst within, beyond;              /* their tolerances */
     double squares, tolerance_squares, count; /* of those within */
+    double numbers;                           /* that changed */
     enum failure failure;
 };
 

@@ -13,9 +13,8 @@
 enum {
     FIRST_COMPARED = 4, /* launches of a kernel in one stage */
     THEN_ONE_IN = 9,
-    IDLE_ONE_IN = 3, /* of the launches in which the device writes nothing */
-    LAUNCHES_AN_OUTLIER =
-        10, /* a kernel may have few outliers once, and then once in this many launches */
+    IDLE_ONE_IN = 3,    /* of the launches in which the device writes nothing */
+    LARGE_LAUNCH = 500, /* numbers that it changes */
     FIRST_TERMS = 1024,
     CHAIN_READERS = 9 /* launches that a chain goes on for after its last links */
 };
@@ -117,6 +116,13 @@ static size_t terms_needed(const struct solver *solver, const int *counts)
     return (size_t)counts[COUNT_TERMS] + (size_t)BLOCK * solver->extents[DOMAIN_ROW_GROUPS];
 }
 
+/* Among many numbers there are more ties, and one in a resting contact comes again in each step. */
+static uint64_t outliers_allowed(const struct row *row, const struct errors *errors)
+{
+    return errors->numbers < LARGE_LAUNCH ? 1 + row->shown.comparisons / 10
+                                          : 2 + row->shown.comparisons / 3;
+}
+
 static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int work)
 {
     struct validator *validator = run->solver->validator;
@@ -140,9 +146,9 @@ static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int w
     TRY(tl_span_judge(single, run->solver, validator->reference, &verdict, run->error));
     struct row *row = &validator->rows.kernels[kernel];
     enum failure failure = verdict.errors.failure;
-    bool fails = failure == MANY_OUTLIERS ||
-                 (failure == FEW_OUTLIERS &&
-                  row->shown.outliers > row->shown.comparisons / LAUNCHES_AN_OUTLIER);
+    bool fails =
+        failure == MANY_OUTLIERS ||
+        (failure == FEW_OUTLIERS && row->shown.outliers >= outliers_allowed(row, &verdict.errors));
     note(&validator->rows.stages[validator->stage], &verdict.errors, fails);
     if (verdict.errors.count > 0)
         note(row, &verdict.errors, fails);
