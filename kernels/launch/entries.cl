@@ -13,28 +13,36 @@ ARRAYS(X)
 #define SCRATCH union scratch
 #endif
 
+/* A CPU is faster with the parameters left in memory, as a choice of address leaves them. A GPU
+ * must have them in registers, and not on a stack. */
+#if LANES == 1
+#define PARAMETERS_OF(has_row, own, given) (&(own))
+#else
+#define PARAMETERS_OF(has_row, own, given) ((has_row) ? &(own) : &(given))
+#endif
+
 #define PARAMETER(name) __global name##_item *name##_array,
-#define HAND_OVER(name) arrays.name = name##_array;
-#define SHIFT(name) arrays.name = TABLE_SHIFTED(name##_item, arrays.name, *offsets++);
+#define HAND_OVER(name)                                                                            \
+    arrays.name = TABLE_SHIFTED(name##_item, name##_array, first_row >= 0 ? *offsets++ : 0);
 #define ENTRY(name)                                                                                \
     __kernel void name(name##_USES(PARAMETER) struct launch given, __global const uint *table,     \
                        int first_row)                                                              \
     {                                                                                              \
         __local SCRATCH scratch;                                                                   \
         struct arrays arrays = {0};                                                                \
-        name##_USES(HAND_OVER);                                                                    \
         arrays.scratch = (__local union scratch *)&scratch;                                        \
         arrays.group = (int)get_group_id(0);                                                       \
         arrays.groups = (int)get_num_groups(0);                                                    \
-        struct launch launch = given;                                                              \
+        __global const uint *offsets = table;                                                      \
+        struct launch own = given;                                                                 \
         if (first_row >= 0) {                                                                      \
             __global const uint *row = table + first_row + TABLE_ROW_WORDS * get_group_id(1);      \
-            __global const uint *offsets = table + row[TABLE_OFFSETS];                             \
-            launch = *(__global const struct launch *)(table + row[TABLE_LAUNCH]);                 \
-            name##_USES(SHIFT);                                                                    \
+            offsets += row[TABLE_OFFSETS];                                                         \
+            own = *(__global const struct launch *)(table + row[TABLE_LAUNCH]);                    \
             arrays.groups = (int)row[TABLE_SIZE];                                                  \
         }                                                                                          \
-        if (!launch.dry_run && arrays.group < arrays.groups)                                       \
-            name##_body(&arrays, &launch);                                                         \
+        name##_USES(HAND_OVER);                                                                    \
+        if (!given.dry_run && arrays.group < arrays.groups)                                        \
+            name##_body(&arrays, PARAMETERS_OF(first_row >= 0, own, given));                       \
     }
 KERNELS(ENTRY)

@@ -269,12 +269,10 @@ static void list_members(struct division *division, struct partition partition)
 {
     const struct need *need = division->needs, *end = need + division->need_count;
     for (int i = 0; i < division->model->object_count; i++) {
-        if (partition.count == 1)
-            add_member(partition.list, i);
-        else if (is_body_at(division, i))
+        if (partition.count > 1 && is_body_at(division, i))
             add_member(partition.list + division->groups[lowest_in_set(division->sets, i)].island,
                        i);
-        else if (need == end || need->collider != i)
+        else if (partition.count == 1 || need == end || need->collider != i)
             add_member(partition.list, i);
         for (; partition.count > 1 && need < end && need->collider == i; need++)
             add_member(partition.list + division->groups[need->body].island, i);

@@ -144,7 +144,7 @@ static void replace_islands(struct islands *islands, struct regrouping *regroupi
             *same = (struct host_island){0};
         }
     }
-    if (regrouping->list[0].solver != first)
+    if (regrouping->list[0].solver && regrouping->list[0].solver != first)
         move_first_solver(first, regrouping->list);
     islands->list[0].solver = NULL;
     struct regrouping old = {.list = islands->list, .count = islands->count};
