@@ -26,15 +26,15 @@ enum { SHAPE_SLOTS = 3 };
 
 enum pair_kind { PAIR_VERTEX_TRIANGLE, PAIR_EDGE_EDGE, PAIR_KINDS };
 
-/* A frozen contact of projection. The fields from FROZEN_SLIP to FROZEN_LAST_RISE change in each
- * substep. Lengths are in m. */
+/* A frozen contact of projection. The fields from FROZEN_SLIP to FROZEN_LAST_DISTANCE change in
+ * each substep. Lengths are in m. */
 enum frozen_field {
     FROZEN_WEIGHT = 0,
     FROZEN_NORMAL = 4,
-    FROZEN_BEFORE = 7,  /* the frozen distance at the step's start */
-    FROZEN_OFFSET,      /* from that to the true one */
-    FROZEN_OFFSET_FALL, /* in each substep */
-    FROZEN_THICKNESS,
+    FROZEN_BEFORE = 7, /* the frozen distance at the step's start */
+    FROZEN_OFFSET,     /* from that to the true one */
+    FROZEN_PROGRESS,   /* 1/m: from the relative move to the share of the offset that is gone */
+    FROZEN_THICKNESS = FROZEN_PROGRESS + 3,
     FROZEN_FRICTION,
     FROZEN_LAYER_BIAS,
     FROZEN_FADE,
@@ -42,7 +42,7 @@ enum frozen_field {
     FROZEN_SLIP,     /* the friction anchor, less the sides' relative move in the step */
     FROZEN_GAP = FROZEN_SLIP + 3,
     FROZEN_SPLIT_WEIGHT,
-    FROZEN_LAST_RISE, /* of the distance in the step, a substep ago */
+    FROZEN_LAST_DISTANCE, /* a substep ago */
     FROZEN_STRENGTH,
     FROZEN_FIELDS
 };

@@ -18,8 +18,7 @@ enum {
     MOST_DOUBLINGS = 3,
     MOST_EXTRA_CCD_ITERATIONS = 7,
     FEW_PAIRS = 2048, /* one work-group resolves their impacts sooner than further launches would */
-    LONGEST_REBUILD_INTERVAL = 48,
-    INTERSECTING_REBUILD_INTERVAL = 12
+    LONGEST_REBUILD_INTERVAL = 48
 };
 
 /* Implicit steps a second. Between these two, the rate aims the phase step of the motion at
@@ -46,6 +45,8 @@ enum {
  */
 #define SWEEP_EDGES 6.0
 #define PROJECTED_SWEEP_EDGES 2.0
+/* s: tangles are searched for at each rebuild, and soon move away from where they were found. */
+#define TANGLED_REBUILD_TIME (1.0 / 120)
 #define NEARLY_FULL 0.7 /* of a list's capacity */
 
 static int with_room(double needed)
@@ -89,9 +90,7 @@ static void plan_rebuilds(struct controller *controller, struct frame_settings *
                           (settings->is_implicit ? SWEEP_EDGES : PROJECTED_SWEEP_EDGES) *
                               settings->edge / (controller->spread + 1e-9)) /
                      dt;
-    double longest = controller->known_clear ? LONGEST_REBUILD_INTERVAL
-                                             : (double)INTERSECTING_REBUILD_INTERVAL *
-                                                   settings->steps / settings->substeps;
+    double longest = controller->known_clear ? LONGEST_REBUILD_INTERVAL : TANGLED_REBUILD_TIME / dt;
     int windows = (int)ceil(settings->steps / fmax(2, fmin(lasting, longest)) - 1e-6);
     settings->rebuild_interval = (settings->steps + windows - 1) / (windows > 0 ? windows : 1);
 }

@@ -79,7 +79,7 @@ INLINE bool search_is_due(const struct arrays *arrays, const struct launch *laun
         return false;
     if (launch->collision.discrete)
         return launch->collision.force_search || frame->edge_intersections || frame->unresolved ||
-               frame->pinches || (launch->island.is_last_substep && frame->has_touching_pairs);
+               frame->pinches || frame->has_touching_pairs;
     GLOBAL const struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
     return launch->collision.full_rebuild ||
            (counters->left_bounds && counters->ccd_iteration == launch->collision.ccd_iteration);

@@ -11,7 +11,7 @@
  * Mirtich 1996; see conservative_advancement.h), and the few that still hit are listed as CCD
  * candidates for resolve_impacts.cl.
  *
- * The same pass is the narrow phase: it lists the active pairs for the next `solve_contacts`. */
+ * The same pass lists the active pairs for the next step. */
 #ifndef TL_KERNELS_COLLISION_CCD_SEPARATING_PLANES_CL
 #define TL_KERNELS_COLLISION_CCD_SEPARATING_PLANES_CL
 
@@ -42,8 +42,9 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
     GLOBAL struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
     size_t part = (size_t)kind * launch->collision.pair_capacity;
     struct proximity closest = proximity_of(kind, pair->point);
-    real closing = real_min(vec3_dot(closest.normal, weighted(closest.weight, pair->displacement)),
-                            (real)0.0f);
+    real rise = vec3_dot(closest.normal, weighted(closest.weight, pair->displacement));
+    /* Within a step of projection, sides that part may come back. */
+    real closing = launch->island.is_implicit ? real_min(rise, (real)0.0f) : -real_abs(rise);
     mask is_active = closest.distance + 3.0f * closing < ACTIVE_MARGIN * pair->thickness;
     if (bits_of(pair->is_signed)) {
         real height = vec3_dot(triangle_normal(pair->point), closest.normal) * closest.distance;

@@ -25,7 +25,8 @@ INLINE void describe_pair(const struct arrays *arrays, const struct launch *laun
     contact->before = frozen->before;
     contact->after = frozen->after;
     contact->motion = weighted(frozen->closest.weight, motion);
-    contact->gap = frozen->gap;
+    contact->gap = real_max(limited_gap(arrays, launch, pair, frozen->gap, frozen->start_distance),
+                            (real)0.0f);
     contact->thickness = real_max(pair->thickness, (real)TINY);
     contact->friction = pair->friction;
     contact->strength = strength_of_pair(arrays, launch, kind, pair);

@@ -21,13 +21,22 @@ INLINE void guess_step(const struct arrays *arrays, const struct launch *launch,
 }
 
 /* The frozen distance is true where the pair was frozen, and too small before. The difference fades
- * until then. Returns its fall in each substep. */
-INLINE real offset_fall(const struct launch *launch, const struct frozen_pair *frozen)
+ * as the sides go that way, and not with time, so a wrong guess pushes nothing. Returns the way
+ * over its squared length. */
+INLINE vec3 progress_gradient(const struct pair_lanes *pair, const struct frozen_pair *frozen)
 {
     real whole = frozen->after - frozen->before, part = frozen->closest.distance - frozen->before;
-    real time = real_clamp(part * whole / (whole * whole + TINY), 0, 1);
-    return (frozen->start_distance - frozen->before) /
-           real_max(time * (scalar)launch->collision.step_substeps, (real)1.0f);
+    real time = real_abs(part) < real_abs(whole) ? real_abs(part / whole) : (real)1.0f;
+    vec3 way = vec3_scale(weighted(frozen->closest.weight, pair->displacement), time);
+    real least = TOUCHING * pair->thickness;
+    return vec3_scale(way, 1.0f / (vec3_dot(way, way) + least * least + TINY));
+}
+
+INLINE void set_vector(real *fields, vec3 vector)
+{
+    fields[0] = vector.x;
+    fields[1] = vector.y;
+    fields[2] = vector.z;
 }
 
 /* Past the capacity they are only counted, and the host repeats the frame with more room. */
@@ -62,35 +71,26 @@ INLINE void freeze_listed(const struct arrays *arrays, const struct launch *laun
     if (!bits_of(open))
         return;
     vec4 anchor = gather(arrays->pair_anchor, &pair->index);
-    real gap = anchor_gap(anchor), distance = frozen.start_distance;
-    /* A pair that a pinch compressed must not spring apart when the other collider leaves. */
-    if (FRAME_COUNTERS->pinches || FRAME_COUNTERS->intersections)
-        gap = is_pinched_or_tangled(arrays, FRAME_COUNTERS->intersections, pair)
-                  ? real_min(gap, distance + 0.05f * pair->thickness)
-                  : gap;
+    real distance = frozen.start_distance,
+         gap = limited_gap(arrays, launch, pair, anchor_gap(anchor), distance);
     vec3 normal = frozen.closest.normal, moved = weighted(frozen.closest.weight, last);
-    vec3 slip = vec3_add(anchor.v, moved);
     /* A smaller gap is the same as a larger distance, and the pair's own gap is what it keeps. */
     real spared = pair->is_signed ? (real)0.0f : pair->thickness - frozen.gap;
     real fields[FROZEN_FIELDS];
     FOR_UNROLLED (k, 4)
         fields[FROZEN_WEIGHT + k] = frozen.closest.weight[k];
-    fields[FROZEN_NORMAL] = normal.x;
-    fields[FROZEN_NORMAL + 1] = normal.y;
-    fields[FROZEN_NORMAL + 2] = normal.z;
+    set_vector(fields + FROZEN_NORMAL, normal);
     fields[FROZEN_BEFORE] = frozen.before + spared;
     fields[FROZEN_OFFSET] = distance - frozen.before;
-    fields[FROZEN_OFFSET_FALL] = offset_fall(launch, &frozen);
+    set_vector(fields + FROZEN_PROGRESS, progress_gradient(pair, &frozen));
     fields[FROZEN_THICKNESS] = pair->thickness;
     fields[FROZEN_FRICTION] = pair->friction;
     fields[FROZEN_LAYER_BIAS] = pair->is_signed ? (real)SIGNED_PAIR : pair->layer_bias;
     fields[FROZEN_FADE] = frozen.fade;
-    fields[FROZEN_SLIP] = slip.x;
-    fields[FROZEN_SLIP + 1] = slip.y;
-    fields[FROZEN_SLIP + 2] = slip.z;
+    set_vector(fields + FROZEN_SLIP, vec3_add(anchor.v, moved));
     fields[FROZEN_GAP] = gap;
     fields[FROZEN_SPLIT_WEIGHT] = gather_reals(arrays->pair_weight, &pair->index);
-    fields[FROZEN_LAST_RISE] = -vec3_dot(normal, moved);
+    fields[FROZEN_LAST_DISTANCE] = distance + spared - vec3_dot(normal, moved);
     fields[FROZEN_RECOVERY] = launch->island.dt * pair_recovery_speed(arrays, pair, gap);
     fields[FROZEN_STRENGTH] = strength_of_pair(arrays, launch, kind, pair);
     list_frozen(arrays, launch, pair, fields, open);

@@ -17,9 +17,10 @@
 #define PARALLEL_SINE2 0.02f
 /* The cosine past which a normal has turned to the other side's back. */
 #define TURNED_COSINE 0.2f
-/* The share of its gap that a vertex loses beside a triangle, at most and for each radian. */
+/* The share of its gap that a pair loses where neither side lies over the other, at most and for
+ * each radian. */
 #define MOST_BESIDE_LOSS 0.03f
-#define BESIDE_LOSS 0.5f
+#define BESIDE_LOSS 0.1f
 
 struct frozen_pair {
     struct proximity closest;
@@ -101,11 +102,30 @@ INLINE mask has_faces(const struct arrays *arrays, const struct pair_lanes *pair
 /* A vertex that lies over one triangle is also near the sides of its neighbours, whose normals
  * lean. Were those to bear load, a flat surface would push sideways. So their gap is a little less.
  */
-INLINE real gap_beside_triangle(const struct pair_lanes *pair, vec3 normal)
+INLINE real gap_beside(int kind, const struct pair_lanes *pair, vec3 normal)
 {
-    vec3 face = triangle_normal(pair->point);
+    const vec3 *point = pair->point;
+    vec3 face = kind == PAIR_VERTEX_TRIANGLE
+                    ? triangle_normal(point)
+                    : vec3_normalize(
+                          vec3_cross(vec3_sub(point[1], point[0]), vec3_sub(point[3], point[2])));
     real sine = vec3_length(vec3_cross(face, normal));
     return pair->thickness * (1.0f - real_min(BESIDE_LOSS * sine, (real)MOST_BESIDE_LOSS));
+}
+
+/* Whether the pairs bore nothing in the last step. */
+INLINE mask is_idle(const struct arrays *arrays, const struct pair_lanes *pair)
+{
+    vec3 force = gather(arrays->pair_force, &pair->index).v;
+    return vec3_dot(force, force) + gather_reals(arrays->pair_weight, &pair->index) == 0.0f;
+}
+
+/* Projection's substeps resolve vibrations, so sides that the guess parts may come back as far. */
+INLINE mask may_return(const struct launch *launch, const struct frozen_pair *frozen, real near)
+{
+    real parting = frozen->after - frozen->start_distance;
+    return in_all_lanes(!launch->island.is_implicit) & (parting > 0.0f) &
+           (frozen->start_distance - parting < near);
 }
 
 /* `pair->displacement` is the guess at the step's whole move. Returns the lanes that may touch. */
@@ -113,21 +133,25 @@ INLINE mask freeze_pairs(const struct arrays *arrays, const struct launch *launc
                          const struct pair_lanes *pair, struct frozen_pair *frozen)
 {
     struct proximity *closest = &frozen->closest;
-    mask open = find_touching(arrays, launch, kind, pair, closest);
+    mask open = find_touching(arrays, launch, kind, pair, closest), was_facing = closest->facing;
     frozen->start_distance = closest->distance;
-    open = open & !follow_guess(kind, pair, open & !pair->is_signed, closest, &frozen->before);
+    mask passes = follow_guess(kind, pair, open & !pair->is_signed, closest, &frozen->before);
     frozen->after =
         frozen->before + vec3_dot(closest->normal, weighted(closest->weight, pair->displacement));
     frozen->gap = pair->is_signed ? (real)0.0f : pair->thickness;
     frozen->fade = (real)1.0f;
-    open = open & (frozen->after < (1.0f + NEAR_SHARE) * pair->thickness);
+    real near = (1.0f + NEAR_SHARE) * pair->thickness;
+    open = open & ((!passes & (frozen->after < near)) | may_return(launch, frozen, near));
     mask is_beside = open & !closest->facing & !pair->is_signed;
-    if (kind == PAIR_VERTEX_TRIANGLE) {
-        frozen->gap = is_beside ? gap_beside_triangle(pair, closest->normal) : frozen->gap;
-        return open;
-    }
     if (bits_of(is_beside))
-        open = open & !(is_beside & has_faces(arrays, pair));
+        frozen->gap = is_beside ? gap_beside(kind, pair, closest->normal) : frozen->gap;
+    if (kind == PAIR_VERTEX_TRIANGLE)
+        return open;
+    mask repeats = is_beside & !was_facing;
+    if (bits_of(repeats)) {
+        repeats = repeats & is_idle(arrays, pair);
+        open = open & !(repeats & has_faces(arrays, pair));
+    }
     frozen->fade = parallel_fade(pair);
     return open & (frozen->fade > 0.0f);
 }
@@ -145,6 +169,18 @@ INLINE real strength_of_pair(const struct arrays *arrays, const struct launch *l
         sums[1] += is_first_side(kind, k) ? (real)0.0f : strength;
     }
     return real_min(sums[0] * sums[1] / (kind == PAIR_VERTEX_TRIANGLE ? 3.0f : 4.0f), (real)1.0f);
+}
+
+/* A tangle leaves its pairs no room, and a pair that a pinch compressed must not spring apart when
+ * the other collider leaves. So their gap is hardly more than their distance. */
+INLINE real limited_gap(const struct arrays *arrays, const struct launch *launch,
+                        const struct pair_lanes *pair, real gap, real distance)
+{
+    if (!FRAME_COUNTERS->pinches && !FRAME_COUNTERS->intersections)
+        return gap;
+    return is_pinched_or_tangled(arrays, FRAME_COUNTERS->intersections, pair)
+               ? real_min(gap, distance + 0.05f * pair->thickness)
+               : gap;
 }
 
 /* m/s: the "offset_speed" at which sides that are `distance` apart regain their gap. */

@@ -31,6 +31,11 @@
 
 #define FROZEN(field) (own + (size_t)(field)*BLOCK)
 
+INLINE vec3 frozen_vector(GLOBAL const scalar *own, int field)
+{
+    return vec(LOAD(FROZEN(field)), LOAD(FROZEN(field + 1)), LOAD(FROZEN(field + 2)));
+}
+
 /* Frozen contacts in SIMD lanes, with their particles' motion. */
 struct contact_lanes {
     mask live, is_signed;
@@ -50,8 +55,7 @@ INLINE void load_contacts(const struct arrays *arrays, GLOBAL const scalar *own,
     contact->live = first_lanes(count - first);
     contact->is_signed = bias == SIGNED_PAIR;
     bias = contact->is_signed ? (real)0.0f : bias;
-    contact->normal = vec(LOAD(FROZEN(FROZEN_NORMAL)), LOAD(FROZEN(FROZEN_NORMAL + 1)),
-                          LOAD(FROZEN(FROZEN_NORMAL + 2)));
+    contact->normal = frozen_vector(own, FROZEN_NORMAL);
     contact->inverse_effective_mass = (real)TINY;
     vec3 moved[4], displacement[4];
     FOR_UNROLLED (k, 4) {
@@ -90,12 +94,12 @@ INLINE real next_gap(const struct launch *launch, GLOBAL const scalar *own, real
     return gap < widest ? real_min(ramped, widest) : biased;
 }
 
-/* m: what is left of FROZEN_OFFSET after some substeps. */
-INLINE real offset_after(GLOBAL const scalar *own, int substeps)
+/* m: the sides' distance after a relative move from the step's start. */
+INLINE real distance_after(GLOBAL const scalar *own, vec3 normal, vec3 move)
 {
-    return real_max(LOAD(FROZEN(FROZEN_OFFSET)) -
-                        (scalar)substeps * LOAD(FROZEN(FROZEN_OFFSET_FALL)),
-                    (real)0.0f);
+    real progress = real_clamp(vec3_dot(frozen_vector(own, FROZEN_PROGRESS), move), 0, 1);
+    return LOAD(FROZEN(FROZEN_BEFORE)) + vec3_dot(normal, move) +
+           LOAD(FROZEN(FROZEN_OFFSET)) * (1.0f - progress);
 }
 
 /* At the step's end, each contact's pair keeps what it needs in the next. */
@@ -116,17 +120,16 @@ INLINE void solve_frozen(const struct arrays *arrays, const struct launch *launc
     GLOBAL scalar *own = arrays->frozen + BLOCK_INDEX(first, 0, FROZEN_FIELDS);
     struct contact_lanes contact;
     load_contacts(arrays, own, first, count, &contact);
-    int done = launch->collision.step_done;
-    real thickness = LOAD(FROZEN(FROZEN_THICKNESS)), rise = vec3_dot(contact.normal, contact.moved);
-    real linear = LOAD(FROZEN(FROZEN_BEFORE)) + rise, offset = offset_after(own, done);
-    real distance = linear + offset, fall = offset - offset_after(own, done + 1);
-    real parting = rise - LOAD(FROZEN(FROZEN_LAST_RISE)) - fall;
+    real thickness = LOAD(FROZEN(FROZEN_THICKNESS));
+    real distance = distance_after(own, contact.normal, contact.moved);
+    real parting = distance - LOAD(FROZEN(FROZEN_LAST_DISTANCE));
     real split_weight = LOAD(FROZEN(FROZEN_SPLIT_WEIGHT));
     if (launch->collision.has_weak_contact)
         split_weight *= LOAD(FROZEN(FROZEN_STRENGTH));
     real gap = next_gap(launch, own, contact.is_signed ? (real)0.0f : thickness, distance,
                         split_weight, parting);
-    real depth = gap - (distance - fall) - vec3_dot(contact.normal, contact.displacement);
+    real depth =
+        gap - distance_after(own, contact.normal, vec3_add(contact.moved, contact.displacement));
     real next_depth = depth + real_max(-parting, (real)0.0f);
     real activation = LOAD(FROZEN(FROZEN_FADE)) *
                       real_clamp(1.0f + next_depth / (ACTIVATION_MARGIN * thickness + TINY), 0, 1);
@@ -137,9 +140,8 @@ INLINE void solve_frozen(const struct arrays *arrays, const struct launch *launc
         real_clamp((gap - distance) / (contact.is_signed ? thickness : gap + TINY), 0, 1);
     real next_split_weight = activation * (1.0f + COMPRESSION_WEIGHT * compression * compression);
     real limit = LOAD(FROZEN(FROZEN_FRICTION)) * depth;
-    vec3 slip = vec(LOAD(FROZEN(FROZEN_SLIP)), LOAD(FROZEN(FROZEN_SLIP + 1)),
-                    LOAD(FROZEN(FROZEN_SLIP + 2)));
-    slip = coulomb_friction(vec3_add(slip, contact.moved), contact.normal, limit);
+    vec3 slip = coulomb_friction(vec3_add(frozen_vector(own, FROZEN_SLIP), contact.moved),
+                                 contact.normal, limit);
     if (ends_step(launch)) {
         return_to_pairs(arrays, first, contact.live, vec4_of(slip, gap), next_split_weight);
     } else {
@@ -148,7 +150,7 @@ INLINE void solve_frozen(const struct arrays *arrays, const struct launch *launc
         STORE(FROZEN(FROZEN_SLIP + 2), slip.z - contact.moved.z);
         STORE(FROZEN(FROZEN_GAP), gap);
         STORE(FROZEN(FROZEN_SPLIT_WEIGHT), next_split_weight);
-        STORE(FROZEN(FROZEN_LAST_RISE), rise);
+        STORE(FROZEN(FROZEN_LAST_DISTANCE), distance);
     }
 
     mask active = contact.live & (activation > 0.0f);
