@@ -34,6 +34,8 @@ enum {
 #define CONTACT_TIME 0.25
 /* rad: how far an implicit step's solve may turn an element. A frame past the limit is rejected. */
 #define TURN_LIMIT 0.4
+/* A tangle that turns an element this far has snapped, which shorter steps do not prevent. */
+#define SNAP_TURN 2.0
 #define TURN_AIM 0.2
 
 /* Projection takes at least this many steps of contact a second, and so many that the fastest
@@ -125,9 +127,11 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
                                   settings->substeps < settings->most_substeps &&
                                   settings->substeps < RESOLVING_RATE * settings->seconds - 1e-6;
 
-    settings->steps = settings->is_implicit || clusters == 0 || controller->has_pinches
-                          ? settings->substeps
-                          : steps_for(settings, controller->spread);
+    bool may_be_tangled = !controller->known_clear && controller->rebuild_interval > 0;
+    settings->steps =
+        settings->is_implicit || clusters == 0 || controller->has_pinches || may_be_tangled
+            ? settings->substeps
+            : steps_for(settings, controller->spread);
     plan_rebuilds(controller, settings);
 
     if (clusters > 0 && controller->pair_capacity < body_particles)
@@ -235,7 +239,9 @@ static bool needs_projection(const struct frame_settings *settings,
 {
     bool is_past_help = settings->substeps >= settings->most_substeps ||
                         settings->substeps >= MOST_AUTO_IMPLICIT_RATE * settings->seconds;
-    return counters->pinches || counters->diverged_particle ||
+    bool has_snapped =
+        counters->edge_intersections > 0 && TURN_UNIT * (double)counters->largest_turn > SNAP_TURN;
+    return counters->pinches || has_snapped || counters->diverged_particle ||
            counters->crushed_tets == (CRUSHED_FIRST | CRUSHED_LAST) ||
            (is_past_help && tl_missed_tolerance(settings, counters));
 }

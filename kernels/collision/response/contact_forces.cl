@@ -45,7 +45,7 @@ enum { OUTCOME_FORCE, OUTCOME_NORMAL, OUTCOMES };
 
 KERNEL(update_multipliers)
 {
-    (void)launch;
+    scalar share = launch->collision.has_history ? MULTIPLIER_SHARE : 1.0f;
     FOR_EACH (term, arrays->term_counts[COUNT_TERMS]) {
         GLOBAL const scalar4 *values = term_values(arrays, term);
         scalar4 normal = values[TERM_NORMAL], own = values[TERM_PUSH],
@@ -63,8 +63,7 @@ KERNEL(update_multipliers)
         }
         scalar lasting = fmax(push - TERM_IMPACT(own), fmin(push, TERM_MULTIPLIER(own)));
         scalar4 history = madd4(kept_friction(friction, TERM_FRICTION(own) * push), normal, push);
-        MULTIPLIER(history) =
-            TERM_MULTIPLIER(own) + MULTIPLIER_SHARE * (lasting - TERM_MULTIPLIER(own));
+        MULTIPLIER(history) = TERM_MULTIPLIER(own) + share * (lasting - TERM_MULTIPLIER(own));
         *history_of_term(arrays, term) = history;
         outcome[OUTCOME_NORMAL] = SCALAR4(push, lasting, own.x - normal.w * along, 0.0f);
     }

@@ -20,6 +20,8 @@
 /* The least penalty, over the diagonal and over the mass / dt². */
 #define DIAGONAL_PENALTY 2.0f
 #define INERTIA_PENALTY 20.0f
+/* In a step without a history the penalty alone bears the load, so it is this much higher. */
+#define FIRST_STEP_PENALTY 16.0f
 /* It is raised until an impact sinks no deeper than this share of the thickness, up to a bound. */
 #define IMPACT_SINK 0.25f
 #define MOST_IMPACT_PENALTY 100.0f
@@ -105,10 +107,16 @@ INLINE mask has_free_particle(const struct contact_scale *scale)
 }
 
 /* N/m */
-INLINE real least_penalty(const struct launch *launch, const struct contact_scale *scale)
+INLINE real inertia_penalty(const struct launch *launch, const struct contact_scale *scale)
 {
     scalar dt = fmin((scalar)launch->island.dt, RIGID_STEP);
-    return real_max(DIAGONAL_PENALTY * scale->diagonal, INERTIA_PENALTY * scale->mass / (dt * dt));
+    return (launch->collision.has_history ? 1.0f : FIRST_STEP_PENALTY) * INERTIA_PENALTY *
+           scale->mass / (dt * dt);
+}
+
+INLINE real least_penalty(const struct launch *launch, const struct contact_scale *scale)
+{
+    return real_max(DIAGONAL_PENALTY * scale->diagonal, inertia_penalty(launch, scale));
 }
 
 struct contact_terms {
