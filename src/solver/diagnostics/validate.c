@@ -152,7 +152,8 @@ static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int w
     note(&validator->rows.stages[validator->stage], &verdict.errors, fails);
     if (verdict.errors.count > 0)
         note(row, &verdict.errors, fails);
-    return failure != NO_FAILURE
+    /* A tie that is excused here would spread through a chain. */
+    return verdict.errors.beyond.error > 0
                ? end_chain(validator, run->error)
                : extend_chain(validator,
                               verdict.links_differ &&
