@@ -16,7 +16,7 @@ const struct kernel_info tl_kernels[KERNEL_COUNT] = {
 };
 
 static tulle_status (*const stages[STAGE_COUNT])(struct run *) = {
-#define TL_STAGE(name, ...) tl_stage_##name,
+#define TL_STAGE(name) tl_stage_##name,
 #include "kernels/modules.def"
 };
 

@@ -5,7 +5,7 @@
 #include "solver/core.h"
 
 enum stage_id {
-#define TL_STAGE(name, ...) STAGE_##name,
+#define TL_STAGE(name) STAGE_##name,
 #include "kernels/modules.def"
     STAGE_COUNT
 };
@@ -32,7 +32,7 @@ static inline bool refreshes_lagged_terms(const struct run *run)
 
 /* The modules define these. Each launches its kernels, or nothing where it has no work. In a dry
  * run it must change nothing. */
-#define TL_STAGE(name, ...) tulle_status tl_stage_##name(struct run *run);
+#define TL_STAGE(name) tulle_status tl_stage_##name(struct run *run);
 #include "kernels/modules.def"
 
 /* Does nothing where `work` is 0. */

@@ -47,7 +47,7 @@ struct validator {
 };
 
 static const char *const stage_names[STAGE_COUNT] = {
-#define TL_STAGE(name, ...) #name,
+#define TL_STAGE(name) #name,
 #include "kernels/modules.def"
 };
 
