@@ -184,8 +184,8 @@ static void compare_in_place(struct comparison *comparison)
                 continue;
             double reference = word_at(comparison, outcome->reference, word),
                    device = word_at(comparison, outcome->device, word);
-            double rounding =
-                OWN_ROUNDING * size_at(comparison, word) + COLUMN_ROUNDING * scale + TINY;
+            double rounding = OWN_ROUNDING * size_at(comparison, word) + COLUMN_ROUNDING * scale +
+                              TINY + outcome->least_tolerance;
             found->list[found->count++] =
                 (struct difference){.word = word,
                                     .values = {reference, device},

@@ -18,7 +18,8 @@ struct outcome {
     bool is_set;    /* the order of its items may depend on timing */
     bool in_blocks; /* its fields lie as kernels/launch/blocks.h has them */
     bool has_lanes; /* the device has, and so may write past the last item of a block */
-    double slack;   /* multiplies the tolerances */
+    double least_tolerance;
+    double slack; /* multiplies the tolerances */
     const void *before, *device, *reference;
 };
 

@@ -230,6 +230,16 @@ static void copy_padding(const struct judging *judging, enum array_id array)
     }
 }
 
+/* m. `step_move` is a difference of rounded positions, which no perturbation moves. */
+static double position_rounding(const struct span *span)
+{
+    const scalar4 *position = span->arrays[ARRAY_position].before;
+    double reach = 0;
+    for (size_t i = 0; i < span->arrays[ARRAY_position].items; i++)
+        reach = fmax(reach, fabs(position[i].x) + fabs(position[i].y) + fabs(position[i].z));
+    return FLT_EPSILON * reach;
+}
+
 static tulle_status compare_array(struct judging *judging, enum array_id array,
                                   struct verdict *verdict)
 {
@@ -252,6 +262,8 @@ static tulle_status compare_array(struct judging *judging, enum array_id array,
     struct outcome outcome = {.array = array,
                               .items = own->items,
                               .workers = compared_as[array] == AS_WORKER_SUMS ? device->workers : 1,
+                              .least_tolerance =
+                                  array == ARRAY_step_move ? position_rounding(judging->span) : 0,
                               .slack = judging->span->count > 1 ? CHAIN_SLACK : 1,
                               .is_set = is_set(array),
                               .in_blocks = compared_as[array] == AS_BLOCKS,
