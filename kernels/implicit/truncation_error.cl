@@ -16,9 +16,16 @@
 
 /* m/s: the error of slower motion is judged against this speed. */
 #define LEAST_SPEED 0.002f
+/* The same in contact, where friction and impacts err far more than a small vibration does. It
+ * allows about 0.1 mm a step, but on a fine mesh only 1.5% of an edge. */
+#define LEAST_CONTACT_SPEED 0.5f
+#define LEAST_SPAN_SHARE 0.01f
+/* The same for the mean motion of a component in contact, which shows where it starts to slip. */
+#define LEAST_SLIP_SPEED 0.02f
 
 enum difference_sum {
     SUM_MASS,
+    SUM_SPAN,
     SUM_THIRD_SQUARED,
     SUM_FIRST_SQUARED,
     SUM_FIRST_BY_THIRD,
@@ -37,6 +44,7 @@ INLINE void add_differences(const struct arrays *arrays, const struct launch *la
     vec3 first = vec3_add(gather(arrays->displacement, &which).v, second);
     vec3 third = vec3_madd(second, gather(arrays->velocity_lead, &which).v, -2.0f * dt * dt);
     sums[SUM_MASS] += mass;
+    sums[SUM_SPAN] += mass * LOAD(arrays->row_span + row);
     sums[SUM_THIRD_SQUARED] += mass * vec3_dot(third, third);
     sums[SUM_FIRST_SQUARED] += mass * vec3_dot(first, first);
     sums[SUM_FIRST_BY_THIRD] += mass * vec3_dot(first, third);
@@ -60,6 +68,18 @@ KERNEL(sum_differences)
     store_partial_sums(arrays, launch, SUM_SPARE, DIFFERENCE_SUMS);
 }
 
+INLINE scalar mean_phase_step(const struct launch *launch, const scalar *sums)
+{
+    scalar least = LEAST_SLIP_SPEED * launch->island.dt, first = least * least, third = 0.0f;
+    FOR_UNROLLED (k, 3) {
+        scalar mean_first = sums[SUM_FIRST + k] / (sums[SUM_MASS] + TINY);
+        scalar mean_third = sums[SUM_THIRD + k] / (sums[SUM_MASS] + TINY);
+        first += mean_first * mean_first;
+        third += mean_third * mean_third;
+    }
+    return sqrt(sqrt(third / first));
+}
+
 KERNEL(measure_phase_step)
 {
     GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
@@ -75,9 +95,16 @@ KERNEL(measure_phase_step)
         spread -= mean * sums[SUM_FIRST + k];
         shared -= mean * sums[SUM_THIRD + k];
     }
-    spread = fmax(spread, 1e-4f * sums[SUM_FIRST_SQUARED]) + sums[SUM_MASS] * least * least;
+    scalar in_contact = LEAST_CONTACT_SPEED * launch->island.dt;
+    scalar least_spread = sums[SUM_MASS] * least * least;
+    bool touches = sum_of_component(arrays, launch, group, SUM_ENTRIES) > 0.0f;
+    if (touches)
+        least_spread = fmax(least_spread, fmin(sums[SUM_MASS] * in_contact * in_contact,
+                                               LEAST_SPAN_SHARE * sums[SUM_SPAN]));
+    spread = fmax(spread, 1e-4f * sums[SUM_FIRST_SQUARED]) + least_spread;
     scalar phase_step = fmax(sqrt(sqrt(sums[SUM_THIRD_SQUARED] / (spread + TINY))),
                              2 * sqrt(fmax(-shared, (scalar)0) / (spread + TINY)));
+    phase_step = fmax(phase_step, touches ? mean_phase_step(launch, sums) : 0.0f);
     if (LOCAL_ID == 0)
         atomic_max(&FRAME_COUNTERS->phase_step, (int)(fmin(phase_step, (scalar)1) / TURN_UNIT));
 }

@@ -38,13 +38,13 @@ struct frame_counters {
     int ccd_iterations_wanted; /* the most CCD iterations that a substep needed; 0 if one was enough
                                 */
     int impact_stages;         /* of `resolve_impacts`, summed over the steps */
+    int has_deep_hits;         /* not 0 if a trial move (response/trial_move.cl) had some */
     int has_touching_pairs;    /* not 0 if some pair touched, so that CCD could not keep it apart */
     int pinches; /* not 0 if some particle is pinched through a collider, or was at the start */
     int pinches_remain;    /* not 0 if one still is at the frame's end */
     int diverged_particle; /* 1 + a particle that is not finite, or 0 */
     int fastest[6];        /* along +x, +y, +z, -x, -y and -z, in SPEED_UNITs */
-    int largest_turn;      /* of an element in an implicit step's solve, in TURN_UNITs */
-    int phase_step;        /* the largest (implicit/truncation_error.cl), likewise */
+    int phase_step;        /* the largest (implicit/truncation_error.cl), in TURN_UNITs */
     int crushed_tets;      /* `enum crushed_step` bits */
     int strain[STRAIN_BINS];
 };

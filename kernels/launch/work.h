@@ -11,10 +11,17 @@
 #include "kernels/simd/gather.h"
 
 /* The mid phase's boxes of a cluster's vertices, triangles and two blocks of edges, as SoA. */
-enum { LEAF_VERTICES, LEAF_TRIANGLES, LEAF_EDGES, LEAF_BLOCKS = 4, BOX_FIELDS = 12 };
+enum {
+    LEAF_VERTICES,
+    LEAF_TRIANGLES,
+    LEAF_EDGES,
+    LEAF_BLOCKS = 4,
+    BOX_FIELDS = 12,
+    BOX_CORNERS = 4
+};
 
 struct leaf {
-    scalar box[BOX_FIELDS][LEAF_BLOCKS * BLOCK];
+    int box[BOX_CORNERS][LEAF_BLOCKS * BLOCK]; /* see collision/broad_phase/leaf_boxes.h */
     int indices[3][LEAF_BLOCKS * BLOCK];
     int moved[LEAF_BLOCKS * BLOCK];
 };
@@ -54,7 +61,8 @@ struct arrays {
                              const struct launch *restrict launch)
 
 /* Loops over a launch's work. FOR_EACH gives each index to one work-item, FOR_EACH_BATCH does so in
- * steps of LANES, and FOR_EACH_GROUP gives each index to a whole work-group. */
+ * steps of LANES, and FOR_EACH_GROUP gives each index to a whole work-group. FOR_EACH_IN_TURN is
+ * FOR_EACH for uneven work: a CPU's items take turns at short runs. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared */
 #if defined(__OPENCL_C_VERSION__) && LANES == 1
 #define LOCAL_ID ((int)get_local_id(0))
@@ -65,6 +73,7 @@ struct arrays {
     (arrays->groups * LOCAL_SIZE) /* the launch may have more, for another island */
 #define FOR_EACH(i, count) for (int i = ITEM; i < (count); i += LAUNCH_ITEMS)
 #define FOR_EACH_BATCH(i, count) FOR_EACH (i, count)
+#define FOR_EACH_IN_TURN(i, count) FOR_EACH (i, count)
 #define FOR_EACH_GROUP(i, count) for (int i = arrays->group; i < (count); i += arrays->groups)
 #define GROUP_ADD(place, value) atomic_add(place, value)
 #define ITEMS_SHARE_CORRECTIONS 1
@@ -76,6 +85,8 @@ struct arrays {
 #define SHARE(count, item) ((int)((long)(count) * (item) / arrays->groups))
 #define FOR_EACH(i, count)                                                                         \
     for (int i = SHARE(count, ITEM), end_ = SHARE(count, ITEM + 1); i < end_; i++)
+#define FOR_EACH_IN_TURN(i, count)                                                                 \
+    for (int i = ITEM * 64; i < (count); i += i % 64 < 63 ? 1 : 1 + (arrays->groups - 1) * 64)
 #define BATCHES(count) (((count) + LANES - 1) / LANES)
 #define FOR_EACH_BATCH(i, count)                                                                   \
     for (int i = SHARE(BATCHES(count), ITEM) * LANES,                                              \

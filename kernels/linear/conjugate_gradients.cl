@@ -19,6 +19,12 @@
 /* Float32 cannot bring r.z much under this share of its first value. */
 #define LEAST_REDUCTION 1e-9f
 
+/* Before this one, r.z says too little of the soft modes for a bound to be relieved. */
+enum { RELIEVED_ITERATION = 14 };
+
+/* A solve whose r.z grows by this factor has diverged. */
+#define MOST_GROWTH 1e6f
+
 /* The directions start afresh after a step whose unforeseen energy is this share of r.z. */
 #define RESTART_SHARE 0.02f
 
@@ -81,7 +87,22 @@ INLINE scalar step_length(const struct arrays *arrays, const struct launch *laun
     scalar descent = launch->linear.switches_terms
                          ? sum_of_system(arrays, launch, group, SUM_DESCENT)
                          : state.product;
+    if (launch->linear.resumes && launch->linear.iteration == 1)
+        return 1.0f;
     return curvature > 0.0f && descent > 0.0f ? descent / curvature : 0.0f;
+}
+
+INLINE scalar sum_of_motion(const struct arrays *arrays, GLOBAL const struct row_group *group)
+{
+    FOR_GROUP_BATCH (aggregate, BLOCK) {
+        real sum = (real)0.0f;
+        FOR_MEMBERS (row, group, aggregate) {
+            vec3 solution = load_three(ROW_VALUE(row, ROW_SOLUTION));
+            sum += LOAD(ROW_VALUE(row, ROW_INERTIA)) * vec3_dot(solution, solution);
+        }
+        STORE(arrays->scratch->sums + aggregate, sum);
+    }
+    return sum_of_scratch(arrays);
 }
 
 KERNEL(update_residual)
@@ -115,9 +136,11 @@ KERNEL(update_residual)
     }
     scalar switched =
         launch->linear.switches_terms ? sum_of_field(arrays, group, ROW_OTHER_TERM) : 0.0f;
+    scalar motion = launch->linear.switches_terms ? sum_of_motion(arrays, group) : 0.0f;
     GROUP_BARRIER();
     if (LOCAL_ID == 0) {
         partial_sums(arrays, launch, SUM_SWITCHED)[arrays->group] = switched;
+        partial_sums(arrays, launch, SUM_MOTION)[arrays->group] = motion;
         arrays->cg_state[arrays->group].step = step;
     }
     FOR_GROUP_BATCH (aggregate, BLOCK)
@@ -175,15 +198,28 @@ KERNEL(solve_nodes)
 
 /* r.z estimates the error's energy. It must fall by the square of the tolerance, and under the
  * energy of moving every particle by `least_displacement`: a stiff element's first residual can
- * hide all the rest. */
-INLINE scalar threshold_of(const struct launch *launch, scalar first_product, scalar inertia,
-                           bool has_terms)
+ * hide all the rest. With terms, each of those bounds has a relief (docs/internals/implicit.md). */
+INLINE scalar threshold_of(const struct launch *launch, struct cg_state state, scalar motion)
 {
+    bool has_terms = state.has_terms != 0.0f;
     scalar tolerance = has_terms ? launch->linear.term_tolerance : launch->linear.tolerance;
-    scalar relative = tolerance * tolerance * first_product;
-    scalar absolute =
-        inertia * launch->linear.least_displacement * launch->linear.least_displacement;
-    return fmax(fmin(relative, absolute), fmax(LEAST_REDUCTION * first_product, (scalar)TINY));
+    scalar least = launch->linear.least_displacement;
+    scalar relative = tolerance * tolerance * state.first_product;
+    scalar absolute = state.inertia * least * least;
+    if (has_terms && launch->linear.iteration >= RELIEVED_ITERATION) {
+        scalar negligible = launch->linear.negligible_displacement;
+        scalar share = launch->linear.motion_tolerance;
+        relative = fmax(relative,
+                        fmin(state.inertia * negligible * negligible, 0.1f * state.first_product));
+        absolute = fmax(absolute, share * share * motion);
+    }
+    return fmax(fmin(relative, absolute),
+                fmax(LEAST_REDUCTION * state.first_product, (scalar)TINY));
+}
+
+INLINE bool has_diverged(struct cg_state state)
+{
+    return !(state.product < HUGE_LENGTH && state.product / MOST_GROWTH <= state.first_product);
 }
 
 INLINE void report_done(const struct arrays *arrays, const struct launch *launch,
@@ -192,8 +228,8 @@ INLINE void report_done(const struct arrays *arrays, const struct launch *launch
     GLOBAL struct solve_status *status = arrays->solve_status;
     atomic_add(&status->done_groups, 1);
     atomic_max(&status->iterations, launch->linear.iteration);
-    if (!(state.product < HUGE_LENGTH))
-        atomic_or(&status->broke_down, 1);
+    if (has_diverged(state) || launch->linear.iteration == MOST_ITERATIONS)
+        atomic_or(&status->failed, 1);
     else if (state.product > TINY)
         atomic_max(&status->residual,
                    (int)(sqrt(state.product / state.first_product) / RESIDUAL_UNIT));
@@ -233,6 +269,14 @@ INLINE vec3 prolonged(const struct arrays *arrays, GLOBAL const struct row_group
     return vec3_scale(sum, LOAD(ROW_VALUE(row, ROW_IS_FREE)));
 }
 
+/* A solve that resumes takes the last one's solution as its first direction, and a whole step along
+ * it, which opens and closes the terms on the way. */
+INLINE vec3 last_solution(const struct arrays *arrays, int row)
+{
+    lane_index which = particles_of_rows(arrays, row);
+    return vec3_scale(gather(arrays->solution, &which).v, LOAD(ROW_VALUE(row, ROW_IS_FREE)));
+}
+
 KERNEL(update_direction)
 {
     GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
@@ -242,21 +286,23 @@ KERNEL(update_direction)
     bool is_first = launch->linear.iteration == 0;
     scalar product = sum_of_system(arrays, launch, group, SUM_LOCAL_PRODUCT) +
                      sum_of_system(arrays, launch, group, SUM_NODE_PRODUCT);
-    scalar inertia = 0.0f, entries = 0.0f;
+    bool has_resumed = launch->linear.resumes && launch->linear.iteration == 1;
     if (is_first) {
-        inertia = sum_of_system(arrays, launch, group, SUM_INERTIA);
-        entries = sum_of_system(arrays, launch, group, SUM_ENTRIES);
+        state.inertia = sum_of_system(arrays, launch, group, SUM_INERTIA);
+        state.has_terms = sum_of_system(arrays, launch, group, SUM_ENTRIES) > 0.0f ? 1.0f : 0.0f;
     }
     scalar switched =
         launch->linear.switches_terms ? sum_of_system(arrays, launch, group, SUM_SWITCHED) : 0.0f;
-    bool restarts = state.step == 0.0f || switched > RESTART_SHARE * product;
+    bool restarts = state.step == 0.0f || has_resumed || switched > RESTART_SHARE * product;
     real beta = (real)(restarts ? 0.0f : product / state.product);
-    if (is_first) {
-        state.first_product = product;
-        state.threshold = threshold_of(launch, product, inertia, entries > 0.0f);
-    }
+    if (is_first || has_resumed)
+        state.first_product = is_first ? product : fmax(product, state.first_product);
+    scalar motion =
+        launch->linear.switches_terms ? sum_of_system(arrays, launch, group, SUM_MOTION) : 0.0f;
+    scalar threshold = threshold_of(launch, state, motion);
     state.product = product;
-    state.is_done = product > state.threshold && product < HUGE_LENGTH ? 0.0f : 1.0f;
+    bool goes_on = product > threshold && launch->linear.iteration < MOST_ITERATIONS;
+    state.is_done = goes_on && !has_diverged(state) ? 0.0f : 1.0f;
     if (LOCAL_ID == 0) {
         arrays->cg_state[arrays->group] = state;
         if (state.is_done != 0.0f)
@@ -268,6 +314,8 @@ KERNEL(update_direction)
     FOR_ROWS (row, group) {
         vec3 z =
             vec3_add(load_three(ROW_VALUE(row, ROW_PRECONDITIONED)), prolonged(arrays, group, row));
+        if (is_first && launch->linear.resumes)
+            z = last_solution(arrays, row);
         store_run(arrays->direction + row,
                   vec4_of(vec3_madd(z, load_run(arrays->direction + row).v, beta), (real)0.0f));
     }
@@ -303,51 +351,6 @@ KERNEL(multiply_matrix)
         partial_sums(arrays, launch, SUM_CURVATURE)[arrays->group] = curvature;
         partial_sums(arrays, launch, SUM_DESCENT)[arrays->group] = descent;
     }
-}
-
-/* Copies each row's solution to its particle, and to `direction` for its neighbours to read. It
- * adds the translation that cancels the residual's net force, so that a free body keeps its
- * momentum however early its solve stops. */
-KERNEL(scatter_solution)
-{
-    GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
-    scalar sums[4];
-    FOR_ROLLED (k, 4)
-        sums[k] = sum_of_system(arrays, launch, group, k < 3 ? SUM_FORCE + k : SUM_TRANSLATION);
-    vec3 shift = vec3_scale(vec3_splat(sums[0], sums[1], sums[2]), (real)(1.0f / (sums[3] + TINY)));
-    FOR_ROWS (row, group) {
-        lane_index which = particles_of_rows(arrays, row);
-        vec4 solution = vec4_of(vec3_madd(load_three(ROW_VALUE(row, ROW_SOLUTION)), shift,
-                                          LOAD(ROW_VALUE(row, ROW_IS_FREE))),
-                                (real)0.0f);
-        scatter_where(arrays->solution, &which, solution, LOAD(arrays->row_particle + row) >= 0);
-        store_run(arrays->direction + row, solution);
-    }
-}
-
-/* The solution's largest gradient: about the angle through which it turns an element. The error of
- * having linearised is half its square. */
-KERNEL(measure_solution)
-{
-    real largest = (real)0.0f;
-    FOR_EACH_BATCH (row, launch->linear.row_count) {
-        vec3 own = load_run(arrays->direction + row).v,
-             place = load_run(arrays->row_position + row).v;
-        real change = (real)0.0f, length = (real)0.0f;
-        FOR_NEIGHBOUR_SLOTS (slot, row) {
-            lane_index column = lane_index_at(arrays->slot_column + slot);
-            vec3 moved = vec3_sub(gather(arrays->direction, &column).v, own);
-            vec3 apart = vec3_sub(gather(arrays->row_position, &column).v, place);
-            change += vec3_dot(moved, moved);
-            length += vec3_dot(apart, apart);
-        }
-        length = real_min(length, LOAD(arrays->row_span + row));
-        scalar least = 0.1f * launch->island.edge;
-        largest = real_max(largest, change / (length + least * least));
-    }
-    int turn = (int)(sqrt(-min_over_lanes(-real_clamp(largest, 0, 1e6f))) / TURN_UNIT);
-    if (turn > 0)
-        atomic_max(&FRAME_COUNTERS->largest_turn, turn);
 }
 
 #endif

@@ -8,8 +8,9 @@
 #define TL_KERNELS_LINEAR_RECORDS_H
 
 enum {
-    MOST_MEMBERS = 16, /* of an aggregate */
-    MOST_LEVELS = 12,  /* level 0 is the aggregates, and level 1 the groups */
+    MOST_MEMBERS = 16,      /* of an aggregate */
+    MOST_ITERATIONS = 1000, /* a solve that needs more is given up: shorter steps are cheaper */
+    MOST_LEVELS = 12,       /* level 0 is the aggregates, and level 1 the groups */
     /* An aggregate or a node moves affinely. Unknown 3 a + c is component c of the coefficient of
      * basis function a, which is 1, x, y or z. */
     AFFINE_UNKNOWNS = 12,
@@ -40,6 +41,7 @@ enum row_field {
     ROW_PRECONDITIONED = 9, /* the residual's block-Jacobi term */
     ROW_OFFSET = 12,        /* m: from its group's origin */
     ROW_IS_FREE = 15,       /* 1, or 0 for a kinematic particle and for padding */
+    ROW_INERTIA,            /* N/m, or 0 likewise */
     ROW_TERM,               /* two: its terms of sums that are being taken */
     ROW_OTHER_TERM,
     ROW_FACTOR, /* six: the Cholesky factor of its diagonal block */
@@ -51,7 +53,8 @@ enum row_plane {
     PLANE_DIAGONAL = 0, /* the row's diagonal block */
     PLANE_JOINED = 2,   /* its terms with two free sides, lumped; w: the highest of their levels */
     PLANE_HELD = 4,     /* its other terms, lumped */
-    PLANES = 6
+    PLANE_LOAD = 6,     /* one: its load without the terms, where it has any */
+    PLANES = 7
 };
 
 /* The scalar4s of a term (terms.h). */
@@ -85,7 +88,8 @@ enum term_count { COUNT_TERMS, COUNT_ENTRIES, COUNT_PLACES, TERM_COUNTS };
  * what another reads. */
 struct cg_state {
     scalar product; /* r . z, where z is the preconditioned residual */
-    scalar first_product, threshold;
+    scalar first_product;
+    scalar inertia, has_terms; /* of all that shares the iteration */
     scalar is_done;
     scalar step;    /* the last α */
     scalar entries; /* of terms, in this group */
@@ -100,6 +104,7 @@ enum partial_sum {
     SUM_CURVATURE,   /* p · A p */
     SUM_DESCENT,     /* p · r */
     SUM_SWITCHED,    /* twice the energy of the terms that a step opened or closed */
+    SUM_MOTION,      /* x · x, weighed by the inertia */
     SUM_IS_COUPLED,  /* no sum, but 1 where the component is coupled, and otherwise 0 */
     SUM_NODE_IS_COUPLED,
     SUM_NODE_PRODUCT,
@@ -115,9 +120,10 @@ enum partial_sum {
 /* What the host reads back of a solve. */
 struct solve_status {
     int done_groups;
-    int iterations; /* of the component that took most */
-    int residual;   /* the largest, in RESIDUAL_UNITs */
-    int broke_down; /* not 0 where a sum was not finite */
+    int iterations;  /* of the component that took most */
+    int residual;    /* the largest, in RESIDUAL_UNITs */
+    int failed;      /* not 0 where it diverged, or ran out of iterations */
+    int turn, reach; /* of the solution, in TURN_UNITs; see solution.cl */
 };
 
 #endif

@@ -6,8 +6,13 @@
 
 #include "kernels/linear/terms.h"
 
+/* A solve that resumes takes its earlier terms out of the load too. */
 KERNEL(clear_terms)
 {
+    FOR_EACH (row, launch->linear.resumes ? launch->linear.row_count : 0) {
+        if (END_ENTRY(arrays->row_entries[row]) > FIRST_ENTRY(arrays->row_entries[row]))
+            arrays->load[arrays->row_particle[row]] = row_plane(arrays, launch, PLANE_LOAD)[row];
+    }
     FOR_EACH (i, TERM_COUNTS)
         arrays->term_counts[i] = 0;
     FOR_EACH (i, launch->linear.group_count)
@@ -41,7 +46,7 @@ INLINE int sort_list(const struct arrays *arrays, GLOBAL int *head, int first)
 /* Sorts each row's entries, and adds their forces to its load. */
 KERNEL(sort_terms)
 {
-    FOR_EACH (row, launch->linear.row_count) {
+    FOR_EACH_IN_TURN (row, launch->linear.row_count) {
         GLOBAL int *heads = arrays->first_entry + (size_t)row * ENTRY_LISTS;
         int count = 0;
         FOR_UNROLLED (list, ENTRY_LISTS)
@@ -55,7 +60,7 @@ KERNEL(sort_terms)
         int end = sort_list(arrays, heads + LIST_OTHERS, end_owned);
         arrays->row_entries[row] = INDEX4(first, end_owned, end, 0);
         GLOBAL scalar4 *load = arrays->load + arrays->row_particle[row];
-        scalar4 sum = *load;
+        scalar4 sum = row_plane(arrays, launch, PLANE_LOAD)[row] = *load;
         for (int e = first; e < end; e++) {
             int term = ENTRY_TERM(arrays->entry[e]);
             arrays->entry_weight[e] =
@@ -168,7 +173,7 @@ INLINE void store_symmetric(const struct arrays *arrays, const struct launch *la
  */
 KERNEL(lump_terms)
 {
-    FOR_EACH (row, launch->linear.row_count) {
+    FOR_EACH_IN_TURN (row, launch->linear.row_count) {
         index4 range = arrays->row_entries[row];
         scalar4 zero = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
         struct symmetric joined = {zero, zero}, held = joined;

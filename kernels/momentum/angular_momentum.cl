@@ -19,6 +19,20 @@ KERNEL(save_external_load)
 {
     FOR_EACH (i, launch->body_particles)
         arrays->external_load[i] = arrays->load[i];
+    FOR_EACH (p, launch->momentum.piece_count)
+        arrays->piece_touches[p] = 0;
+}
+
+KERNEL(find_touching_pieces)
+{
+    FOR_EACH (s, launch->momentum.strip_count) {
+        struct fit_strip strip = arrays->free_strip[s];
+        bool touches = false;
+        for (int member = strip.first; !touches && member < strip.first + strip.count; member++)
+            touches = arrays->contact_report[arrays->free_particle[member]].x > 0;
+        if (touches)
+            atomic_or(arrays->piece_touches + strip.piece, 1);
+    }
 }
 
 INLINE void unpack_xyz(scalar *parts, scalar4 value)
@@ -97,16 +111,13 @@ KERNEL(sum_angular_momenta)
     FOR_EACH (s, strips) {
         struct fit_strip strip = arrays->free_strip[s];
         struct spin_sums sums = {0};
-        bool touches = false;
-        for (int member = strip.first; !touches && member < strip.first + strip.count; member++)
-            touches = arrays->contact_report[arrays->free_particle[member]].x > 0;
-        for (int member = strip.first; member < strip.first + (touches ? 1 : strip.count); member++)
+        int count = arrays->piece_touches[strip.piece] ? 1 : strip.count;
+        for (int member = strip.first; member < strip.first + count; member++)
             add_to_balance(arrays, launch, arrays->free_particle[member],
                            arrays->free_piece[strip.piece].origin, &sums);
         FOR_UNROLLED (instant, SPIN_INSTANTS)
             arrays->spin_moments[(size_t)instant * strips + s] = sums.at[instant];
-        arrays->spin_counts[s] =
-            SCALAR4(sums.particles, sums.with_history, sums.stiffness, touches ? 1.0f : 0.0f);
+        arrays->spin_counts[s] = SCALAR4(sums.particles, sums.with_history, sums.stiffness, 0.0f);
     }
 }
 
@@ -121,16 +132,16 @@ KERNEL(find_missing_spin)
             at[instant] = mean_moments(arrays->spin_moments + piece.first_strip +
                                            (size_t)instant * launch->momentum.strip_count,
                                        piece.strip_count);
-        scalar particles = 0.0f, with_history = 0.0f, stiffness = 0.0f, touches = 0.0f;
+        scalar particles = 0.0f, with_history = 0.0f, stiffness = 0.0f;
         for (int s = piece.first_strip; s < piece.first_strip + piece.strip_count; s++) {
             particles += arrays->spin_counts[s].x;
             with_history += arrays->spin_counts[s].y;
             stiffness += arrays->spin_counts[s].z / at[SPIN_END].mass;
-            touches += arrays->spin_counts[s].w;
         }
-        scalar share = touches == 0.0f && (with_history == 0.0f || with_history == particles)
-                           ? 1.0f / (1.0f + fmax(stiffness, (scalar)0))
-                           : 0.0f;
+        scalar share =
+            !arrays->piece_touches[p] && (with_history == 0.0f || with_history == particles)
+                ? 1.0f / (1.0f + fmax(stiffness, (scalar)0))
+                : 0.0f;
         struct moments missing = at[SPIN_END];
         scalar spin[3], centre[3];
         FOR_UNROLLED (k, 3) {

@@ -16,6 +16,7 @@ enum {
     MOST_REFINEMENTS = 2,
     LOW_STRAIN_FRAMES = 4,
     MOST_DOUBLINGS = 3,
+    MOST_PINCH_DOUBLINGS = 2,
     MOST_EXTRA_CCD_ITERATIONS = 7,
     FEW_PAIRS = 2048, /* one work-group resolves their impacts sooner than further launches would */
     LONGEST_REBUILD_INTERVAL = 48
@@ -28,6 +29,9 @@ enum {
 #define RESOLVING_RATE 240.0
 #define PHASE_STEP_AIM 0.17
 #define PHASE_STEP_LIMIT 0.34
+/* s: in contact, the rate falls no faster than with this time constant. Multipliers take some tens
+ * of steps to find a load, while nothing moves enough to show in the phase step. */
+#define SETTLING_TIME 0.3
 /* Beyond this rate, projection is far cheaper. */
 #define MOST_AUTO_IMPLICIT_RATE 3000.0
 /* s: "auto" keeps to projection for this long after the last frame that needed it. */
@@ -175,14 +179,17 @@ static void make_room(struct controller *controller, const struct frame_counters
 }
 
 /* Retired pairs are holes in the list until the next full rebuild, so much turnover calls for one
- * sooner. */
+ * sooner. So do implicit steps that mostly need a search anyway, since shorter sweeps find less. */
 static void adapt_rebuild_interval(struct controller *controller,
                                    const struct frame_settings *settings,
                                    const struct frame_counters *counters)
 {
     double used = settings->rebuild_interval * settings->seconds / settings->steps;
     double growth = (counters->final_pairs + 1.0) / (counters->initial_pairs + 1.0);
-    if (growth > 2)
+    double rebuilds = ceil((double)settings->steps / settings->rebuild_interval);
+    if (settings->is_implicit && 2 * counters->searches > settings->steps + rebuilds)
+        controller->rebuild_interval = 0.5 * used;
+    else if (growth > 2)
         controller->rebuild_interval = 0.7 * used;
     else if (growth < 1.5)
         controller->rebuild_interval = fmin(2 * controller->rebuild_interval, 2 * used);
@@ -218,13 +225,16 @@ static bool adapt_rate(struct controller *controller, struct frame_settings *set
 static bool adapt_implicit_rate(struct controller *controller, struct frame_settings *settings,
                                 const struct frame_counters *counters, const struct solves *solves)
 {
-    double turn = solves->failed ? 4 * TURN_AIM : TURN_UNIT * (double)counters->largest_turn;
+    double turn = solves->failed ? 4 * TURN_AIM : solves->turn;
     double rate = settings->substeps / settings->seconds;
     double phase_step = TURN_UNIT * (double)counters->phase_step;
     bool rejects = (turn > TURN_LIMIT && settings->substeps < settings->most_substeps) ||
                    (phase_step > PHASE_STEP_LIMIT && settings->judges_every_step);
     double for_turn = rate * fmax(0.6, fmin(sqrt(turn / TURN_AIM), 2));
     double for_phase = fmin(rate * phase_step / PHASE_STEP_AIM, RESOLVING_RATE);
+    if (solves->has_terms)
+        for_phase = fmax(for_phase, fmin(controller->implicit_rate, RESOLVING_RATE) *
+                                        exp(-settings->seconds / SETTLING_TIME));
     controller->implicit_rate =
         fmin(fmax(for_turn, for_phase), settings->most_substeps / settings->seconds);
     settings->doublings = rejects ? 0 : settings->doublings;
@@ -239,11 +249,21 @@ static bool needs_projection(const struct frame_settings *settings,
 {
     bool is_past_help = settings->substeps >= settings->most_substeps ||
                         settings->substeps >= MOST_AUTO_IMPLICIT_RATE * settings->seconds;
-    bool has_snapped =
-        counters->edge_intersections > 0 && TURN_UNIT * (double)counters->largest_turn > SNAP_TURN;
+    bool has_snapped = counters->edge_intersections > 0 && settings->solves.turn > SNAP_TURN;
     return counters->pinches || has_snapped || counters->diverged_particle ||
            counters->crushed_tets == (CRUSHED_FIRST | CRUSHED_LAST) ||
            (is_past_help && tl_missed_tolerance(settings, counters));
+}
+
+/* A new pinch is mostly a jam in a crease of the skin, which shorter implicit steps slide out of.
+ */
+static bool retries_pinch(const struct controller *controller,
+                          const struct frame_settings *settings,
+                          const struct frame_counters *counters)
+{
+    return settings->is_implicit && counters->pinches && !controller->has_pinches &&
+           settings->fixed_substeps == 0 && settings->doublings < MOST_PINCH_DOUBLINGS &&
+           settings->substeps < settings->most_substeps;
 }
 
 /* A frame's steps of contact are chosen for the speeds at its start, and may prove too long. A jam
@@ -265,6 +285,10 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
     make_room(controller, counters);
     if (counters->overflowed)
         return false;
+    if (retries_pinch(controller, settings, counters)) {
+        settings->doublings++;
+        return false;
+    }
     if (settings->is_implicit && settings->method == METHOD_AUTO &&
         needs_projection(settings, counters)) {
         controller->contact_time = CONTACT_TIME;
@@ -305,11 +329,18 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
     return true;
 }
 
+bool tl_is_rejected(const struct frame_settings *settings, const struct solves *solves)
+{
+    return solves->overflowed ||
+           ((solves->failed || solves->turn > TURN_LIMIT) && settings->fixed_substeps == 0 &&
+            settings->substeps < settings->most_substeps);
+}
+
 bool tl_missed_tolerance(const struct frame_settings *settings,
                          const struct frame_counters *counters)
 {
     if (settings->is_implicit)
-        return settings->solves.failed || TURN_UNIT * (double)counters->largest_turn > TURN_LIMIT;
+        return settings->solves.failed || settings->solves.turn > TURN_LIMIT;
     return settings->fixed_substeps == 0 && tl_residual_strain(counters) > STRETCH_LIMIT;
 }
 

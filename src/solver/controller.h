@@ -45,7 +45,10 @@ enum method { METHOD_AUTO, METHOD_PROJECTION, METHOD_IMPLICIT };
 struct solves {
     int iterations;
     double residual; /* the largest, as a share of the first */
+    double turn;     /* rad: the largest of an element */
     bool failed;     /* one did not reach the tolerance */
+    bool has_terms;  /* the last one had contacts */
+    bool overflowed; /* a list ran out of room before the last one */
 };
 
 /* The settings of one try at a frame. */
@@ -82,6 +85,9 @@ int tl_ccd_iterations(const struct controller *controller, const struct frame_se
  * does better. */
 bool tl_controller_review(struct controller *controller, struct frame_settings *settings,
                           const struct frame_counters *counters, const struct solves *solves);
+
+/* Whether the solves so far make it certain that the review will reject the frame. */
+bool tl_is_rejected(const struct frame_settings *settings, const struct solves *solves);
 
 /* Whether an accepted frame is outside its method's tolerance, for want of substeps. */
 bool tl_missed_tolerance(const struct frame_settings *settings,

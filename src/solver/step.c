@@ -1,6 +1,7 @@
 /* The step: the order of the stages in a frame and in each of its substeps. */
 #include "solver/step.h"
 
+#include "solver/collision/collision.h"
 #include "solver/diagnostics/validate.h"
 #include "solver/plugins/plugins.h"
 
@@ -8,6 +9,8 @@
 
 /* In projection, drag and contact see normals that are at most this many substeps old. */
 enum { NORMALS_EVERY = 4 };
+/* Of a solve. Each takes a blow through about one more layer of cloth. */
+enum { MOST_RESUMPTIONS = 3 };
 
 /* Runs stages that see a whole step of contact as one substep. */
 static tulle_status run_on_steps(struct run *run, tulle_status (*stages)(struct run *))
@@ -32,9 +35,15 @@ static tulle_status find_first_pairs(struct run *run)
     return TULLE_OK;
 }
 
+/* A frame that is sure to be rejected is cut short, since its motion may be wild. */
+static bool goes_on(const struct run *run)
+{
+    return !tl_is_rejected(run->settings, &run->solves);
+}
+
 static tulle_status prevent_intersections(struct run *run)
 {
-    for (int i = 0; i < run->launch.collision.ccd_iterations; i++) {
+    for (int i = 0; i < run->launch.collision.ccd_iterations && goes_on(run); i++) {
         run->launch.collision.ccd_iteration = i;
         RUN(broad_phase);
         RUN(ccd);
@@ -46,7 +55,7 @@ static tulle_status prevent_intersections(struct run *run)
 
 static tulle_status untangle(struct run *run)
 {
-    return tl_run_stage(run, STAGE_untangle);
+    return goes_on(run) ? tl_run_stage(run, STAGE_untangle) : TULLE_OK;
 }
 
 static tulle_status project(struct run *run)
@@ -71,6 +80,30 @@ static tulle_status solve_plugin_constraints(struct run *run)
     }
 }
 
+/* The solve resumes for as long as its move drives cloth into new contacts. It cannot with sealed
+ * gas, whose pressure was found for the first ones. */
+static tulle_status solve_with_contacts(struct run *run)
+{
+    struct linear_parameters *linear = &run->launch.linear;
+    int most = run->launch.forces.gas_rounds > 0 ? 0 : MOST_RESUMPTIONS;
+    linear->switches_terms = linear->has_terms;
+    for (int resumptions = 0;; resumptions++) {
+        RUN(preconditioner);
+        RUN(solve);
+        RUN(multipliers);
+        bool has_missed = false;
+        if (resumptions < most && goes_on(run))
+            TRY(tl_find_missed_contacts(run, &has_missed));
+        if (!has_missed)
+            break;
+        linear->resumes = 1;
+        RUN(matrix);
+        RUN(contact_assembly);
+    }
+    linear->switches_terms = linear->resumes = 0;
+    return TULLE_OK;
+}
+
 static tulle_status solve_implicitly(struct run *run)
 {
     RUN(inertia);
@@ -91,10 +124,7 @@ static tulle_status solve_implicitly(struct run *run)
         RUN(solve);
         RUN(gas_pressure);
     }
-    run->launch.linear.switches_terms = run->launch.linear.has_terms;
-    RUN(preconditioner);
-    RUN(solve);
-    run->launch.linear.switches_terms = 0;
+    TRY(solve_with_contacts(run));
     RUN(contact_forces);
     RUN(truncation_error);
     RUN(spin_balance);
@@ -172,13 +202,14 @@ tulle_status tl_enqueue_frame(struct run *run)
         tl_validate_begin_frame(run->solver->validator);
     run->checked = validating;
     own->full_rebuild = 1;
+    own->step_substeps = run->settings->substeps / steps;
     own->rebuild_interval = interval + lookahead;
     RUN(history_reset);
     RUN(skinning);
     RUN(backstop);
     RUN(normals);
     TRY(run_on_steps(run, find_first_pairs));
-    for (int done = 0; done < steps; done++) {
+    for (int done = 0; done < steps && goes_on(run); done++) {
         run->checked = validating && (done == 0 || done + 1 == steps);
         own->since_rebuild = done % interval;
         if (own->since_rebuild == 0) {

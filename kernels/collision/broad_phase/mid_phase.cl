@@ -58,7 +58,7 @@ INLINE index4 queued_indices(const struct queue *queue, unsigned lane)
 }
 
 /* Returns whether that filled the queue. */
-INLINE bool enqueue(struct queue *queue, index4 indices, int face, scalar width, scalar separation)
+INLINE bool enqueue(struct queue *queue, index4 indices, int face)
 {
     int lane = queue->count++;
     queue->indices[0].lane[lane] = (unsigned)indices.x;
@@ -66,8 +66,6 @@ INLINE bool enqueue(struct queue *queue, index4 indices, int face, scalar width,
     queue->indices[2].lane[lane] = (unsigned)indices.z;
     queue->indices[3].lane[lane] = (unsigned)indices.w;
     queue->face[lane] = face;
-    queue->width[lane] = width;
-    queue->separation[lane] = separation;
     return queue->count == LANES;
 }
 
@@ -224,41 +222,31 @@ OUTLINE void cull_by_separation(const struct arrays *arrays, const struct launch
     STORE(separations, separation);
     STORE(widths, width);
     FOR_EACH_BIT (lane, bits_of(first_lanes(queues->count) & (width < 0.0f))) {
-        if (enqueue(queues + 1, queued_indices(queues, lane), queues->face[lane], widths[lane],
-                    separations[lane]))
+        queues[1].width[queues[1].count] = widths[lane];
+        queues[1].separation[queues[1].count] = separations[lane];
+        if (enqueue(queues + 1, queued_indices(queues, lane), queues->face[lane]))
             cull_by_thickness(arrays, launch, kind, queues + 1);
     }
     queues->count = 0;
 }
 
-INLINE void search_row(const struct arrays *arrays, const struct launch *launch, int kind,
-                       const struct block_test *test, int row, struct queue *queues)
+INLINE void search_blocks(const struct arrays *arrays, const struct launch *launch, int kind,
+                          struct block_test test, struct queue *queues)
 {
-    LOCAL const struct leaf *rows = test->rows, *columns = test->columns;
-    int r = test->first_row + row;
-    for (int column = 0; column < test->column_count; column += LANES) {
-        FOR_EACH_BIT (lane, overlapping_columns(test, row, column)) {
-            int c = test->first_column + column + (int)lane;
+    LOCAL const struct leaf *rows = test.rows, *columns = test.columns;
+    bool is_face = test.first_column == LEAF_TRIANGLES * BLOCK;
+    FOR_EACH_PRIMITIVE (row, test.row_set) {
+        int r = test.first_row + (int)row;
+        FOR_EACH_PRIMITIVE (column, overlapping_columns(&test, (int)row)) {
+            int c = test.first_column + (int)column;
             index4 indices = kind == PAIR_VERTEX_TRIANGLE
                                  ? INDEX4(rows->indices[0][r], columns->indices[0][c],
                                           columns->indices[1][c], columns->indices[2][c])
                                  : INDEX4(rows->indices[0][r], rows->indices[1][r],
                                           columns->indices[0][c], columns->indices[1][c]);
-            bool is_face = test->first_column == LEAF_TRIANGLES * BLOCK;
-            if (enqueue(queues, indices,
-                        is_face ? test->column_cluster * BLOCK + column + (int)lane : -1, 0.0f,
-                        0.0f))
+            if (enqueue(queues, indices, is_face ? test.column_cluster * BLOCK + (int)column : -1))
                 cull_by_separation(arrays, launch, kind, queues);
         }
-    }
-}
-
-INLINE void search_blocks(const struct arrays *arrays, const struct launch *launch, int kind,
-                          struct block_test test, struct queue *queues)
-{
-    FOR_GROUP_BATCH (row, test.row_count) {
-        FOR_EACH_BIT (lane, overlapping_rows(arrays, &test, row))
-            search_row(arrays, launch, kind, &test, row + (int)lane, queues);
     }
 }
 
@@ -282,26 +270,27 @@ KERNEL(find_pairs)
         queues[kind][0].count = queues[kind][1].count = 0;
 
     int count = min(SUBSTEP_COUNTERS(launch->island.substep)->cluster_pairs,
-                    launch->collision.cluster_pair_capacity),
-        held = -1;
+                    launch->collision.cluster_pair_capacity);
+    struct loaded_pair loaded;
+    loaded.held = -1;
     for (int cluster_pair = next_cluster_pair(arrays, -1); cluster_pair < count;
          cluster_pair = next_cluster_pair(arrays, cluster_pair)) {
-        int clusters[2], modes[2];
-        LOCAL const struct leaf *leaves[2];
-        load_cluster_pair(arrays, launch, cluster_pair, &held, clusters, leaves);
+        const int *clusters = loaded.clusters;
+        int modes[2];
+        bool meet = load_cluster_pair(arrays, launch, cluster_pair, &loaded);
         collide_modes(arrays, clusters, modes);
-        for (int side = 0; side < (clusters[0] == clusters[1] ? 1 : 2); side++) {
+        for (int side = 0; meet && side < (clusters[0] == clusters[1] ? 1 : 2); side++) {
             int targets = vertex_targets(modes, side);
             if (targets >= 0)
                 search_blocks(arrays, launch, PAIR_VERTEX_TRIANGLE,
-                              block_test_of(arrays, clusters, leaves, side, LEAF_VERTICES, targets),
+                              block_test_of(arrays, &loaded, side, LEAF_VERTICES, targets),
                               queues[PAIR_VERTEX_TRIANGLE]);
         }
-        if (modes[0] != MODE_VERTEX && modes[1] != MODE_VERTEX &&
+        if (meet && modes[0] != MODE_VERTEX && modes[1] != MODE_VERTEX &&
             !is_same_solid(arrays, cluster_object(arrays, clusters[0]),
                            cluster_object(arrays, clusters[1])))
             search_blocks(arrays, launch, PAIR_EDGE_EDGE,
-                          block_test_of(arrays, clusters, leaves, 0, LEAF_EDGES, LEAF_EDGES),
+                          block_test_of(arrays, &loaded, 0, LEAF_EDGES, LEAF_EDGES),
                           queues[PAIR_EDGE_EDGE]);
     }
     for (int kind = 0; kind < PAIR_KINDS; kind++) {

@@ -227,7 +227,7 @@ INLINE void visit_level(const struct arrays *arrays, const struct launch *launch
 /* Lists the overlapping pairs of clusters in which at least one is simulated and one has moved. */
 INLINE void query_clusters(const struct arrays *arrays, const struct launch *launch)
 {
-    FOR_EACH (cluster, launch->collision.cluster_count) {
+    FOR_EACH_IN_TURN (cluster, launch->collision.cluster_count) {
         int place = arrays->cluster_cell[cluster].w;
         if (place < 0)
             continue;

@@ -13,6 +13,7 @@
 #define TL_KERNELS_COLLISION_BROAD_PHASE_SWEPT_BOUNDS_CL
 
 #include "kernels/collision/accessors.h"
+#include "kernels/particles/kinematic_position.h"
 
 /* Shares of the margin. A particle that drifts past the first triggers an update, which leaves the
  * rest for CCD's corrections. That update also renews the bounds of those past the second, which
@@ -40,11 +41,20 @@ INLINE vec3 bound_axis(vec4 bound, vec4 slope, int since_rebuild)
     return vec3_madd(bound.v, slope.v, (real)(scalar)since_rebuild);
 }
 
+/* An animation changes its velocity where a frame starts, so a kinematic particle's last velocity
+ * says little. Without its new one, the first step would miss the contacts that it makes. */
 KERNEL(init_bounds)
 {
     FOR_EACH_BATCH (i, launch->all_particles) {
         vec4 velocity = load_run(arrays->velocity + i);
         vec3 displacement = vec3_scale(velocity.v, (real)launch->island.dt);
+        mask is_kinematic = INVERSE_MASS(load_run(arrays->position + i)) == 0.0f;
+        if (i < launch->moving_particles && launch->island.substeps > 1 && bits_of(is_kinematic))
+            displacement = vec3_select(
+                is_kinematic,
+                vec3_sub(kinematic_position(arrays, launch, i, 1 + launch->collision.step_substeps),
+                         kinematic_position(arrays, launch, i, 1)),
+                displacement);
         real radius = MIN_BOUND_RADIUS(load_run(arrays->rest + i)) +
                       material_radius(load_run(arrays->contact_material + i));
         store_run(arrays->displacement + i, vec4_of(displacement, CONTACT_WEIGHT_SUM(velocity)));
@@ -113,11 +123,13 @@ KERNEL(update_bounds)
         if (!bits_of(renewed))
             continue;
         vec4 bound = load_run(arrays->bound + i), slope = load_run(arrays->bound_slope + i);
-        /* One impact is likely to be followed by more, so it widens the margin, up to 4 times. */
+        /* One impact is likely to be followed by more, so it widens the margin. Implicit steps are
+         * too long for any margin to outlast, so there it need only serve CCD's corrections. */
+        scalar widening = launch->island.is_implicit ? 0.3f : 3.0f;
         real jump = vec3_length(
             vec3_madd(displacement, load_run(arrays->velocity + i).v, (real)-launch->island.dt));
         real base_margin = MIN_BOUND_RADIUS(load_run(arrays->rest + i)),
-             radius = base_margin + real_min(2.0f * jump, 3.0f * base_margin);
+             radius = base_margin + real_min(2.0f * jump, widening * base_margin);
         vec3 end = vec3_add(position, displacement),
              chosen_slope = new_slope(launch, bound, slope, end, displacement, jump, radius);
         vec3 start =
@@ -167,17 +179,6 @@ INLINE void empty_box(real *box)
 {
     FOR_UNROLLED (k, BOX_FIELDS)
         box[k] = (real)(k % 6 < 3 ? HUGE_LENGTH : -HUGE_LENGTH);
-}
-
-/* Two swept boxes are disjoint if one axis separates them, in the same order, at both times. */
-INLINE mask boxes_overlap(const real *one, const real *other)
-{
-    real widest = (real)-HUGE_LENGTH;
-    FOR_UNROLLED (k, 3) {
-        widest = real_max(widest, real_min(one[k] - other[3 + k], one[6 + k] - other[9 + k]));
-        widest = real_max(widest, real_min(other[k] - one[3 + k], other[6 + k] - one[9 + k]));
-    }
-    return widest <= 0.0f;
 }
 
 #endif

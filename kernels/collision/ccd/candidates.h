@@ -76,7 +76,7 @@ OUTLINE bool find_impacts(const struct arrays *arrays, const struct launch *laun
                      !opposes_dominant_normal(arrays, pair, &impact->closest);
     struct window window;
     struct sweep sweep = sweep_of(kind, pair->point, pair->displacement, &impact->closest, &window);
-    real least = ccd_min_distance(kind, &sweep, pair->thickness, impact->closest.normal);
+    real least = ccd_min_distance(launch, kind, &sweep, pair->thickness, impact->closest.normal);
     impact->hit = advance_to_impact(kind, &sweep, least, considered, &impact->closest);
     if (!bits_of(impact->hit))
         return false;

@@ -3,9 +3,9 @@
  * The order follows Bridson, Fedkiw and Anderson 2002, "Robust Treatment of Collisions, Contact and
  * Friction for Cloth Animation", but on displacements, and with all hits of a pass solved at once:
  *
- * 1. Projection, for up to 8 passes: a Jacobi step with mass splitting pushes the hits apart along
- *    their normals. With C from `impact_depth`, normal n, barycentric weights b, inverse masses w,
- * and W each particle's sum of |b| over its hits,
+ * 1. Projection, for up to 8 passes or, in an implicit step, 16: a Jacobi step with mass splitting
+ * pushes the hits apart along their normals. With C from `impact_depth`, normal n, barycentric
+ * weights b, inverse masses w, and W each particle's sum of |b| over its hits,
  *
  *        dx[k] += b[k] w[k] C n / sum(|b[j]| w[j] W[j])
  *
@@ -20,6 +20,7 @@
 #define TL_KERNELS_COLLISION_CCD_RESOLVE_IMPACTS_CL
 
 #define RARELY_RUN
+#include "kernels/collision/broad_phase/search_counts.h"
 #include "kernels/collision/ccd/fail_safe.h"
 #include "kernels/collision/ccd/impact_zones.h"
 
@@ -110,8 +111,9 @@ INLINE enum impact_phase phase_of(const struct launch *launch, int pass)
 {
     if (pass >= launch->collision.self_passes)
         return PHASE_KINEMATIC;
-    return pass < min(PROJECTION_PASSES, launch->collision.self_passes / 2) ? PHASE_PROJECTION
-                                                                            : PHASE_ZONES;
+    /* A zone stops all sliding for the step, which strains cloth badly in a long one. */
+    int most = launch->island.is_implicit ? 2 * PROJECTION_PASSES : PROJECTION_PASSES;
+    return pass < min(most, launch->collision.self_passes / 2) ? PHASE_PROJECTION : PHASE_ZONES;
 }
 
 /* Returns whether every pair was proved clear. */
@@ -147,27 +149,6 @@ INLINE bool resolve_candidates(const struct arrays *arrays, const struct launch 
     return pass < launch->collision.self_passes;
 }
 
-/* Adds the substep's counts to the frame's. Only one work-item may call this. */
-INLINE void update_frame_counters(const struct arrays *arrays, const struct launch *launch)
-{
-    GLOBAL struct frame_counters *frame = FRAME_COUNTERS;
-    GLOBAL const struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
-    int pairs = frame->pairs[PAIR_VERTEX_TRIANGLE] + frame->pairs[PAIR_EDGE_EDGE];
-    frame->searches += search_is_due(arrays, launch);
-    frame->initial_pairs += launch->collision.full_rebuild ? pairs / BLOCK : 0;
-    frame->final_pairs +=
-        launch->collision.since_rebuild + 1 == launch->collision.rebuild_interval &&
-                launch->collision.ccd_iteration == 0
-            ? pairs / BLOCK
-            : 0;
-    frame->most_cluster_pairs = max(frame->most_cluster_pairs, counters->cluster_pairs);
-    for (int kind = 0; kind < PAIR_KINDS; kind++)
-        frame->most_pairs = max(frame->most_pairs, frame->pairs[kind]);
-    frame->most_pairs = max(frame->most_pairs, PAIRS_PER_FROZEN * counters->frozen);
-    frame->overflowed |= frame->most_pairs > launch->collision.pair_capacity ||
-                         frame->most_cluster_pairs > launch->collision.cluster_pair_capacity;
-}
-
 /* A particle that was corrected out of its swept bound may hit something that it has no pair with.
  * So the broad phase and CCD take another iteration, or the host is asked to repeat the frame with
  * more. */
@@ -195,7 +176,7 @@ KERNEL(resolve_impacts)
     if (counters->ccd_iteration != launch->collision.ccd_iteration)
         return;
     if (is_last_launch(launch) && ITEM == 0)
-        update_frame_counters(arrays, launch);
+        update_frame_counters(arrays, launch, launch->collision.ccd_iteration == 0);
     if (launch->island.substep == 0 ||
         counters->candidates[PAIR_VERTEX_TRIANGLE] + counters->candidates[PAIR_EDGE_EDGE] == 0)
         return;

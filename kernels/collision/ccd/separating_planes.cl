@@ -15,6 +15,7 @@
 #ifndef TL_KERNELS_COLLISION_CCD_SEPARATING_PLANES_CL
 #define TL_KERNELS_COLLISION_CCD_SEPARATING_PLANES_CL
 
+#include "kernels/collision/broad_phase/swept_bounds.cl"
 #include "kernels/collision/ccd/conservative_advancement.h"
 #include "kernels/collision/response/suppression.h"
 
@@ -22,16 +23,25 @@
 #define ACTIVE_MARGIN 1.25f
 /* CCD keeps a pair's sides this share of its thickness apart. */
 #define CCD_GAP_SHARE 0.15f
+/* In edges: a hit that is deeper strains the cloth visibly where CCD undoes it. One that is deeper
+ * than its sides were apart counts as deep too, since pressed layers leave no room to undo it. */
+#define DEEP_HIT 0.05f
 /* The clearance of a pair that is a candidate already, or that CCD does not apply to. */
 #define NEVER_RETEST HUGE_LENGTH
 
 /* The least distance that CCD allows. It is below the pair's separation at the start, so a common
  * translation always passes. A pair that is already compressed may lose only 3% of its separation
- * in a substep, and one that is compressed far only 0.1%. */
-INLINE real ccd_min_distance(int kind, const struct sweep *sweep, real thickness, vec3 normal)
+ * in a step, and one that is compressed far only 0.1%.
+ *
+ * The implicit solve wins a lost gap back by itself, so there a pair may lose 40%. Without that
+ * room, pressed layers end in impact zones in every step, and can never slide free. */
+INLINE real ccd_min_distance(const struct launch *launch, int kind, const struct sweep *sweep,
+                             real thickness, vec3 normal)
 {
     real gap = CCD_GAP_SHARE * thickness, separation = separation_along(kind, normal, sweep->start);
-    return real_min(gap, separation * (separation > 0.4f * gap ? (real)0.97f : (real)0.999f));
+    real kept = launch->island.is_implicit ? (separation > 0.1f * gap ? (real)0.6f : (real)0.999f)
+                                           : (separation > 0.4f * gap ? (real)0.97f : (real)0.999f);
+    return real_min(gap, separation * kept);
 }
 
 /* Lists the pairs that are active and those that hit. For the others it stores the clearance: how
@@ -42,6 +52,7 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
     GLOBAL struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
     size_t part = (size_t)kind * launch->collision.pair_capacity;
     struct proximity closest = proximity_of(kind, pair->point);
+    real start_distance = closest.distance;
     real rise = vec3_dot(closest.normal, weighted(closest.weight, pair->displacement));
     /* Within a step of projection, sides that part may come back. */
     real closing = launch->island.is_implicit ? real_min(rise, (real)0.0f) : -real_abs(rise);
@@ -58,7 +69,7 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
     struct sweep sweep = sweep_of(kind, pair->point, pair->displacement, &closest, &window);
     vec3 end[4];
     points_at(&sweep, (real)1.0f, end);
-    real least = ccd_min_distance(kind, &sweep, pair->thickness, closest.normal);
+    real least = ccd_min_distance(launch, kind, &sweep, pair->thickness, closest.normal);
     real clearance = separation_along(kind, closest.normal, end) - least;
     mask needs_ccd = pair->live & !pair->is_signed;
     mask has_normal = needs_ccd & (closest.distance > TOUCHING * pair->thickness) & (least > 0.0f);
@@ -69,6 +80,12 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
         hit = hit & !pairs_suppressed(arrays, launch, kind, pair, closest.normal);
     if (bits_of(hit))
         hit = advance_to_impact(kind, &sweep, least, hit, &closest);
+    if (bits_of(hit)) {
+        real depth = -vec3_dot(closest.normal, weighted(closest.weight, end));
+        real edge = finer_edge(arrays, launch, pair->indices, pair->indices + 3);
+        if (bits_of(hit & (depth > real_min(DEEP_HIT * edge, start_distance))))
+            atomic_or(&FRAME_COUNTERS->has_deep_hits, 1);
+    }
     append_lanes(arrays->ccd_candidate + part, &counters->candidates[kind], &pair->index, hit);
     scalar clearances[LANES];
     STORE(clearances, (has_normal & !hit) ? real_max(clearance, (real)0.0f) : (real)NEVER_RETEST);

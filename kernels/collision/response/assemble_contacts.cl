@@ -33,12 +33,32 @@ INLINE void describe_pair(const struct arrays *arrays, const struct launch *laun
     contact->recovery_speed = pair_recovery_speed(arrays, pair, frozen->start_distance);
 }
 
+/* A solve that resumes (trial_move.cl) knows the step's move better than the guess does. */
+INLINE mask freeze_along_move(const struct arrays *arrays, const struct launch *launch, int kind,
+                              const struct pair_lanes *pair, struct frozen_pair *frozen)
+{
+    struct pair_lanes moved = *pair;
+    FOR_UNROLLED (k, 4) {
+        if (!launch->linear.resumes)
+            continue;
+        mask is_body = LOAD((const int *)pair->indices[k].lane) < launch->body_particles;
+        moved.displacement[k] =
+            vec3_add(pair->displacement[k],
+                     vec3_select(is_body, gather(arrays->solution, &pair->indices[k]).v,
+                                 vec3_splat(0, 0, 0)));
+    }
+    mask open = freeze_pairs(arrays, launch, kind, &moved, frozen);
+    frozen->after = frozen->before + vec3_dot(frozen->closest.normal,
+                                              weighted(frozen->closest.weight, pair->displacement));
+    return open;
+}
+
 INLINE void assemble_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
                            const struct pair_lanes *pair)
 {
     struct contact contact;
     struct frozen_pair frozen;
-    mask open = freeze_pairs(arrays, launch, kind, pair, &frozen);
+    mask open = freeze_along_move(arrays, launch, kind, pair, &frozen);
     contact.history = gather(arrays->pair_force, &pair->index);
     release_pairs(arrays, pair, frozen.start_distance, pair->live);
     if (!bits_of(open))

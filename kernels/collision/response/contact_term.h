@@ -65,6 +65,7 @@ struct contact_scale {
     real mass;     /* kg */
     real load;     /* N: the mean force of their contacts in the last step */
     vec3 change;   /* m: of their motion, in the last step */
+    real trial;    /* m: of their distance, in the solution that the solve resumes from */
     lane_index row[4];
 };
 
@@ -76,6 +77,7 @@ INLINE struct contact_scale scale_of_contact(const struct arrays *arrays,
     struct contact_scale scale;
     real compliance = (real)TINY, inverse_mass = (real)TINY, load = (real)0.0f, all = (real)TINY;
     scale.change = vec3_splat(0, 0, 0);
+    scale.trial = (real)0.0f;
     FOR_UNROLLED (k, 4) {
         mask is_free = contact->weight[k] != 0.0f;
         scale.row[k] = lane_index_from((lane_int)-1);
@@ -94,6 +96,9 @@ INLINE struct contact_scale scale_of_contact(const struct arrays *arrays,
         scale.change = vec3_madd(scale.change, gather(arrays->velocity_lead, &own).v,
                                  2.0f * launch->island.dt * launch->island.dt * contact->weight[k]);
         all += real_abs(contact->weight[k]);
+        if (launch->linear.resumes)
+            scale.trial +=
+                contact->weight[k] * vec3_dot(gather(arrays->solution, &own).v, contact->normal);
     }
     scale.diagonal = 1.0f / compliance;
     scale.mass = 1.0f / inverse_mass;
@@ -169,7 +174,12 @@ INLINE struct contact_terms linearise_contact(const struct launch *launch,
         real_min(RECOVERY_SHARE * (gap - start), contact->recovery_speed * launch->island.dt);
     real depth = real_min(gap, start + recovery) - contact->after;
     depth = start > gap ? gap - contact->after : depth;
-    real approach = real_max(real_min(gap, start) - contact->after, (real)0.0f);
+    real pushed = real_max(-scale->trial, (real)0.0f);
+    real approach = real_max(real_min(gap, start) - contact->after + pushed, (real)0.0f);
+    /* A pair that the trial move has held shows its approach only in its force. */
+    if (launch->linear.resumes)
+        approach =
+            real_max(approach, (vec3_dot(history.v, contact->normal) - multiplier) / diagonal);
 
     real penalty = real_min(approach / (IMPACT_SINK * thickness), (real)MOST_IMPACT_PENALTY);
     real stiffness = real_max(real_max(penalty * diagonal, multiplier / (LOAD_SINK * thickness)),
@@ -180,7 +190,7 @@ INLINE struct contact_terms linearise_contact(const struct launch *launch,
 
     struct contact_terms terms;
     terms.guess = contact->motion;
-    terms.active = depth > -NEAR_SHARE * thickness;
+    terms.active = depth + pushed > -NEAR_SHARE * thickness;
     vec4 friction = linearise_friction(history.v, contact->normal, contact->motion, scale->change,
                                        contact->friction, stiffness);
     terms.values[TERM_WEIGHTS] = vec4_of(

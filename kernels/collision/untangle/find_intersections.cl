@@ -107,26 +107,16 @@ INLINE void test_candidates(const struct arrays *arrays, const struct launch *la
         test_vertices(arrays, launch, queue);
 }
 
-INLINE void queue_row(const struct arrays *arrays, const struct launch *launch,
-                      const struct block_test *test, int row_cluster, int row,
-                      struct candidates *queue)
-{
-    for (int column = 0; column < test->column_count; column += LANES) {
-        FOR_EACH_BIT (lane, overlapping_columns(test, row, column)) {
-            queue->row[queue->count] = row_cluster * 2 * BLOCK + row;
-            queue->face[queue->count++] = test->column_cluster * BLOCK + column + (int)lane;
-            if (queue->count == LANES)
-                test_candidates(arrays, launch, test->first_row != LEAF_VERTICES * BLOCK, queue);
-        }
-    }
-}
-
 INLINE void queue_blocks(const struct arrays *arrays, const struct launch *launch,
                          struct block_test test, int row_cluster, struct candidates *queue)
 {
-    FOR_GROUP_BATCH (row, test.row_count) {
-        FOR_EACH_BIT (lane, overlapping_rows(arrays, &test, row))
-            queue_row(arrays, launch, &test, row_cluster, row + (int)lane, queue);
+    FOR_EACH_PRIMITIVE (row, test.row_set) {
+        FOR_EACH_PRIMITIVE (column, overlapping_columns(&test, (int)row)) {
+            queue->row[queue->count] = row_cluster * 2 * BLOCK + (int)row;
+            queue->face[queue->count++] = test.column_cluster * BLOCK + (int)column;
+            if (queue->count == LANES)
+                test_candidates(arrays, launch, test.first_row != LEAF_VERTICES * BLOCK, queue);
+        }
     }
 }
 
@@ -137,15 +127,16 @@ KERNEL(find_intersections)
     struct candidates queues[2]; /* of vertices, and of edges */
     queues[0].count = queues[1].count = 0;
     int count = min(SUBSTEP_COUNTERS(launch->collision.counters_row)->cluster_pairs,
-                    launch->collision.cluster_pair_capacity),
-        held = -1;
+                    launch->collision.cluster_pair_capacity);
+    struct loaded_pair loaded;
+    loaded.held = -1;
     for (int cluster_pair = next_cluster_pair(arrays, -1); cluster_pair < count;
          cluster_pair = next_cluster_pair(arrays, cluster_pair)) {
-        int clusters[2], modes[2];
-        LOCAL const struct leaf *leaves[2];
-        load_cluster_pair(arrays, launch, cluster_pair, &held, clusters, leaves);
+        const int *clusters = loaded.clusters;
+        int modes[2];
+        bool meet = load_cluster_pair(arrays, launch, cluster_pair, &loaded);
         collide_modes(arrays, clusters, modes);
-        for (int turn = 0; turn < (clusters[0] == clusters[1] ? 2 : 4); turn++) {
+        for (int turn = 0; meet && turn < (clusters[0] == clusters[1] ? 2 : 4); turn++) {
             int side = turn / 2, edges = turn % 2;
             int own = cluster_object(arrays, clusters[side]),
                 other = cluster_object(arrays, clusters[1 - side]);
@@ -155,7 +146,7 @@ KERNEL(find_intersections)
                                 : depenetrates(arrays, launch, own, other);
             if (wanted)
                 queue_blocks(arrays, launch,
-                             block_test_of(arrays, clusters, leaves, side,
+                             block_test_of(arrays, &loaded, side,
                                            edges ? LEAF_EDGES : LEAF_VERTICES, LEAF_TRIANGLES),
                              clusters[side], queues + edges);
         }

@@ -42,4 +42,8 @@ double tl_face_offset(const struct packing *packing, int triangle);
 /* The distance within which an object depenetrates particles, in m; 0 where it does not. */
 double tl_depenetration_range(const struct model_object *object);
 
+/* Whether the last solve's move makes deep hits (kernels/collision/response/trial_move.cl). Where
+ * that may be so, it waits for the device. */
+tulle_status tl_find_missed_contacts(struct run *run, bool *found);
+
 #endif

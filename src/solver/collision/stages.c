@@ -3,9 +3,13 @@
 
 #include "solver/character/character.h"
 #include "solver/forces/forces.h"
+#include "solver/linear/linear.h"
 #include "solver/rebound/rebound.h"
 
 enum { SEARCH_GROUPS = 2048 };
+
+/* In edges: a solution that moves no particle this far from its guess can make no deep hit. */
+#define LEAST_TRIAL_REACH 0.05
 
 tulle_status tl_stage_bounds(struct run *run)
 {
@@ -32,7 +36,7 @@ tulle_status tl_stage_contact_assembly(struct run *run)
         return TULLE_OK;
     launch->collision.has_history =
         launch->island.substep > 1 || run->solver->controller.was_implicit;
-    TRY(tl_launch(run, KERNEL_clear_terms, 1));
+    TRY(tl_launch(run, KERNEL_clear_terms, launch->linear.resumes ? launch->linear.row_count : 1));
     TRY(tl_launch(run, KERNEL_assemble_contacts, pair_work(run)));
     TRY(tl_launch(run, KERNEL_assemble_shapes, run->solver->extents[DOMAIN_SHAPED_PARTICLES]));
     TRY(tl_assemble_capsules(run));
@@ -43,10 +47,42 @@ tulle_status tl_stage_contact_assembly(struct run *run)
     return tl_launch(run, KERNEL_pack_terms, launch->linear.group_count);
 }
 
+tulle_status tl_stage_multipliers(struct run *run)
+{
+    return tl_launch(run, KERNEL_update_multipliers,
+                     has_contact_terms(run) ? run->launch.body_particles : 0);
+}
+
+tulle_status tl_stage_trial_move(struct run *run)
+{
+    run->launch.collision.ccd_iteration = 0;
+    TRY(tl_launch(run, KERNEL_begin_trial_move, run->launch.moving_particles));
+    TRY(tl_stage_broad_phase(run));
+    TRY(tl_launch(run, KERNEL_find_ccd_candidates, pair_work(run)));
+    return tl_launch(run, KERNEL_end_trial_move, run->launch.body_particles);
+}
+
+tulle_status tl_find_missed_contacts(struct run *run, bool *found)
+{
+    double reach = TURN_UNIT * (double)linear_of(run->solver)->status.reach;
+    *found = false;
+    if (run->launch.collision.cluster_count == 0 ||
+        (reach < LEAST_TRIAL_REACH && !run->launch.dry_run))
+        return TULLE_OK;
+    TRY(tl_run_stage(run, STAGE_trial_move));
+    if (run->launch.dry_run)
+        return TULLE_OK;
+    run->launch.collision.full_rebuild = 0;
+    struct frame_counters counters;
+    TRY(tl_array_read(run->solver->backend, ARRAY_frame_counters, 1, &counters, run->error));
+    run->solves.overflowed = counters.overflowed;
+    *found = counters.has_deep_hits && !counters.overflowed;
+    return TULLE_OK;
+}
+
 tulle_status tl_stage_contact_forces(struct run *run)
 {
     int groups = has_contact_terms(run) ? run->launch.linear.group_count : 0;
-    TRY(tl_launch(run, KERNEL_update_multipliers, groups > 0 ? run->launch.body_particles : 0));
     TRY(tl_launch(run, KERNEL_sum_contact_forces, groups));
     return tl_launch(run, KERNEL_mark_struck_components, groups);
 }

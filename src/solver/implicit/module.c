@@ -1,6 +1,8 @@
 /* The implicit module's hooks and stages. */
 #include "solver/implicit/implicit.h"
 
+#include "solver/linear/linear.h"
+
 #include <stdlib.h>
 
 /* "auto" keeps larger worlds in projection, since the matrix would double their memory. */
@@ -96,6 +98,8 @@ tulle_status tl_stage_truncation_error(struct run *run)
 
 tulle_status tl_stage_newton_update(struct run *run)
 {
+    run->solves.turn =
+        fmax(run->solves.turn, TURN_UNIT * (double)linear_of(run->solver)->status.turn);
     return tl_launch(run, KERNEL_end_newton, run->launch.body_particles);
 }
 

@@ -4,15 +4,10 @@
 
 #include "solver/module.h"
 
-/* A solve that needs more is given up, since shorter steps are then cheaper. */
-enum { MOST_ITERATIONS = 1000 };
-
 struct linear {
     int edge_count, levels;
     int expected_iterations;    /* decides how many launches are enqueued, and no result */
-    double dt, lengthening;     /* of the steps in this try, and its factor over the last one's */
     struct solve_status status; /* of the last solve */
-    bool converged;
 };
 
 static inline struct linear *linear_of(const struct solver *solver)

@@ -8,6 +8,10 @@
 #define TERM_TOLERANCE 0.05
 /* m/s²: the root mean square error in acceleration that a solve may leave. */
 #define LEAST_ACCELERATION 0.2
+/* In contact it may be this share of the acceleration itself. And a residual whose error is under
+ * NEGLIGIBLE_ACCELERATION need only fall to a third, so a drape that is nearly at rest is cheap. */
+#define MOTION_TOLERANCE 0.03
+#define NEGLIGIBLE_ACCELERATION 0.05
 
 enum { FIRST_EXPECTED_ITERATIONS = 32 };
 
@@ -33,8 +37,6 @@ static tulle_status configure(struct run *run)
     int *extents = run->solver->extents;
     int groups = extents[DOMAIN_ROW_GROUPS], node_blocks = extents[DOMAIN_TREE_NODES] / BLOCK;
     double dt = run->launch.island.dt;
-    linear->lengthening = linear->dt > 0 ? fmax(dt / linear->dt, 1) : 1;
-    linear->dt = run->launch.dry_run ? 0 : dt;
     run->launch.linear = (struct linear_parameters){
         .edge_count = linear->edge_count,
         .row_count = extents[DOMAIN_ROWS],
@@ -45,6 +47,8 @@ static tulle_status configure(struct run *run)
         .sum_stride = (node_blocks + 1) * BLOCK,
         .tolerance = (float)TOLERANCE,
         .term_tolerance = (float)TERM_TOLERANCE,
+        .motion_tolerance = (float)MOTION_TOLERANCE,
+        .negligible_displacement = (float)(NEGLIGIBLE_ACCELERATION * 4 / 9 * dt * dt),
         .least_displacement = (float)(LEAST_ACCELERATION * 4 / 9 * dt * dt)};
     extents[DOMAIN_SOLVED_PARTICLES] = extents[DOMAIN_PARTICLES];
     extents[DOMAIN_EDGE_ROWS] = EDGE_ROWS * linear->edge_count;
@@ -96,14 +100,25 @@ tulle_status tl_stage_preconditioner(struct run *run)
 /* Enqueues iterations up to a count, and waits to see whether they were enough. */
 static tulle_status iterate_until(struct run *run, int count)
 {
-    struct linear *linear = linear_of(run->solver);
-    while (run->launch.linear.iteration < count && run->launch.linear.iteration < MOST_ITERATIONS) {
-        run->launch.linear.iteration++;
-        TRY(tl_launch(run, KERNEL_multiply_matrix, run->launch.linear.group_count));
+    struct linear_parameters *own = &run->launch.linear;
+    while (own->iteration < count && own->iteration < MOST_ITERATIONS) {
+        own->iteration++;
+        TRY(tl_launch(run, KERNEL_multiply_matrix, own->group_count));
         TRY(find_direction(run));
     }
-    TRY(tl_array_read(run->solver->backend, ARRAY_solve_status, 1, &linear->status, run->error));
-    linear->converged = linear->status.done_groups == run->launch.linear.group_count;
+    TRY(tl_launch(run, KERNEL_scatter_solution, own->group_count));
+    TRY(tl_launch(run, KERNEL_measure_solution, own->group_count));
+    if (run->launch.dry_run)
+        return TULLE_OK;
+    struct frame_counters counters;
+    int terms[TERM_COUNTS];
+    struct transfer reads[] = {
+        {ARRAY_solve_status, 0, sizeof(struct solve_status), &linear_of(run->solver)->status},
+        {ARRAY_frame_counters, 0, sizeof counters, &counters},
+        {ARRAY_term_counts, 0, sizeof terms, terms}};
+    TRY(tl_arrays_read(run->solver->backend, reads, COUNT_OF(reads), run->error));
+    run->solves.overflowed = counters.overflowed;
+    run->solves.has_terms = own->has_terms && terms[COUNT_TERMS] > 0;
     return TULLE_OK;
 }
 
@@ -112,24 +127,23 @@ static tulle_status iterate_until(struct run *run, int count)
 tulle_status tl_stage_solve(struct run *run)
 {
     struct linear *linear = linear_of(run->solver);
+    const struct solve_status *status = &linear->status;
     int count =
         linear->expected_iterations > 0 ? linear->expected_iterations : FIRST_EXPECTED_ITERATIONS;
+    TRY(iterate_until(run, run->launch.dry_run ? 1 : count));
     if (run->launch.dry_run)
-        return TULLE_OK; /* these kernels are built with the first direction's */
-    if (run->launch.island.substep == 1)
-        count = (int)fmin(count * linear->lengthening, MOST_ITERATIONS);
-    TRY(iterate_until(run, count));
-    for (int more = count / 2 + 16; !linear->converged && count < MOST_ITERATIONS; more = count) {
+        return TULLE_OK;
+    for (int more = count / 2 + 16; status->done_groups < run->launch.linear.group_count;
+         more = count) {
         count += more;
         TRY(iterate_until(run, count));
     }
-    int taken = linear->converged ? linear->status.iterations : MOST_ITERATIONS;
-    linear->expected_iterations = taken + taken / 8 + 2;
+    int taken = status->iterations;
+    if (!status->failed)
+        linear->expected_iterations = taken + taken / 8 + 2;
     run->solves.iterations += taken;
     run->solves.residual =
-        fmax(run->solves.residual,
-             linear->converged ? RESIDUAL_UNIT * (double)linear->status.residual : 1);
-    run->solves.failed |= !linear->converged || linear->status.broke_down;
-    TRY(tl_launch(run, KERNEL_scatter_solution, run->launch.linear.group_count));
-    return tl_launch(run, KERNEL_measure_solution, run->launch.linear.row_count);
+        fmax(run->solves.residual, status->failed ? 1 : RESIDUAL_UNIT * (double)status->residual);
+    run->solves.failed |= status->failed;
+    return TULLE_OK;
 }

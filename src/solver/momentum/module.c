@@ -36,6 +36,7 @@ tulle_status tl_stage_external_load(struct run *run)
 
 tulle_status tl_stage_spin_balance(struct run *run)
 {
+    TRY(tl_launch(run, KERNEL_find_touching_pieces, run->launch.momentum.strip_count));
     TRY(tl_launch(run, KERNEL_sum_angular_momenta, run->launch.momentum.strip_count));
     return tl_launch(run, KERNEL_find_missing_spin, run->launch.momentum.piece_count);
 }

@@ -194,6 +194,50 @@ START_TEST(the_stages_of_contact_agree_with_the_reference)
 }
 END_TEST
 
+/* The upper sheets are apart when the step starts. Only the solve counts contacts, so the top one
+ * would have none had CCD moved it. */
+START_TEST(a_blow_goes_through_loose_layers_in_one_step)
+{
+    const double dt = FRAME_SECONDS / 4, stroke = 0.012, thickness = 0.002;
+    tulle_world *world = make_world(_i);
+    set_world_vector(world, "gravity", (v3){0, 0, 0});
+    set_number(world, tulle_whole_world(), "solver.method", 2);
+    set_substeps(world, 1);
+    tulle_object layers[3];
+    for (int k = 0; k < 3; k++) {
+        struct sheet sheet =
+            make_square(7, 0.08 - 0.013 * k, (v3){0.002 * k, 0.001 + 0.004 * k, 0.003 * k});
+        layers[k] = add_ideal_cloth(world, &sheet);
+    }
+    move_steadily(world, add_ground(world, GROUND_MESH), (v3){0, stroke / dt, 0});
+    ASSERT_OK(tulle_world_step(world, dt, &error));
+    double below = stroke;
+    for (int k = 0; k < 3; k++) {
+        double height = position_of(world, layers[k], 24).y;
+        ck_assert(height > below && height < below + 1.05 * thickness);
+        below = height;
+    }
+    uint32_t contacts = 0;
+    ASSERT_OK(tulle_get_contacts(world, layers[2], 24, 1, NULL, &contacts, NULL, &error));
+    ck_assert_uint_gt(contacts, 0);
+    tulle_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_drape_at_rest_takes_the_longest_steps)
+{
+    tulle_world *world = make_world(_i);
+    struct sheet sheet = make_square(9, 0.16, (v3){0.004, 0.002, 0.007});
+    tulle_object cloth = add_ideal_cloth(world, &sheet);
+    set_number(world, cloth, "damping", 10);
+    add_ground(world, GROUND_SPHERE);
+    step_frames(world, 30);
+    ck_assert(tulle_world_last_step(world)->is_implicit);
+    ck_assert_uint_le(tulle_world_last_step(world)->substeps, 2);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 Suite *bearing_loads_suite(void)
 {
     Suite *suite = suite_create("bearing_loads");
@@ -201,6 +245,8 @@ Suite *bearing_loads_suite(void)
     ADD_FOR_ROWS(quick, the_forces_on_each_sheet_of_a_stack_add_up_to_its_weight, GROUND_MESH + 1);
     ADD_FOR_ROWS(quick, a_band_on_a_post_holds_what_coulomb_says, 2);
     ADD_FOR_ROWS(quick, a_dropped_sheet_does_not_rebound, GROUND_MESH + 1);
+    ADD_ON_BACKENDS(quick, a_blow_goes_through_loose_layers_in_one_step);
+    ADD_ON_BACKENDS(quick, a_drape_at_rest_takes_the_longest_steps);
     tcase_add_loop_test(quick, the_stages_of_contact_agree_with_the_reference, 0, 1);
     tcase_add_loop_test(add_case(suite, "own_build", "oclgrind only_oclgrind slow"),
                         the_stages_of_contact_agree_with_the_reference, 1, 2);
