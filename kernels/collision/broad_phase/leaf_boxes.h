@@ -172,17 +172,18 @@ INLINE bool load_cluster_pair(const struct arrays *arrays, const struct launch *
     lane_int others[BOX_CORNERS];
     quantise_box(&loaded->grid, box, others);
 
+    /* Several work-items would need a barrier in this loop, which PoCL takes minutes to compile. */
     bool meet = true;
     GROUP_BARRIER();
     FOR_ROLLED (side, 2) {
-        if (side == 1)
+        if (side == 1 && LOCAL_SIZE == 1)
             meet = primitives_near(arrays->scratch->leaves, LEAF_TRIANGLES * BLOCK,
                                    primitive_count(arrays, one, LEAF_TRIANGLES), others) != 0;
         if (side == 0 ? one != loaded->held : one != other && meet)
             fill_leaf(arrays, launch, side ? other : one, &loaded->grid,
                       arrays->scratch->leaves + side);
-        GROUP_BARRIER();
     }
+    GROUP_BARRIER();
     loaded->held = one;
     loaded->clusters[0] = min(one, other);
     loaded->clusters[1] = max(one, other);
