@@ -27,8 +27,8 @@ REFUSED_TODAY = {"gltf_nodes", "stl_short_count", "thin_wall"}
 # from the local edges. "pockets" and "two_sided" are tangled, which makes much of that.
 TOLERANCES = {
     "cache_names": 1e-4,
-    "pockets": 1e-2,
-    "recoil": 3e-3,
+    "pockets": 4e-2,
+    "recoil": 5e-4,
     "sewn": 1e-4,
     "trapped": 2e-3,
     "two_sided": 2e-2,

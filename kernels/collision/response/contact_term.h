@@ -115,8 +115,7 @@ INLINE mask has_free_particle(const struct contact_scale *scale)
 INLINE real inertia_penalty(const struct launch *launch, const struct contact_scale *scale)
 {
     scalar dt = fmin((scalar)launch->island.dt, RIGID_STEP);
-    return (launch->collision.has_history ? 1.0f : FIRST_STEP_PENALTY) * INERTIA_PENALTY *
-           scale->mass / (dt * dt);
+    return INERTIA_PENALTY * scale->mass / (dt * dt);
 }
 
 INLINE real least_penalty(const struct launch *launch, const struct contact_scale *scale)
@@ -184,19 +183,23 @@ INLINE struct contact_terms linearise_contact(const struct launch *launch,
     real penalty = real_min(approach / (IMPACT_SINK * thickness), (real)MOST_IMPACT_PENALTY);
     real stiffness = real_max(real_max(penalty * diagonal, multiplier / (LOAD_SINK * thickness)),
                               least_penalty(launch, scale));
-    stiffness = 1.0f / (1.0f / stiffness + contact->gap * left * left / halving);
-    stiffness =
-        real_min(stiffness, diagonal * contact->strength / (1.0f - contact->strength + TINY));
+    real compliance = contact->gap * left * left / halving;
+    real weakened = diagonal * contact->strength / (1.0f - contact->strength + TINY);
+    real tangential = real_min(1.0f / (1.0f / stiffness + compliance), weakened);
+    if (!launch->collision.has_history)
+        stiffness = real_max(stiffness, FIRST_STEP_PENALTY * inertia_penalty(launch, scale));
+    stiffness = real_min(1.0f / (1.0f / stiffness + compliance), weakened);
 
     struct contact_terms terms;
     terms.guess = contact->motion;
     terms.active = depth + pushed > -NEAR_SHARE * thickness;
     vec4 friction = linearise_friction(history.v, contact->normal, contact->motion, scale->change,
-                                       contact->friction, stiffness);
+                                       contact->friction, tangential);
     terms.values[TERM_WEIGHTS] = vec4_of(
         vec(contact->weight[0], contact->weight[1], contact->weight[2]), contact->weight[3]);
     terms.values[TERM_NORMAL] = vec4_of(contact->normal, stiffness);
-    terms.values[TERM_FORCE] = friction;
+    terms.values[TERM_FORCE] =
+        vec4_of(friction.v, real_max(friction.w, LEAST_TANGENTIAL_SHARE * stiffness));
     terms.values[TERM_PUSH] = vec4_of(
         vec(multiplier + stiffness * depth, contact->friction, diagonal * approach), multiplier);
     return terms;

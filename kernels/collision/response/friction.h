@@ -59,8 +59,7 @@ INLINE vec4 linearise_friction(vec3 last_force, vec3 normal, vec3 motion, vec3 c
     vec3 trial = vec3_tangential(vec3_madd(last_force, motion, -stiffness), normal);
     real share =
         secant_share(trial, vec3_madd(trial, vec3_tangential(change, normal), -stiffness), limit);
-    return vec4_of(vec3_scale(trial, share),
-                   stiffness * real_max(share, (real)LEAST_TANGENTIAL_SHARE));
+    return vec4_of(vec3_scale(trial, share), stiffness * share);
 }
 
 /* The same for one contact, whose `force` is tangential already. */
