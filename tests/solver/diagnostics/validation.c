@@ -54,8 +54,8 @@ END_TEST
 static const struct fault {
     const char *kernel, *file, *right, *wrong;
 } faults[] = {
-    {"solve_contacts", "collision/response/solve_contacts.cl", "vec3_add(slip, contact.moved)",
-     "contact.moved"},
+    {"solve_contacts", "collision/response/solve_contacts.cl",
+     "vec3_add(frozen_vector(own, FROZEN_SLIP), contact.moved)", "contact.moved"},
     {"find_ccd_candidates", "collision/ccd/separating_planes.cl", "first_lanes(count) &",
      "first_lanes(min(count, LANES - 1)) &"},
     {"cut_list_edges", "cutting/mesh.h", "(int)(height * CUT_WEIGHT_ONE",
