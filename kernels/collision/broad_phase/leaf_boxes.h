@@ -162,6 +162,7 @@ INLINE bool load_cluster_pair(const struct arrays *arrays, const struct launch *
 {
     int one = arrays->cluster_pair[(size_t)cluster_pair * 2],
         other = arrays->cluster_pair[(size_t)cluster_pair * 2 + 1];
+    GROUP_BARRIER();
     if (one != loaded->held)
         loaded->grid = grid_over(arrays, one);
     scalar bound[BOX_FIELDS];
@@ -172,11 +173,10 @@ INLINE bool load_cluster_pair(const struct arrays *arrays, const struct launch *
     lane_int others[BOX_CORNERS];
     quantise_box(&loaded->grid, box, others);
 
-    /* Several work-items would need a barrier in this loop, which PoCL takes minutes to compile. */
+    /* Only a group of one item can test the first leaf before a barrier. */
     bool meet = true;
-    GROUP_BARRIER();
     FOR_ROLLED (side, 2) {
-        if (side == 1 && LOCAL_SIZE == 1)
+        if (side == 1 && LANES > 1)
             meet = primitives_near(arrays->scratch->leaves, LEAF_TRIANGLES * BLOCK,
                                    primitive_count(arrays, one, LEAF_TRIANGLES), others) != 0;
         if (side == 0 ? one != loaded->held : one != other && meet)

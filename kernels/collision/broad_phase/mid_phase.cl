@@ -279,7 +279,7 @@ KERNEL(find_pairs)
         int modes[2];
         bool meet = load_cluster_pair(arrays, launch, cluster_pair, &loaded);
         collide_modes(arrays, clusters, modes);
-        for (int side = 0; meet && side < (clusters[0] == clusters[1] ? 1 : 2); side++) {
+        FOR_ROLLED (side, !meet ? 0 : clusters[0] == clusters[1] ? 1 : 2) {
             int targets = vertex_targets(modes, side);
             if (targets >= 0)
                 search_blocks(arrays, launch, PAIR_VERTEX_TRIANGLE,
