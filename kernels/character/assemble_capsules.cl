@@ -62,7 +62,7 @@ INLINE void offer_point(const struct arrays *arrays, const struct launch *launch
                         mask own, struct capsule_candidate *deepest)
 {
     struct capsule_material surface = capsule_material_of(arrays, capsule);
-    struct capsule_point point = nearest_point(cone, primitives, primitives->point, end);
+    struct capsule_point point = starting_point(arrays, launch, capsule, cone, primitives, end);
     struct capsule_candidate found;
     found.start_distance = point.plane.distance;
     found.gap = gap_at(primitives, &point, surface.half_thickness);

@@ -1,14 +1,16 @@
-/* Lists the capsules that a cluster of the cloth may come near in a substep. */
+/* Lists the capsules that a cluster of the cloth may come near in a substep. That is within a
+ * loose gap, since from there on others yield to them. */
 #ifndef TL_KERNELS_CHARACTER_CAPSULE_CULLING_H
 #define TL_KERNELS_CHARACTER_CAPSULE_CULLING_H
 
-#include "kernels/character/capsule_points.h"
+#include "kernels/character/capsule_yielding.h"
 
-/* A bounding box that translates with a cluster. The cluster's surface, with its thickness, stays
+/* A bounding box that translates with a cluster. The cluster's surface stays
  * within `margin` of it through the substep. */
 struct cluster_box {
     vec3 centre, half_size, displacement;
     real margin;
+    real thickness; /* the most */
 };
 
 INLINE struct cluster_box cluster_box_of(const struct arrays *arrays, int cluster)
@@ -17,7 +19,7 @@ INLINE struct cluster_box cluster_box_of(const struct arrays *arrays, int cluste
         arrays->displacement[member_lane_index(arrays, cluster, CLUSTER_CORNER, 0).lane[0]];
     vec3 displacement = vec3_splat(first.x, first.y, first.z);
     real low[3] = {(real)HUGE_LENGTH, (real)HUGE_LENGTH, (real)HUGE_LENGTH};
-    real high[3] = {-low[0], -low[0], -low[0]}, margin = (real)0.0f;
+    real high[3] = {-low[0], -low[0], -low[0]}, margin = (real)0.0f, thickest = margin;
     for (int lane = 0; lane < primitive_count(arrays, cluster, LEAF_TRIANGLES); lane += LANES) {
         FOR_ROLLED (k, 3) {
             lane_index corner = member_lane_index(arrays, cluster, CLUSTER_CORNER + k, lane);
@@ -27,18 +29,18 @@ INLINE struct cluster_box cluster_box_of(const struct arrays *arrays, int cluste
                 low[axis] = real_min(low[axis], component[axis]);
                 high[axis] = real_max(high[axis], component[axis]);
             }
-            margin = real_max(
-                margin,
-                vec3_length(vec3_sub(gather(arrays->displacement, &corner).v, displacement)) +
-                    CULLED_GAPS * material_radius(gather(arrays->contact_material, &corner)));
+            margin = real_max(margin, vec3_length(vec3_sub(gather(arrays->displacement, &corner).v,
+                                                           displacement)));
+            thickest =
+                real_max(thickest, material_radius(gather(arrays->contact_material, &corner)));
         }
     }
     vec3 least = vec3_splat(min_over_lanes(low[0]), min_over_lanes(low[1]), min_over_lanes(low[2]));
     vec3 most =
         vec3_splat(-min_over_lanes(-high[0]), -min_over_lanes(-high[1]), -min_over_lanes(-high[2]));
-    struct cluster_box box = {between(least, most, (real)0.5f),
-                              vec3_scale(vec3_sub(most, least), (real)0.5f), displacement,
-                              (real)-min_over_lanes(-margin)};
+    struct cluster_box box = {
+        between(least, most, (real)0.5f), vec3_scale(vec3_sub(most, least), (real)0.5f),
+        displacement, (real)-min_over_lanes(-margin), (real)(-2.0f * min_over_lanes(-thickest))};
     return box;
 }
 
@@ -53,7 +55,8 @@ INLINE int list_capsules_of_body(const struct arrays *arrays, const struct launc
             vec(real_abs(contact.normal.x), real_abs(contact.normal.y), real_abs(contact.normal.z));
         real cull_distance =
             vec3_dot(direction, box->half_size) + box->margin +
-            CULLED_GAPS * capsule_material_of(arrays, body.first).half_thickness +
+            loose_gap_of(box->thickness, mean_radius(&cone)) +
+            2.0f * capsule_material_of(arrays, body.first).half_thickness +
             real_max(vec3_length(vec3_sub(cone.displacement[0], box->displacement)),
                      vec3_length(vec3_sub(cone.displacement[1], box->displacement)));
         mask close = first_lanes(body.count - first) & (contact.distance < cull_distance);
@@ -70,7 +73,8 @@ INLINE void list_near_capsules(const struct arrays *arrays, const struct launch 
 {
     GLOBAL int *list = arrays->near_capsule + (size_t)cluster * NEAR_CAPSULE_FIELDS;
     struct cluster_box box = cluster_box_of(arrays, cluster);
-    real radius = vec3_length(box.half_size) + vec3_length(box.displacement) + box.margin;
+    real radius = vec3_length(box.half_size) + vec3_length(box.displacement) + box.margin +
+                  LOOSE_LAYERS * box.thickness;
     int bodies = capsule_count(arrays, CAPSULE_BODIES), count = 0;
     for (int first = 0; first < bodies; first += LANES) {
         vec4 bound = load_run(arrays->capsule_bound + first);
@@ -83,18 +87,6 @@ INLINE void list_near_capsules(const struct arrays *arrays, const struct launch 
         }
     }
     list[0] = count < NEAR_CAPSULE_FIELDS ? count : capsule_count(arrays, CAPSULE_TOTAL);
-}
-
-INLINE int near_capsule_count(const struct arrays *arrays, int cluster)
-{
-    return arrays->near_capsule[(size_t)cluster * NEAR_CAPSULE_FIELDS];
-}
-
-INLINE int near_capsule(const struct arrays *arrays, int cluster, int index)
-{
-    return near_capsule_count(arrays, cluster) < NEAR_CAPSULE_FIELDS
-               ? arrays->near_capsule[(size_t)cluster * NEAR_CAPSULE_FIELDS + 1 + index]
-               : index;
 }
 
 #endif

@@ -67,6 +67,7 @@ INLINE struct shape_contact cone_contact(const struct cone *cone, vec3 point)
     contact.distance =
         vec3_dot(off, contact.normal) - cone->end[0].w - share * (cone->end[1].w - cone->end[0].w);
     contact.surface_displacement = between(cone->displacement[0], cone->displacement[1], share);
+    contact.is_pinched = (mask)0;
     return contact;
 }
 

@@ -29,6 +29,20 @@ INLINE int capsule_count(const struct arrays *arrays, int which)
     return ((GLOBAL const int *)arrays->capsule_body)[which];
 }
 
+/* For a cluster of -1, all capsules are near. */
+INLINE int near_capsule_count(const struct arrays *arrays, int cluster)
+{
+    return cluster < 0 ? capsule_count(arrays, CAPSULE_TOTAL)
+                       : arrays->near_capsule[(size_t)cluster * NEAR_CAPSULE_FIELDS];
+}
+
+INLINE int near_capsule(const struct arrays *arrays, int cluster, int index)
+{
+    return cluster >= 0 && near_capsule_count(arrays, cluster) < NEAR_CAPSULE_FIELDS
+               ? arrays->near_capsule[(size_t)cluster * NEAR_CAPSULE_FIELDS + 1 + index]
+               : index;
+}
+
 /* Capsule `first` in every lane, or a `run` of them from there. */
 INLINE struct cone load_cone(const struct arrays *arrays, const struct launch *launch, int first,
                              bool run)
@@ -53,6 +67,7 @@ INLINE lane_index member_lane_index(const struct arrays *arrays, int cluster, in
 /* A vertex, an edge or a triangle in each lane. */
 struct primitives {
     int cloth, corners;
+    int cluster; /* whose list of near capsules holds for them, or -1 */
     lane_index indices[3];
     vec3 point[3], displacement[3];
     vec4 material[3];
@@ -76,6 +91,7 @@ INLINE void load_primitives(const struct arrays *arrays, int cluster, int corner
                                : CLUSTER_END + first / BLOCK * 2;
     primitives->cloth = cluster_object(arrays, cluster);
     primitives->corners = corners;
+    primitives->cluster = cluster;
     for (int k = 0; k < corners; k++) {
         primitives->indices[k] = member_lane_index(arrays, cluster, field + k, first % BLOCK);
         vec4 position = gather(arrays->position, &primitives->indices[k]);
@@ -150,6 +166,21 @@ INLINE vec3 relative_motion(const struct capsule_point *point)
     return vec3_sub(point->displacement, point->plane.surface_displacement);
 }
 
+INLINE void select_point(mask chosen, const struct capsule_point *from, struct capsule_point *to)
+{
+    if (!bits_of(chosen))
+        return;
+    FOR_UNROLLED (k, 3)
+        to->weight[k] = chosen ? from->weight[k] : to->weight[k];
+    to->is_interior = (chosen & from->is_interior) | ((!chosen) & to->is_interior);
+    to->displacement = vec3_select(chosen, from->displacement, to->displacement);
+    to->plane.normal = vec3_select(chosen, from->plane.normal, to->plane.normal);
+    to->plane.distance = chosen ? from->plane.distance : to->plane.distance;
+    to->plane.surface_displacement =
+        vec3_select(chosen, from->plane.surface_displacement, to->plane.surface_displacement);
+    to->plane.is_pinched = to->plane.is_pinched | chosen;
+}
+
 /* For a long step: moves the point and its plane on to where the primitive would end, or would
  * first come within half its gap, as `sweep_shape_contact` does. The distance becomes that of the
  * new point's start from the new plane. */
@@ -164,6 +195,7 @@ OUTLINE void sweep_capsule_point(const struct cone *cone, const struct primitive
     reach = sqrt(reach) + vec3_length(vec3_sub(cone->displacement[1], cone->displacement[0]));
     if (!bits_of(point->plane.distance - reach < 2.0f * *gap))
         return;
+    struct capsule_point start = *point;
     real time = (real)0.0f, least = 0.5f * real_min(*gap, point->plane.distance);
     FOR_ROLLED (i, 3) {
         real closing = real_max(-vec3_dot(point->plane.normal, relative_motion(point)), (real)TINY);
@@ -178,6 +210,7 @@ OUTLINE void sweep_capsule_point(const struct cone *cone, const struct primitive
             break;
     }
     point->plane.distance -= time * vec3_dot(point->plane.normal, relative_motion(point));
+    select_point(start.plane.is_pinched, &start, point);
 }
 
 /* How far the point would end within `gap`, or within its distance at the start if that is less. */

@@ -17,7 +17,7 @@ INLINE void add_resting_weights(const struct arrays *arrays, const struct launch
 {
     struct cone cone = load_cone(arrays, launch, capsule, false);
     struct capsule_material surface = capsule_material_of(arrays, capsule);
-    struct capsule_point point = nearest_point(&cone, primitives, primitives->point, end);
+    struct capsule_point point = starting_point(arrays, launch, capsule, &cone, primitives, end);
     mask rests =
         own & point.is_interior &
         (point.plane.distance < RESTING_GAPS * gap_at(primitives, &point, surface.half_thickness));

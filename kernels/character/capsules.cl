@@ -76,7 +76,7 @@ INLINE void collide_primitive_point(const struct arrays *arrays, const struct la
                                     int capsule, const struct cone *cone,
                                     const struct primitives *primitives, int end)
 {
-    struct capsule_point point = nearest_point(cone, primitives, primitives->point, end);
+    struct capsule_point point = starting_point(arrays, launch, capsule, cone, primitives, end);
     if (!launch->island.is_implicit && !bits_of(point.is_interior))
         return;
     struct capsule_material surface = capsule_material_of(arrays, capsule);
@@ -161,7 +161,10 @@ INLINE mask collide_capsule_vertex(const struct arrays *arrays, const struct lau
 {
     struct capsule_material surface = capsule_material_of(arrays, capsule);
     struct cone cone = load_cone(arrays, launch, capsule, false);
-    struct shape_contact contact = cone_contact(&cone, points->point[0]);
+    struct primitives moved = *points;
+    moved.displacement[0] = motion->displacement;
+    struct capsule_point point = starting_point(arrays, launch, capsule, &cone, &moved, 0);
+    struct shape_contact contact = point.plane;
     real gap = material_radius(points->material[0]) + surface.half_thickness;
     real recovery =
         contact.distance < 0.0f
@@ -170,9 +173,6 @@ INLINE mask collide_capsule_vertex(const struct arrays *arrays, const struct lau
             : offset_step(arrays, launch, surface, contact.distance, gap);
     real depth = shape_depth(&contact, motion->displacement, gap, recovery);
     if (launch->island.is_implicit) {
-        struct primitives moved = *points;
-        moved.displacement[0] = motion->displacement;
-        struct capsule_point point = nearest_point(&cone, &moved, moved.point, 0);
         real guarded = guarded_depth(&cone, &moved, 0, GUARDED_GAP_SHARE * gap, &point);
         depth = contact.distance < 0.0f ? depth : guarded;
         contact = point.plane;

@@ -2,14 +2,14 @@
 #ifndef TL_KERNELS_CHARACTER_KEEP_OUT_OF_CAPSULES_H
 #define TL_KERNELS_CHARACTER_KEEP_OUT_OF_CAPSULES_H
 
-#include "kernels/character/capsule_points.h"
+#include "kernels/character/capsule_yielding.h"
 
 INLINE void keep_out_of_capsule(const struct arrays *arrays, const struct launch *launch,
                                 int capsule, struct primitives *particles)
 {
     struct cone cone = load_cone(arrays, launch, capsule, false);
     struct capsule_material surface = capsule_material_of(arrays, capsule);
-    struct capsule_point point = nearest_point(&cone, particles, particles->point, 0);
+    struct capsule_point point = starting_point(arrays, launch, capsule, &cone, particles, 0);
     real gap = GUARDED_GAP_SHARE * gap_at(particles, &point, surface.half_thickness);
     real depth = guarded_depth(&cone, particles, 0, gap, &point);
     FOR_EACH_BIT (lane, bits_of(depth > 0.0f)) {
@@ -29,6 +29,7 @@ INLINE vec3 kept_out_of_capsules(const struct arrays *arrays, const struct launc
         return displacement;
     struct primitives particles;
     particles.corners = 1;
+    particles.cluster = -1;
     particles.indices[0] = *which;
     particles.point[0] = position;
     particles.displacement[0] = displacement;

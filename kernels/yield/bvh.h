@@ -5,6 +5,12 @@
 
 #include "kernels/yield/gaps.h"
 
+/* How far a side can come back in one interval, in m. */
+INLINE scalar recovery(const struct launch *launch)
+{
+    return RECOVERY_SPEED * launch->yield.seconds;
+}
+
 /* A box is its low and its high corner. Their w holds, for a collider's leaf, these lengths in m.
  */
 #define LEAF_DEPTH(box) ((box)[0].w) /* the most that it can yield */
@@ -21,6 +27,11 @@ INLINE bool yield_boxes_overlap(GLOBAL const scalar4 *one, GLOBAL const scalar4 
 {
     return one[0].x <= other[1].x && other[0].x <= one[1].x && one[0].y <= other[1].y &&
            other[0].y <= one[1].y && one[0].z <= other[1].z && other[0].z <= one[1].z;
+}
+
+INLINE vec3 splat_of(scalar4 item)
+{
+    return vec3_splat(item.x, item.y, item.z);
 }
 
 INLINE mask reaches_box(vec3 point, real reach, GLOBAL const scalar4 *box)
@@ -65,6 +76,15 @@ INLINE GLOBAL const int *cluster_field(const struct arrays *arrays, int cluster,
 INLINE GLOBAL scalar4 *skin_plane_row(const struct arrays *arrays, int slot, int row)
 {
     return arrays->skin_plane + BLOCK_INDEX(slot, row, SKIN_PLANE_ROWS);
+}
+
+/* An analytic shape in the interval's last substep. */
+INLINE GLOBAL const scalar4 *last_shape(const struct arrays *arrays, const struct launch *launch,
+                                        int s)
+{
+    return arrays->shape +
+           ((size_t)(launch->yield.end_substep - 1) * launch->collision.shape_count + s) *
+               SHAPE_ROWS;
 }
 
 /* Colliders' particles, as indices of the domain COLLIDER_PARTICLES. */

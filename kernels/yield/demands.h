@@ -112,7 +112,8 @@ OUTLINE bool demand_room(const struct arrays *arrays, const struct launch *launc
                     : (real)1.0f;
     real along[2] = {turn * vec3_dot(pair->normal, first), -turn * vec3_dot(pair->normal, second)};
     real depths[2] = {vec3_length(first), vec3_length(second)}, height = turn * pair->height;
-    real gap = gap_between(cloth, pair->radii, depths[0] + depths[1], both_deform);
+    real gap = gap_for((real)cloth.thickness, (real)cloth.loose_gap, pair->radii,
+                       both_deform ? depths[0] + depths[1] : (real)0.0f);
     real total = (real)TINY, squares = (real)TINY, unyielded = height;
     FOR_UNROLLED (k, 4) {
         rate[k] = real_max(turn * rate[k], (real)0.0f);

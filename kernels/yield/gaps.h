@@ -22,20 +22,12 @@ struct near_cloth {
     scalar thickness, loose_gap; /* m: of the one that needs most room */
 };
 
-/* `radii` and `depth` are the sums, over both sides, of the contact radius and of the distance to
- * the interior point. */
-INLINE real gap_between(struct near_cloth cloth, real radii, real depth, mask both_deform)
+/* For a cloth's `thickness` and `loose` gap. `radii` and `depth` are the sums, over both sides, of
+ * the contact radius and of how far a part that deforms can yield. */
+INLINE real gap_for(real thickness, real loose, real radii, real depth)
 {
-    scalar loose = cloth.loose_gap;
-    real tight = TIGHT_SHARE * (cloth.thickness + radii);
-    real looseness = both_deform ? real_clamp(0.5f * depth / loose - 1.0f, 0, 1) : (real)0.0f;
-    return tight + looseness * (loose + radii - tight);
-}
-
-/* How far a side can come back in one interval, in m. */
-INLINE scalar recovery(const struct launch *launch)
-{
-    return RECOVERY_SPEED * launch->yield.seconds;
+    real tight = TIGHT_SHARE * (thickness + radii);
+    return tight + real_clamp(0.5f * depth / (loose + TINY) - 1.0f, 0, 1) * (loose + radii - tight);
 }
 
 #endif

@@ -14,6 +14,9 @@
 /* The w of `yield_start`: how far from the particle its half of the search extends, in m. */
 #define REACH(start) ((start).w)
 
+/* The layers of cloth that a loose gap holds. */
+#define LOOSE_LAYERS 4.0f
+
 /* An item of `body_room`, in m. See gaps.h. */
 #define ROOM_THICKNESS(room) ((room).x)
 #define ROOM_LOOSE_GAP(room) ((room).y)

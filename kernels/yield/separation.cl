@@ -208,17 +208,14 @@ INLINE bool has_long_edges(const struct arrays *arrays, const struct launch *lau
            SHORT_EDGE_GAPS * gap;
 }
 
-/* An analytic shape does not yield here, so the vertices give all the room. */
+/* An analytic shape does not yield to a mesh, so the vertices give all the room. */
 OUTLINE bool separate_from_shapes(const struct arrays *arrays, const struct launch *launch,
                                   int cluster, const struct corners *corners, real radius,
                                   real reach, mask live)
 {
     bool found = false;
     FOR_ROLLED (s, launch->collision.shape_count) {
-        GLOBAL const scalar4 *shape =
-            arrays->shape +
-            ((size_t)(launch->yield.end_substep - 1) * launch->collision.shape_count + s) *
-                SHAPE_ROWS;
+        GLOBAL const scalar4 *shape = last_shape(arrays, launch, s);
         struct shape_contact contact = shape_contact_of(shape, corners->point[0]);
         struct yield_pair pair;
         pair.normal = contact.normal;
@@ -259,7 +256,8 @@ INLINE bool separate_cluster(const struct arrays *arrays, const struct launch *l
     real radius = radius_of_lanes(arrays, vertices),
          reach = REACH(gather(arrays->yield_start, &lanes));
     scalar4 cone = arrays->yield_cone[own];
-    bool found = launch->collision.shape_count > 0 &&
+    bool is_proxy = object_flags(arrays, object) & OBJECT_SHAPE; /* see proxies.cl */
+    bool found = launch->collision.shape_count > 0 && !is_proxy &&
                  separate_from_shapes(arrays, launch, own, &corners, radius, reach,
                                       first_lanes(primitive_count(arrays, own, LEAF_VERTICES) -
                                                   meeting->first_lane));
@@ -271,6 +269,7 @@ INLINE bool separate_cluster(const struct arrays *arrays, const struct launch *l
         meeting->other = other;
         meeting->is_one_piece = piece == piece_of(arrays, launch, other);
         if ((is_rigid && cluster_object(arrays, other) == object) ||
+            (is_proxy && object_flags(arrays, cluster_object(arrays, other)) & OBJECT_SHAPE) ||
             !(can_yield(arrays, launch, own) || can_yield(arrays, launch, other)) ||
             (meeting->is_one_piece &&
              !bits_of(may_oppose(arrays->yield_cone[other], vec3_splat(cone.x, cone.y, cone.z),

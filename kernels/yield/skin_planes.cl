@@ -37,11 +37,6 @@ struct covering {
     scalar facets; /* m: see ROOM_FACETS */
 };
 
-INLINE vec3 splat_of(scalar4 item)
-{
-    return vec3_splat(item.x, item.y, item.z);
-}
-
 /* Makes a triangle the `best` in the lanes where it is nearer, and faces away from `spurned`. */
 INLINE void offer_triangle(const struct arrays *arrays, const struct launch *launch,
                            const struct covering *cloth, GLOBAL const int *corners, vec3 spurned,

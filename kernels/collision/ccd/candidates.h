@@ -15,6 +15,9 @@
 /* An impact's corrections use a fixed-point unit this many times the usual, for a range of 1 m. */
 #define IMPACT_COARSENESS 16.0f
 #define SHIFT_UNIT 1e-6f /* m: of LARGEST_SHIFT */
+/* The fail-safe takes a hit for a pinch only within this share of CCD's least distance. One that
+ * only grazes, as over a sharp edge, does not cross. */
+#define PINCHED_SHARE 0.25f
 
 /* The phases of resolve_impacts.cl, in order. */
 enum impact_phase { PHASE_PROJECTION, PHASE_ZONES, PHASE_KINEMATIC, PHASE_FAIL_SAFE };
@@ -77,6 +80,7 @@ OUTLINE bool find_impacts(const struct arrays *arrays, const struct launch *laun
     struct window window;
     struct sweep sweep = sweep_of(kind, pair->point, pair->displacement, &impact->closest, &window);
     real least = ccd_min_distance(launch, kind, &sweep, pair->thickness, impact->closest.normal);
+    least *= phase == PHASE_FAIL_SAFE ? PINCHED_SHARE : 1.0f;
     impact->hit = advance_to_impact(kind, &sweep, least, considered, &impact->closest);
     if (!bits_of(impact->hit))
         return false;

@@ -75,6 +75,7 @@ struct shape_contact {
     vec3 normal;
     real distance;
     vec3 surface_displacement;
+    mask is_pinched; /* see kernels/yield/implicit_surfaces.h */
 };
 
 INLINE struct shape_contact shape_contact_of(GLOBAL const scalar4 *shape, vec3 point)
@@ -82,12 +83,14 @@ INLINE struct shape_contact shape_contact_of(GLOBAL const scalar4 *shape, vec3 p
     struct shape_contact contact;
     contact.distance = shape_distance(shape, point, &contact.normal);
     contact.surface_displacement = map_point(shape + SHAPE_MOTION, point);
+    contact.is_pinched = (mask)0;
     return contact;
 }
 
 /* For a long step: moves the tangent plane on to where the point would end, or would first come
  * within half its gap, by conservative advancement. The plane of the start would stop a point that
- * only passes by. The distance becomes that of the start from the new plane. */
+ * only passes by. The distance becomes that of the start from the new plane. A pinch keeps its
+ * plane, which is parallel to the other side's. */
 INLINE void sweep_shape_contact(GLOBAL const scalar4 *shape, vec3 point, vec3 displacement,
                                 real gap, struct shape_contact *contact)
 {
@@ -95,12 +98,15 @@ INLINE void sweep_shape_contact(GLOBAL const scalar4 *shape, vec3 point, vec3 di
     real time = (real)0.0f, now = contact->distance, least = 0.5f * real_min(gap, now);
     if (shape_is_plane(shape) || !bits_of(now - vec3_length(motion) < 2.0f * gap))
         return;
+    vec3 normal = contact->normal;
     FOR_ROLLED (i, 3) {
-        real closing = real_max(-vec3_dot(contact->normal, motion), (real)TINY);
+        real closing = real_max(-vec3_dot(normal, motion), (real)TINY);
         time += real_min(real_max(now - least, (real)0.0f) / closing, 1.0f - time);
-        now = shape_distance(shape, vec3_madd(point, motion, time), &contact->normal);
+        now = shape_distance(shape, vec3_madd(point, motion, time), &normal);
     }
-    contact->distance = now - time * vec3_dot(contact->normal, motion);
+    contact->normal = vec3_select(contact->is_pinched, contact->normal, normal);
+    contact->distance =
+        contact->is_pinched ? contact->distance : now - time * vec3_dot(normal, motion);
 }
 
 /* How far `displacement` would end short of `gap` from the shape's tangent plane. The plane is that

@@ -40,7 +40,8 @@ INLINE mask describe_shape_contact(const struct arrays *arrays, const struct lau
     vec3 displacement = load_run(arrays->displacement + i).v;
     contact->gap = material_radius(material) + shape_half_thickness(shape);
     contact->thickness = real_max(contact->gap, (real)LEAST_SHAPE_THICKNESS);
-    struct shape_contact plane = shape_contact_of(shape, position.v);
+    struct shape_contact plane =
+        yielding_shape_contact(arrays, launch, shape, run, position.v, displacement, contact->gap);
     contact->start_distance = plane.distance;
     sweep_shape_contact(shape, position.v, displacement, contact->gap, &plane);
     displacement = vec3_sub(displacement, plane.surface_displacement);

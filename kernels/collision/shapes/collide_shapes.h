@@ -16,30 +16,7 @@
 #include "kernels/collision/response/dominant_normal.h"
 #include "kernels/collision/response/friction.h"
 #include "kernels/collision/response/stiffness_scale.h"
-#include "kernels/collision/shapes/analytic.h"
-
-INLINE GLOBAL const scalar4 *shape_now(const struct arrays *arrays, const struct launch *launch,
-                                       int shape)
-{
-    return arrays->shape +
-           ((size_t)(launch->island.substep - 1) * launch->collision.shape_count + shape) *
-               SHAPE_ROWS;
-}
-
-/* Which of some particles of one body the filters and exclusions let collide with a shape's object.
- */
-INLINE mask collides_with_shape(const struct arrays *arrays, const struct launch *launch,
-                                const lane_index *which, int cloth, int shape)
-{
-    if (!objects_collide(arrays, launch, cloth, shape))
-        return (mask)0;
-    if (launch->collision.class_count == 0)
-        return in_all_lanes(true);
-    lane_index classes = lane_index_from(gather_ints(arrays->particle_class, which, 1));
-    return gather_ints(arrays->excluded +
-                           (size_t)arrays->object_class[shape] * launch->collision.class_count,
-                       &classes, 1) == 0;
-}
+#include "kernels/collision/shapes/shape_contacts.h"
 
 /* Returns the displacements, changed just enough to go no deeper into any shape or, with
  * `dominant_only`, into the shapes that agree with the particle's dominant normal. */
@@ -49,7 +26,8 @@ INLINE vec3 kept_out_of_shapes(const struct arrays *arrays, const struct launch 
 {
     for (int s = 0; s < launch->collision.shape_count; s++) {
         GLOBAL const scalar4 *shape = shape_now(arrays, launch, s);
-        struct shape_contact contact = shape_contact_of(shape, position);
+        struct shape_contact contact = yielding_shape_contact(arrays, launch, shape, which,
+                                                              position, displacement, (real)0.0f);
         real depth = shape_depth(&contact, displacement, (real)0.0f, (real)0.0f);
         if (dominant_only)
             depth = vec3_dot(gather(arrays->dominant_normal, which).v, contact.normal) >
@@ -85,8 +63,9 @@ INLINE vec3 collide_with_shape(const struct arrays *arrays, const struct launch 
 {
     int i = (int)run->lane[0], object = shape_object(shape);
     vec4 material = load_run(arrays->contact_material + i);
-    struct shape_contact contact = shape_contact_of(shape, position.v);
     real gap = material_radius(material) + shape_half_thickness(shape);
+    struct shape_contact contact =
+        yielding_shape_contact(arrays, launch, shape, run, position.v, displacement, gap);
     real recovery = shape_recovery_speed(arrays, object, contact.distance, gap) * launch->island.dt;
     if (launch->island.is_implicit) {
         gap = real_min(GUARDED_GAP_SHARE * gap, contact.distance);

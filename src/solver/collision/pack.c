@@ -143,6 +143,7 @@ static int flags_of(const struct model_object *object)
 {
     int flags = (int)value_of(object, ATTRIBUTE_COLLIDE_MODE, 0) << OBJECT_MODE_SHIFT |
                 (int)value_of(object, ATTRIBUTE_SELF_COLLIDE_MODE, 0) << OBJECT_SELF_MODE_SHIFT;
+    flags |= object->shape != TULLE_SHAPE_MESH ? OBJECT_SHAPE : 0;
     flags |= object->is_softbody ? OBJECT_SOLID : 0;
     if (is_body(object))
         flags |= OBJECT_BODY | (meets_itself(object) ? OBJECT_SELF_COLLIDES : 0);
@@ -160,7 +161,8 @@ tulle_status tl_pack_object(const struct packing *packing, tulle_error *error)
 {
     const struct model_object *object = packing->object;
     index4 record =
-        INDEX4(flags_of(object), (int)(uint32_t)value_of(object, ATTRIBUTE_COLLISION_GROUP, 0),
+        INDEX4(flags_of(object) | (packing->range->moves ? OBJECT_MOVES : 0),
+               (int)(uint32_t)value_of(object, ATTRIBUTE_COLLISION_GROUP, 0),
                (int)(uint32_t)value_of(object, ATTRIBUTE_COLLISION_MASK, 0), (int)object->id);
     scalar4 rows[OBJECT_ROWS] = {
         [OBJECT_SETTINGS] = SCALAR4(value_of(object, ATTRIBUTE_LAYER, 0),

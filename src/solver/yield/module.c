@@ -6,8 +6,7 @@
 /* The least number of searches in a second of motion, unless the substeps are fewer. */
 #define SEARCH_RATE 120.0
 
-/* The loose gap holds this many layers, and a share of an edge for their facets, up to a limit. */
-#define LOOSE_LAYERS 4
+/* The room for a cloth's flat faces in a curved gap: a share of an edge, up to a limit. */
 #define FACET_EDGES 0.15
 #define WIDEST_FACET_ROOM 0.006 /* m */
 
@@ -130,22 +129,19 @@ static tulle_status pack_room(const struct packing *packing, tulle_error *error)
 
 static const struct packer packers[] = {{pack_far_sides, 0}, {pack_room, CHANGED_ATTRIBUTES}, {0}};
 
-static double widest_gap(const struct layout *layout, const struct model *model)
-{
-    double widest = 0;
-    for (int i = 0; i < layout->count; i++)
-        widest = fmax(widest, ROOM_LOOSE_GAP(room_for(model->objects[i], &layout->ranges[i])));
-    return widest;
-}
-
 static tulle_status configure(struct run *run)
 {
     const struct layout *layout = &run->solver->layout;
     bool is_on = layout->options[MODULE_yield];
-    run->launch.yield = (struct yield_parameters){
-        .body_clusters = layout->body_clusters,
-        .widest_gap = is_on ? (float)widest_gap(layout, run->model) : 0,
-    };
+    struct yield_parameters *own = &run->launch.yield;
+    *own = (struct yield_parameters){.body_clusters = layout->body_clusters};
+    for (int i = 0; is_on && i < layout->count; i++) {
+        if (!layout->ranges[i].is_body)
+            continue;
+        scalar4 room = room_for(run->model->objects[i], &layout->ranges[i]);
+        own->widest_gap = fmaxf(own->widest_gap, (float)ROOM_LOOSE_GAP(room));
+        own->thickest = fmaxf(own->thickest, (float)ROOM_THICKNESS(room));
+    }
     run->solver->extents[DOMAIN_YIELD_NODES] =
         is_on ? YIELD_FIRST_NODE(layout->extents[DOMAIN_CLUSTERS], YIELD_BVH_LEVELS) : 0;
     return TULLE_OK;
@@ -216,6 +212,8 @@ tulle_status tl_stage_yield_search(struct run *run)
     for (own->pass = 0; own->pass < SPREADING_ROUNDS; own->pass++)
         TRY(tl_launch(run, KERNEL_spread_dents, slots));
     TRY(tl_launch(run, KERNEL_aim_offsets, particles));
+    TRY(tl_launch(run, KERNEL_flatten_proxies,
+                  run->launch.collision.shape_count > 1 ? moving_colliders(run) : 0));
     return find_skin_planes(run);
 }
 

@@ -231,6 +231,52 @@ START_TEST(yielding_agrees_with_the_reference)
 }
 END_TEST
 
+/* Two upright legs. One stands on the y axis, and the other swings along z, 2 cm into it. */
+static struct sheet make_legs(double phase)
+{
+    struct sheet legs = make_limbs(-0.02, 0);
+    for (size_t v = 0; v < legs.vertex_count; v++) {
+        v3 at = v3_at(legs.positions, v);
+        double stride = v < BALL_VERTICES ? 0.13 * cos(phase) : 0;
+        v3_put(legs.positions, v, (v3){at.y + RADIUS - 0.01, -3 * at.x, at.z + stride});
+    }
+    return legs;
+}
+
+static double mean_radius_of(const struct sheet *tube)
+{
+    double sum = 0;
+    for (size_t v = 0; v < tube->vertex_count; v++)
+        sum += hypot(tube->positions[3 * v], tube->positions[3 * v + 2]);
+    return sum / (double)tube->vertex_count;
+}
+
+/* The standing leg wears two tubes that hang from above the other, with default settings. */
+START_TEST(the_inner_layer_stays_inside_through_a_stride)
+{
+    enum { AROUND = 14, ROWS = 9, FRAMES = 24 };
+    struct rig rig = {.world = make_world(_i)};
+    for (int layer = 0; layer < 2; layer++) {
+        struct sheet tube = make_tube(AROUND, ROWS, RADIUS + 0.006 * (layer + 1), 0.4);
+        pin_vertices(rig.world, rig_cloth(&rig, tube), (ROWS - 1) * (AROUND + 1), AROUND + 1, 1);
+    }
+    tulle_object legs = rig_collider(&rig, make_legs(0));
+    for (int frame = 1; frame <= FRAMES; frame++) {
+        struct sheet pose = make_legs(M_PI * frame / FRAMES);
+        ASSERT_OK(tulle_sweep(rig.world, legs, pose.positions, 1, &error));
+        step_frames(rig.world, 1);
+        ck_assert(tulle_world_last_step(rig.world)->is_implicit);
+        for (int layer = 0; layer < 2; layer++)
+            follow_object(rig.world, rig.objects[layer], &rig.sheets[layer]);
+        ck_assert_int_eq(count_crossings(rig.sheets, 2),
+                         count_crossings(rig.sheets, 1) + count_crossings(rig.sheets + 1, 1));
+    }
+    ASSERT_BELOW(mean_radius_of(&rig.sheets[0]), mean_radius_of(&rig.sheets[1]));
+    ck_assert_int_eq(crossings_now(&rig), count_crossings(rig.sheets, 2));
+    tulle_world_destroy(rig.world);
+}
+END_TEST
+
 static struct sheet make_jaw(v3 centre)
 {
     struct sheet box = {.vertex_count = 8};
@@ -313,6 +359,7 @@ Suite *yielding_colliders_suite(void)
     ADD_ON_BACKENDS(quick, limbs_that_start_in_each_other_yield_once_they_have_parted);
     ADD_ON_BACKENDS(quick, a_state_that_is_saved_in_a_pinch_goes_on_bit_for_bit);
     tcase_add_loop_test(quick, yielding_agrees_with_the_reference, 0, 2);
+    ADD_ON_BACKENDS(quick, the_inner_layer_stays_inside_through_a_stride);
     ADD_FOR_ROWS(quick, rigid_jaws_that_shut_fully_carry_the_cloth, 4);
     ADD_ON_BACKENDS(quick, a_block_that_slides_on_the_floor_pushes_cloth_ahead_of_it);
     return suite;
