@@ -6,9 +6,9 @@
  *
  *     Σ m |v + α Δv − w|² ≤ Σ m |u − w|²
  *
- * u is the velocity that free flight would have given, and w that of the colliders that are hit. The
- * sums are over all bodies that touch each other, but only over particles that the step has jolted,
- * so that wind or a pin elsewhere does not count. */
+ * u is the velocity that free flight would have given, and w that of the colliders that are hit.
+ * The sums are over all bodies that touch each other, but only over particles that the step has
+ * jolted, so that wind or a pin elsewhere does not count. */
 #ifndef TL_KERNELS_REBOUND_ENERGY_LIMIT_CL
 #define TL_KERNELS_REBOUND_ENERGY_LIMIT_CL
 
@@ -16,8 +16,8 @@
 
 /* With d = v − u, each is weighed by the mass. */
 enum energy_sum {
-    SUM_STEP_ENERGY,   /* d · (v + u) / 2 */
-    SUM_REBOUND_POWER, /* Δv · v */
+    SUM_STEP_ENERGY,    /* d · (v + u) / 2 */
+    SUM_REBOUND_POWER,  /* Δv · v */
     SUM_REBOUND_ENERGY, /* |Δv|² / 2 */
     SUM_REBOUND_MASS,
     SUM_STEP_MOMENTUM,                            /* three: d */
@@ -37,7 +37,8 @@ INLINE void add_energies(const struct arrays *arrays, const struct launch *launc
                          real *sums)
 {
     lane_index which = particles_of_rows(arrays, row);
-    real dt = (real)launch->island.dt, inverse_mass = INVERSE_MASS(gather(arrays->position, &which));
+    real dt = (real)launch->island.dt,
+         inverse_mass = INVERSE_MASS(gather(arrays->position, &which));
     vec3 gravity =
         vec3_splat(launch->island.gravity[0], launch->island.gravity[1], launch->island.gravity[2]);
     vec3 flown = vec3_madd(gather(arrays->start_velocity, &which).v, gravity, dt);
@@ -72,7 +73,8 @@ KERNEL(sum_rebound_energies)
     store_partial_sums(arrays, launch, SUM_SPARE, ENERGY_SUMS);
 }
 
-/* α, for a gain in energy of a α² + b α + c. Where every α gains, it is the one that gains least. */
+/* α, for a gain in energy of a α² + b α + c. Where every α gains, it is the one that gains least.
+ */
 INLINE scalar allowed_share(const scalar *sums)
 {
     scalar a = sums[SUM_REBOUND_ENERGY], b = sums[SUM_REBOUND_POWER], c = sums[SUM_STEP_ENERGY];
