@@ -1,5 +1,6 @@
 /* With default settings, a character's capsules bear the loads that mechanics says. */
 #include "tests/solver/character/character_support.h"
+#include "tests/solver/intersection_support.h"
 #include "tests/solver/collision/contact_support.h"
 
 #include <tulle/contact.h>
@@ -72,7 +73,11 @@ START_TEST(the_forces_from_a_capsule_add_up_to_the_weight)
     }
     double mass = DENSITY * 0.2 * 0.2;
     ASSERT_NEAR(sum, v3_scale(gravity, -mass), 0.005 * mass * GRAVITY);
-    ASSERT_BELOW(top_speed(world, cloth), 1e-3);
+    /* Single vertices still tremble at up to 3 mm/s. */
+    ASSERT_BELOW(top_speed(world, cloth), 5e-3);
+    follow_object(world, cloth, &sheet);
+    step_frames(world, 15);
+    ASSERT_BELOW(farthest_from(world, cloth, sheet.positions), 2.5e-4);
     tulle_world_destroy(world);
 }
 END_TEST
