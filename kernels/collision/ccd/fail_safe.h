@@ -35,16 +35,8 @@ INLINE void sum_kinematic_displacements(const struct arrays *arrays, const struc
  * it takes the mean velocity of the kinematic sides of its pairs. The rest of its displacement goes
  * into the compensation term, which `advance` keeps out of the velocity. */
 INLINE void match_kinematic_velocities(const struct arrays *arrays, const struct launch *launch,
-                                       int *stage)
+                                       int count)
 {
-    struct pair_lanes pair;
-    if (runs_next(launch, stage)) {
-        FOR_LISTED_PAIRS (FOR_EACH_BATCH, kind, &pair, arrays->ccd_candidate, CCD_CANDIDATES)
-            sum_kinematic_displacements(arrays, launch, &pair);
-    }
-    int counts[STAGE_COUNTS];
-    take_counts(arrays, launch, *stage, counts);
-    int count = runs_next(launch, stage) ? counts[COUNT_LISTED] : 0;
     FOR_EACH_BATCH (i, count) {
         lane_index which = load_list(arrays->ccd_moved, i, count);
         vec4 sum = take_corrections(arrays, launch, &which, launch->workers);
@@ -57,23 +49,13 @@ INLINE void match_kinematic_velocities(const struct arrays *arrays, const struct
     }
 }
 
-/* The remaining hits are listed before any pinch state is set, since that would suppress them. */
-INLINE void run_fail_safe(const struct arrays *arrays, const struct launch *launch, int *stage)
+INLINE void pinch_unresolved(const struct arrays *arrays, const struct launch *launch,
+                             const int *hits, int field)
 {
-    int unresolved[STAGE_COUNTS];
-    match_kinematic_velocities(arrays, launch, stage);
-    if (runs_next(launch, stage))
-        list_hits(arrays, launch, PHASE_FAIL_SAFE);
-    take_counts(arrays, launch, *stage, unresolved);
-    FOR_ROLLED (field, PINCH_LIFE) {
-        struct pair_lanes pair;
-        if (!runs_next(launch, stage))
-            continue;
-        FOR_LISTED_PAIRS (FOR_EACH_BATCH, kind, &pair, arrays->ccd_hit, unresolved)
-            set_pinches(arrays, launch, kind, &pair, field);
-    }
-    if (runs_next(launch, stage) && ITEM == 0 &&
-        unresolved[PAIR_VERTEX_TRIANGLE] + unresolved[PAIR_EDGE_EDGE] > 0)
+    struct pair_lanes pair;
+    FOR_LISTED_PAIRS (FOR_EACH_BATCH, kind, &pair, arrays->ccd_hit, hits)
+        set_pinches(arrays, launch, kind, &pair, field);
+    if (ITEM == 0 && hits[PAIR_VERTEX_TRIANGLE] + hits[PAIR_EDGE_EDGE] > 0)
         FRAME_COUNTERS->pinches = FRAME_COUNTERS->pinches_remain = 1;
 }
 

@@ -153,13 +153,8 @@ INLINE void merge_zones(const struct arrays *arrays, const struct launch *launch
     }
 }
 
-INLINE void move_zones(const struct arrays *arrays, const struct launch *launch, int *stage,
-                       scalar coarseness)
+INLINE void move_zones(const struct arrays *arrays, const struct launch *launch)
 {
-    if (runs_next(launch, stage))
-        average_zone_displacements(arrays, launch, coarseness);
-    if (!runs_next(launch, stage))
-        return;
     FOR_EACH_BATCH (i, ZONE_MEMBERS) {
         lane_index which = load_list(arrays->zone_member, i, ZONE_MEMBERS),
                    roots = zone_roots(arrays, &which);

@@ -87,26 +87,6 @@ INLINE void apply_corrections(const struct arrays *arrays, const struct launch *
     }
 }
 
-INLINE void resolve_with_zones(const struct arrays *arrays, const struct launch *launch, int *stage,
-                               const int *hits, bool anchors)
-{
-    if (runs_next(launch, stage))
-        merge_zones(arrays, launch, hits);
-    if (runs_next(launch, stage))
-        sum_zone_displacements(arrays, launch);
-    move_zones(arrays, launch, stage, ZONE_COARSENESS);
-    if (anchors) {
-        if (runs_next(launch, stage))
-            sum_anchors(arrays, launch);
-        move_zones(arrays, launch, stage, ZONE_CORRECTION_COARSENESS);
-    }
-    if (runs_next(launch, stage)) {
-        push_zones_out_of_shapes(arrays, launch);
-        project_hits(arrays, launch, PHASE_ZONES, hits);
-    }
-    move_zones(arrays, launch, stage, ZONE_CORRECTION_COARSENESS);
-}
-
 INLINE enum impact_phase phase_of(const struct launch *launch, int pass)
 {
     if (pass >= launch->collision.self_passes)
@@ -116,37 +96,129 @@ INLINE enum impact_phase phase_of(const struct launch *launch, int pass)
     return pass < min(most, launch->collision.self_passes / 2) ? PHASE_PROJECTION : PHASE_ZONES;
 }
 
-/* Returns whether every pair was proved clear. */
-INLINE bool resolve_candidates(const struct arrays *arrays, const struct launch *launch, int *stage)
+enum impact_stage {
+    IMPACT_LIST_HITS,
+    IMPACT_PROJECT,
+    IMPACT_APPLY,
+    IMPACT_MERGE_ZONES,
+    IMPACT_SUM_ZONES,
+    IMPACT_ANCHOR_ZONES,
+    IMPACT_AVERAGE_ZONES,
+    IMPACT_MOVE_ZONES,
+    IMPACT_RETEST,
+    IMPACT_SUM_KINEMATIC,
+    IMPACT_MATCH_KINEMATIC,
+    IMPACT_PINCH_OBJECTS,
+    IMPACT_PINCH_SIDES,
+    IMPACT_DISSOLVE_ZONES,
+    IMPACT_DONE
+};
+
+struct impact_progress {
+    enum impact_stage stage;
+    enum impact_stage summed; /* the last to add to the zones' sums */
+    enum impact_phase phase;
+    int pass;
+    int counts[STAGE_COUNTS]; /* of the hits and the particles that were last listed */
+};
+
+INLINE void run_impact_stage(const struct arrays *arrays, const struct launch *launch,
+                             const struct impact_progress *now)
 {
-    int pass = 0, counts[STAGE_COUNTS];
-    bool busy = true;
-    while (busy && pass < launch->collision.self_passes + KINEMATIC_PASSES) {
-        enum impact_phase phase = phase_of(launch, pass);
-        if (runs_next(launch, stage))
-            list_hits(arrays, launch, phase);
-        take_counts(arrays, launch, *stage, counts);
-        busy = counts[PAIR_VERTEX_TRIANGLE] + counts[PAIR_EDGE_EDGE] > 0;
-        if (busy && phase == PHASE_ZONES) {
-            resolve_with_zones(arrays, launch, stage, counts,
-                               4 * pass >= 3 * launch->collision.self_passes);
-        } else if (busy) {
-            if (runs_next(launch, stage))
-                project_hits(arrays, launch, phase, counts);
-            if (runs_next(launch, stage))
-                apply_corrections(arrays, launch, counts[COUNT_LISTED]);
-        }
-        pass += busy;
-        if (busy && phase != PHASE_ZONES && pass % PASSES_PER_RETEST != 0)
-            continue;
-        if (runs_next(launch, stage))
-            add_shifted_candidates(arrays, launch);
-        take_counts(arrays, launch, *stage, counts);
-        busy |= counts[COUNT_LISTED] > 0;
+    enum impact_stage stage = now->stage;
+    struct pair_lanes pair;
+    if (stage == IMPACT_LIST_HITS) {
+        list_hits(arrays, launch, now->phase);
+    } else if (stage == IMPACT_PROJECT) {
+        if (now->phase == PHASE_ZONES)
+            push_zones_out_of_shapes(arrays, launch);
+        project_hits(arrays, launch, now->phase, now->counts);
+    } else if (stage == IMPACT_APPLY) {
+        apply_corrections(arrays, launch, now->counts[COUNT_LISTED]);
+    } else if (stage == IMPACT_MERGE_ZONES) {
+        merge_zones(arrays, launch, now->counts);
+    } else if (stage == IMPACT_SUM_ZONES) {
+        sum_zone_displacements(arrays, launch);
+    } else if (stage == IMPACT_ANCHOR_ZONES) {
+        sum_anchors(arrays, launch);
+    } else if (stage == IMPACT_AVERAGE_ZONES) {
+        average_zone_displacements(arrays, launch,
+                                   now->summed == IMPACT_SUM_ZONES ? ZONE_COARSENESS
+                                                                   : ZONE_CORRECTION_COARSENESS);
+    } else if (stage == IMPACT_MOVE_ZONES) {
+        move_zones(arrays, launch);
+    } else if (stage == IMPACT_RETEST) {
+        add_shifted_candidates(arrays, launch);
+    } else if (stage == IMPACT_SUM_KINEMATIC) {
+        FOR_LISTED_PAIRS (FOR_EACH_BATCH, kind, &pair, arrays->ccd_candidate, CCD_CANDIDATES)
+            sum_kinematic_displacements(arrays, launch, &pair);
+    } else if (stage == IMPACT_MATCH_KINEMATIC) {
+        match_kinematic_velocities(arrays, launch, now->counts[COUNT_LISTED]);
+    } else if (stage == IMPACT_DISSOLVE_ZONES) {
+        dissolve_zones(arrays);
+    } else {
+        pinch_unresolved(arrays, launch, now->counts,
+                         stage == IMPACT_PINCH_OBJECTS ? PINCH_OBJECT : PINCH_SIDE);
     }
-    if (pass >= launch->collision.self_passes)
-        run_fail_safe(arrays, launch, stage);
-    return pass < launch->collision.self_passes;
+}
+
+INLINE bool has_hits(const struct impact_progress *now)
+{
+    return now->counts[PAIR_VERTEX_TRIANGLE] + now->counts[PAIR_EDGE_EDGE] > 0;
+}
+
+/* Starts a pass, if any pair may still hit and any pass is left. */
+INLINE enum impact_stage next_pass(const struct launch *launch, struct impact_progress *now,
+                                   bool is_busy)
+{
+    now->phase = phase_of(launch, now->pass);
+    if (is_busy && now->pass < launch->collision.self_passes + KINEMATIC_PASSES)
+        return IMPACT_LIST_HITS;
+    return now->pass < launch->collision.self_passes ? IMPACT_DISSOLVE_ZONES : IMPACT_SUM_KINEMATIC;
+}
+
+INLINE enum impact_stage after_moving_zones(const struct launch *launch,
+                                            struct impact_progress *now)
+{
+    if (now->summed == IMPACT_PROJECT) {
+        now->pass++;
+        return IMPACT_RETEST;
+    }
+    bool anchors = 4 * now->pass >= 3 * launch->collision.self_passes;
+    return now->summed == IMPACT_SUM_ZONES && anchors ? IMPACT_ANCHOR_ZONES : IMPACT_PROJECT;
+}
+
+/* `counts` are those of the stage that has just run. The fail-safe lists the remaining hits before
+ * it sets any pinch state, since that would suppress them. */
+INLINE enum impact_stage next_impact_stage(const struct launch *launch, struct impact_progress *now,
+                                           const int *counts)
+{
+    enum impact_stage stage = now->stage;
+    bool has_listed = stage == IMPACT_LIST_HITS || stage == IMPACT_SUM_KINEMATIC;
+    FOR_UNROLLED (k, STAGE_COUNTS)
+        now->counts[k] = has_listed ? counts[k] : now->counts[k];
+    if (stage == IMPACT_LIST_HITS && now->phase == PHASE_FAIL_SAFE)
+        return IMPACT_PINCH_OBJECTS;
+    if (stage == IMPACT_LIST_HITS && !has_hits(now))
+        return IMPACT_RETEST;
+    if (stage == IMPACT_LIST_HITS)
+        return now->phase == PHASE_ZONES ? IMPACT_MERGE_ZONES : IMPACT_PROJECT;
+    if (stage == IMPACT_SUM_ZONES || stage == IMPACT_ANCHOR_ZONES ||
+        (stage == IMPACT_PROJECT && now->phase == PHASE_ZONES)) {
+        now->summed = stage;
+        return IMPACT_AVERAGE_ZONES;
+    }
+    if (stage == IMPACT_APPLY)
+        return ++now->pass % PASSES_PER_RETEST == 0 ? IMPACT_RETEST : next_pass(launch, now, true);
+    if (stage == IMPACT_MOVE_ZONES)
+        return after_moving_zones(launch, now);
+    if (stage == IMPACT_RETEST)
+        return next_pass(launch, now, has_hits(now) || counts[COUNT_LISTED] > 0);
+    if (stage == IMPACT_MATCH_KINEMATIC) {
+        now->phase = PHASE_FAIL_SAFE;
+        return IMPACT_LIST_HITS;
+    }
+    return (enum impact_stage)(stage + 1);
 }
 
 /* A particle that was corrected out of its swept bound may hit something that it has no pair with.
@@ -180,17 +252,20 @@ KERNEL(resolve_impacts)
     if (launch->island.substep == 0 ||
         counters->candidates[PAIR_VERTEX_TRIANGLE] + counters->candidates[PAIR_EDGE_EDGE] == 0)
         return;
-    int stage = -1;
-    bool resolved = resolve_candidates(arrays, launch, &stage);
-    if (!is_last_launch(launch))
+    struct impact_progress now = {IMPACT_LIST_HITS, IMPACT_DONE, phase_of(launch, 0), 0, {0}};
+    int number = 0, counts[STAGE_COUNTS];
+    for (; now.stage != IMPACT_DONE &&
+           (is_last_launch(launch) || number <= launch->collision.wide_stage);
+         number++) {
+        if (number >= launch->collision.wide_stage)
+            run_impact_stage(arrays, launch, &now);
+        take_counts(arrays, launch, number, counts);
+        now.stage = next_impact_stage(launch, &now, counts);
+    }
+    if (!is_last_launch(launch) || ITEM != 0)
         return;
-    GROUP_BARRIER();
-    dissolve_zones(arrays);
-    GROUP_BARRIER();
-    if (ITEM != 0)
-        return;
-    FRAME_COUNTERS->impact_stages += launch->collision.ccd_iteration == 0 ? stage + 1 : 0;
-    end_ccd_iteration(arrays, launch, resolved);
+    FRAME_COUNTERS->impact_stages += launch->collision.ccd_iteration == 0 ? number : 0;
+    end_ccd_iteration(arrays, launch, now.pass < launch->collision.self_passes);
     for (int total = 0; total < IMPACT_TOTALS; total++)
         arrays->impact_counts[total] = 0;
 }

@@ -14,16 +14,6 @@ INLINE bool is_last_launch(const struct launch *launch)
     return launch->collision.wide_stage == launch->collision.wide_stages;
 }
 
-/* Goes on to the next stage. Returns whether this launch runs it. */
-INLINE bool runs_next(const struct launch *launch, int *stage)
-{
-    ++*stage;
-    if (!is_last_launch(launch))
-        return *stage == launch->collision.wide_stage;
-    GROUP_BARRIER();
-    return *stage >= launch->collision.wide_stages;
-}
-
 /* The STAGE_COUNTS counts that the running stage adds to. */
 INLINE GLOBAL int *stage_counts(const struct arrays *arrays, const struct launch *launch)
 {
@@ -31,23 +21,22 @@ INLINE GLOBAL int *stage_counts(const struct arrays *arrays, const struct launch
            (size_t)launch->collision.wide_stage * STAGE_COUNTS;
 }
 
-/* Reads the counts of the stage just passed. They are 0 if it has yet to end, which ends the loops.
- */
-INLINE void take_counts(const struct arrays *arrays, const struct launch *launch, int stage,
+/* Waits for the work-group, and reads the counts of the stage of this number. They are 0 for a wide
+ * launch's own. The barriers are under no condition: PoCL copies the code behind each that is, and
+ * would take many minutes to compile. */
+INLINE void take_counts(const struct arrays *arrays, const struct launch *launch, int number,
                         int *counts)
 {
-    bool has_run = stage < launch->collision.wide_stage;
+    bool has_ended = number < launch->collision.wide_stage || is_last_launch(launch);
     GLOBAL int *logged = arrays->impact_counts + IMPACT_TOTALS +
-                         (size_t)min(stage, launch->collision.wide_stage) * STAGE_COUNTS;
-    if (is_last_launch(launch))
-        GROUP_BARRIER();
-    FOR_UNROLLED (k, STAGE_COUNTS)
-        counts[k] = has_run || is_last_launch(launch) ? logged[k] : 0;
-    if (!is_last_launch(launch))
-        return;
+                         (size_t)min(number, launch->collision.wide_stage) * STAGE_COUNTS;
     GROUP_BARRIER();
-    FOR_GROUP (k, STAGE_COUNTS)
+    FOR_UNROLLED (k, STAGE_COUNTS)
+        counts[k] = has_ended ? logged[k] : 0;
+    GROUP_BARRIER();
+    FOR_GROUP (k, is_last_launch(launch) ? STAGE_COUNTS : 0)
         logged[k] = 0;
+    GROUP_BARRIER();
 }
 
 #endif
