@@ -176,7 +176,7 @@ INLINE bool load_cluster_pair(const struct arrays *arrays, const struct launch *
     /* Only a group of one item can test the first leaf before a barrier. */
     bool meet = true;
     FOR_ROLLED (side, 2) {
-        if (side == 1 && LANES > 1)
+        if (LANES > 1 ? side == 1 : false)
             meet = primitives_near(arrays->scratch->leaves, LEAF_TRIANGLES * BLOCK,
                                    primitive_count(arrays, one, LEAF_TRIANGLES), others) != 0;
         if (side == 0 ? one != loaded->held : one != other && meet)
