@@ -131,9 +131,8 @@ void tl_controller_plan(struct controller *controller, struct frame_settings *se
                                   settings->substeps < settings->most_substeps &&
                                   settings->substeps < RESOLVING_RATE * settings->seconds - 1e-6;
 
-    bool may_be_tangled = !controller->known_clear && controller->rebuild_interval > 0;
     settings->steps =
-        settings->is_implicit || clusters == 0 || controller->has_pinches || may_be_tangled
+        settings->is_implicit || clusters == 0 || controller->has_pinches || controller->is_tangled
             ? settings->substeps
             : steps_for(settings, controller->spread);
     plan_rebuilds(controller, settings);
@@ -324,7 +323,8 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
             : (int)fmin(ceil(1.5 * counters->impact_stages / settings->steps), MOST_WIDE_STAGES);
     controller->was_implicit = settings->is_implicit;
     controller->has_pinches = counters->pinches_remain;
-    controller->known_clear = counters->edge_intersections == 0;
+    controller->is_tangled = counters->edge_intersections > 0;
+    controller->known_clear = !controller->is_tangled;
     adapt_rebuild_interval(controller, settings, counters);
     return true;
 }

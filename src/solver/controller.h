@@ -27,6 +27,7 @@ struct controller {
     v3 drift;                 /* m/s: the middle of the particles' velocities */
     double spread;            /* m/s: how far they are from it */
     int low_strain_frames;    /* in a row that fewer substeps would have served */
+    bool is_tangled;          /* the last frame ended with intersections */
     bool known_clear;         /* the last frame ended without intersections, with no edit since */
     double filters[2];        /* the world's own settings of what collides, when that was so */
     bool was_implicit;        /* the last frame was, so the particles have their history */

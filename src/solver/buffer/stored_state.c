@@ -140,6 +140,7 @@ static const struct controller_member {
     MEMBER("spread", spread, false),
     MEMBER("low_strain_frames", low_strain_frames, false),
     MEMBER("known_clear", known_clear, true),
+    MEMBER("is_tangled", is_tangled, true),
     MEMBER("filters", filters, false),
     MEMBER("has_pinches", has_pinches, true),
     MEMBER("extra_ccd_iterations", extra_ccd_iterations, false),
