@@ -26,6 +26,7 @@ struct stage {
     tulle_status (*before_step)(const struct stage *stage, tulle_error *error); /* or NULL */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of its short tables */
 struct bench_scene {
     const char *name; /* a path, where `build` is NULL */
     uint32_t default_size;
