@@ -110,6 +110,7 @@ START_TEST(a_tiny_tangle_runs_intersections_and_zones_in_the_form_that_gpus_do)
     ASSERT_OK(tulle_set_positions(world, thrown, 0, 1, (double[]){0.03, -0.015, 0.02}, &error));
     set_number(world, tulle_scene_object_at(scene, 2)->handle, "depth", 0.02);
     set_number(world, tulle_whole_world(), "solver.self_passes", 3);
+    set_velocity(world, thrown, (v3){0.3, -12, 0});
     ASSERT_OK(tulle_world_step(world, FRAME_SECONDS / 2, &error));
 
     struct frame_counters control;

@@ -109,6 +109,18 @@ START_TEST(the_form_for_a_gpu_agrees)
 }
 END_TEST
 
+/* Oclgrind looks for races, and is too slow for the repeated launches of validation. */
+START_TEST(the_form_for_a_gpu_runs)
+{
+    tulle_error error;
+    tulle_object sheet;
+    tulle_world *world = make_all_forces(1, 3, &sheet);
+    ASSERT_OK(tulle_world_step(world, 0.004, &error));
+    ASSERT_BELOW(top_speed(world, sheet), 10);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 static uint64_t launches_of_a_frame(tulle_world *world)
 {
     step_frames(world, 1);
@@ -156,7 +168,9 @@ Suite *force_agreement_suite(void)
     tcase_add_test(quick, each_stage_of_forces_agrees_and_repeats_its_bits);
     tcase_add_test(quick, each_stage_of_forces_agrees_in_the_implicit_step);
     tcase_add_test(quick, forces_that_are_switched_off_launch_nothing);
-    tcase_add_test(add_case(suite, "one_lane", "oclgrind slow"), the_form_for_a_gpu_agrees);
+    tcase_add_test(add_case(suite, "one_lane", "slow"), the_form_for_a_gpu_agrees);
+    tcase_add_test(add_case(suite, "races", "oclgrind only_oclgrind slow"),
+                   the_form_for_a_gpu_runs);
     tcase_add_loop_test(add_case(suite, "examples", "slow"), each_example_runs_without_a_crossing,
                         0, COUNT_OF(examples));
     return suite;

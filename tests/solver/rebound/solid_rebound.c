@@ -145,15 +145,16 @@ START_TEST(a_cloth_that_is_thrown_down_at_a_tilt_comes_back_no_faster)
 {
     tulle_world *world = make_world(BACKEND);
     set_world_vector(world, "gravity", (v3){0, 0, 0});
-    move_steadily(world, add_floor(world, 0), (v3){0, ROW, 0});
+    const int rise = ROW;
+    move_steadily(world, add_floor(world, 0), (v3){0, rise, 0});
     struct sheet sheet =
         make_grid((struct grid){8, 8, {0, 0.012, 0}, {0.19, 0.07, 0}, {0, 0, 0.2}, 0});
     tulle_object cloth = add_ideal_cloth(world, &sheet);
     set_number(world, cloth, "bounce", 1);
     set_number(world, cloth, "friction", 0);
-    set_velocity(world, cloth, (v3){0, ROW - 2, 0});
+    set_velocity(world, cloth, (v3){0, rise - 2, 0});
     step_implicitly(world, 4);
-    double back = bulk_of(world, cloth, &sheet).velocity.y - ROW;
+    double back = bulk_of(world, cloth, &sheet).velocity.y - rise;
     ASSERT_BELOW(back, 2.005);
     ASSERT_ABOVE(back, 1.7);
     tulle_world_destroy(world);
