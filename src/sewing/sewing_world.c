@@ -1,6 +1,8 @@
 /* Creates the sewing world, and adds cloth to it. */
 #include "sewing/sewing_world.h"
 
+#include "world/world.h"
+
 #include <string.h>
 
 /* Of a panel's radius. */
@@ -45,6 +47,8 @@ tulle_status tl_open_sewing_world(tulle_world *world, struct sewing *sewing)
     const double projection = 1; /* its place among the attribute's words */
     TRY(tulle_set_number(sewing->sewing_world, tulle_whole_world(), "solver.method", projection,
                          sewing->error));
+    /* Stiff stitches drag taut cloth over ridges, faster than frozen contacts can follow. */
+    sewing->sewing_world->model.has_short_steps = true;
     return tl_copy_obstacles(world, sewing->def, sewing->sewing_world, sewing->error);
 }
 
