@@ -1,7 +1,7 @@
 /* With default settings, a character's capsules bear the loads that mechanics says. */
 #include "tests/solver/character/character_support.h"
-#include "tests/solver/intersection_support.h"
 #include "tests/solver/collision/contact_support.h"
+#include "tests/solver/intersection_support.h"
 
 #include <tulle/contact.h>
 
