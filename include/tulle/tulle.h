@@ -31,6 +31,7 @@
 #include <tulle/rig.h>
 #include <tulle/rope.h>
 #include <tulle/scene.h>
+#include <tulle/sewing.h>
 #include <tulle/skin.h>
 #include <tulle/snapshot.h>
 #include <tulle/softbody.h>

@@ -8,6 +8,11 @@
 
 typedef struct tulle_world tulle_world;
 
+typedef struct tulle_sewing_frame tulle_sewing_frame; /* see tulle/sewing.h */
+/* Returns false to cancel the sewing, which then fails with TULLE_STOPPED. It must not use the
+ * world. */
+typedef bool tulle_sewing_callback(const tulle_sewing_frame *frame, void *context);
+
 typedef struct tulle_world_def {
     size_t size;  /* set by tulle_default_world_def */
     int device;   /* an index or a TULLE_DEVICE_ value */
@@ -24,6 +29,9 @@ typedef struct tulle_world_def {
      * only `allow_plugins` then counts. One thread at a time may use all the worlds of a device,
      * and they may be destroyed in any order. */
     tulle_world *beside;
+    /* Called at each frame of each garment that is sewn for this world, or NULL. */
+    tulle_sewing_callback *on_sewing;
+    void *sewing_context;
 } tulle_world_def;
 
 TULLE_API void tulle_init_world_def(tulle_world_def *def, size_t size);

@@ -55,13 +55,17 @@ tulle_status tl_list_stitches(struct sewing *sewing)
     sewing->ends[0] = TAKE(&sewing->pool, uint32_t, room);
     sewing->ends[1] = TAKE(&sewing->pool, uint32_t, room);
     sewing->lengths = TAKE(&sewing->pool, double, room);
-    if (!sewing->ends[0] || !sewing->ends[1] || !sewing->lengths)
+    sewing->stitches = TAKE(&sewing->pool, uint32_t, 2 * room);
+    sewing->stitch_seams = TAKE(&sewing->pool, uint32_t, room);
+    if (sewing->pool.failed)
         return OUT_OF_MEMORY(sewing->error);
     for (size_t s = 0; s < garment->shown.seam_count; s++) {
         uint32_t *const *sides = garment->seam_sides[s];
         for (size_t i = 0; i < garment->seams[s].vertex_count; i++) {
-            sewing->ends[0][sewing->stitch_count] = sides[0][i];
-            sewing->ends[1][sewing->stitch_count] = sides[1][i];
+            size_t at = sewing->stitch_count;
+            sewing->stitches[2 * at] = sewing->ends[0][at] = sides[0][i];
+            sewing->stitches[2 * at + 1] = sewing->ends[1][at] = sides[1][i];
+            sewing->stitch_seams[at] = (uint32_t)s;
             sewing->stitch_count += sides[0][i] != sides[1][i];
         }
     }
@@ -113,8 +117,9 @@ static tulle_status step_stitches(struct sewing *sewing, double share, double fr
     TRY(tulle_remove_constraint(sewing->sewing_world, stitches, sewing->error));
     if (routing.id)
         TRY(tulle_remove_constraint(sewing->sewing_world, routing, sewing->error));
-    return tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, garment->loose_count,
-                               sewing->loose, sewing->error);
+    TRY(tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, garment->loose_count,
+                            sewing->loose, sewing->error));
+    return tl_show_sewing(sewing, TULLE_SEWING_CLOSING, sewing->loose);
 }
 
 struct gap {
@@ -148,6 +153,22 @@ static tulle_status refuse_gap(const struct garment *garment, struct gap gap, tu
                   seam->edges[1]);
 }
 
+/* Of the stitches, it keeps only those that are too wide to weld. */
+static tulle_status show_open_stitches(struct sewing *sewing)
+{
+    size_t open = 0;
+    for (size_t i = 0; i < sewing->stitch_count; i++) {
+        uint32_t from = sewing->ends[0][i], to = sewing->ends[1][i];
+        sewing->stitches[2 * open] = from;
+        sewing->stitches[2 * open + 1] = to;
+        sewing->stitch_seams[open] = sewing->stitch_seams[i];
+        open += v3_distance(v3_at(sewing->loose, from), v3_at(sewing->loose, to)) >=
+                widest_gap * sewing->garment->shown.edge_length;
+    }
+    sewing->stitch_count = open;
+    return tl_show_sewing(sewing, TULLE_SEWING_LEFT_OPEN, sewing->loose);
+}
+
 static tulle_status draw_together(struct sewing *sewing)
 {
     double edges = widest_gap_in(sewing->garment, sewing->placed).edges;
@@ -172,8 +193,10 @@ static tulle_status tighten(struct sewing *sewing)
         tl_route_seams(&sewing->routes, sewing->loose);
         if (gap.edges < (stiffness_scale > least_stiffness_scale ? shut_gap : widest_gap))
             return TULLE_OK;
-        if (frame > MOST_TIGHTENING_FRAMES)
+        if (frame > MOST_TIGHTENING_FRAMES) {
+            TRY(show_open_stitches(sewing));
             return refuse_gap(sewing->garment, gap, sewing->error);
+        }
         if (stiffness_scale < 1)
             TRY(tl_scale_fabric_stiffness(sewing, fmax(stiffness_scale, least_stiffness_scale)));
         TRY(step_stitches(sewing, 0, fmin(frequency, tight_frequency)));
@@ -185,10 +208,10 @@ tulle_status tl_close_seams(struct sewing *sewing)
     const struct garment *garment = sewing->garment;
     sewing->routing = TAKE(&sewing->pool, struct model_attachment, 2 * sewing->stitch_count);
     sewing->placed = TAKE(&sewing->pool, double, 3 * garment->loose_count);
-    if (!sewing->routing || !sewing->placed ||
-        !tl_seam_routes_prepare(&sewing->pool, sewing->sewing_world, garment, &sewing->routes))
+    if (!sewing->routing || !sewing->placed)
         return OUT_OF_MEMORY(sewing->error);
     TRY(tl_add_panels(sewing));
+    TRY(tl_show_sewing(sewing, TULLE_SEWING_CLOSING, sewing->loose));
     TRY(exclude_twins(sewing));
     TRY(draw_together(sewing));
     TRY(tighten(sewing));

@@ -13,10 +13,13 @@ static tulle_status settle(struct sewing *sewing, double *positions)
     const tulle_garment *shown = &sewing->garment->shown;
     TRY(tl_add_to_sewing_world(sewing, tl_sewn_mesh_def(sewing->def->name, shown->vertex_count,
                                                         positions, shown->triangles)));
-    for (long frame = lround(sewing->def->settle / SEWING_WORLD_FRAME); frame > 0; frame--)
+    for (long frame = lround(sewing->def->settle / SEWING_WORLD_FRAME); frame > 0; frame--) {
         TRY(tulle_world_step(sewing->sewing_world, SEWING_WORLD_FRAME, sewing->error));
-    return tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, shown->vertex_count,
-                               positions, sewing->error);
+        TRY(tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, shown->vertex_count,
+                                positions, sewing->error));
+        TRY(tl_show_sewing(sewing, TULLE_SEWING_RELAXING, positions));
+    }
+    return TULLE_OK;
 }
 
 static tulle_status sew(tulle_world *world, struct sewing *sewing, double *positions)
@@ -27,6 +30,8 @@ static tulle_status sew(tulle_world *world, struct sewing *sewing, double *posit
         return OUT_OF_MEMORY(sewing->error);
     TRY(tl_list_stitches(sewing));
     TRY(tl_open_sewing_world(world, sewing));
+    if (!tl_seam_routes_prepare(&sewing->pool, sewing->sewing_world, garment, &sewing->routes))
+        return OUT_OF_MEMORY(sewing->error);
     if (sewing->stitch_count > 0)
         TRY(tl_close_seams(sewing));
     if (!tl_garment_weld(garment, sewing->stitch_count ? sewing->loose : garment->placed,
@@ -40,7 +45,7 @@ tulle_status tl_sew(tulle_world *world, const struct garment *garment, const tul
 {
     TRY(tl_check_number("sewing", "the thickness", def->thickness, 0, 10, error));
     TRY(tl_check_number("sewing", "the time to settle", def->settle, 0, MOST_SETTLING, error));
-    struct sewing sewing = {.garment = garment, .def = def, .error = error};
+    struct sewing sewing = {.garment = garment, .def = def, .world = world, .error = error};
     tulle_status status = sew(world, &sewing, positions);
     tulle_world_destroy(sewing.sewing_world);
     tl_pool_free(&sewing.pool);

@@ -124,3 +124,30 @@ tulle_status tl_add_panels(struct sewing *sewing)
     return tulle_set_positions(sewing->sewing_world, sewing->cloth, 0, count, sewing->loose,
                                sewing->error);
 }
+
+tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stage,
+                            const double *positions)
+{
+    const struct garment *garment = sewing->garment;
+    const struct raw_mesh *body = &sewing->routes.obstacles;
+    bool is_welded = stage == TULLE_SEWING_RELAXING;
+    tulle_sewing_frame frame = {
+        .stage = stage,
+        .name = sewing->def->name,
+        .garment = &garment->shown,
+        .vertex_count = is_welded ? garment->shown.vertex_count : garment->loose_count,
+        .triangle_count = garment->shown.triangle_count,
+        .positions = positions,
+        .triangles = is_welded ? garment->shown.triangles : garment->loose_triangles,
+        .stitch_count = is_welded ? 0 : sewing->stitch_count,
+        .stitches = sewing->stitches,
+        .stitch_seams = sewing->stitch_seams,
+        .body_vertex_count = (size_t)body->vertex_count,
+        .body_triangle_count = (size_t)body->triangle_count,
+        .body_positions = body->positions,
+        .body_triangles = body->triangles};
+    const tulle_world *world = sewing->world;
+    if (world->on_sewing && !world->on_sewing(&frame, world->sewing_context))
+        return FAIL(sewing->error, TULLE_STOPPED, "the sewing was cancelled");
+    return TULLE_OK;
+}

@@ -16,12 +16,14 @@ struct sewing {
     const tulle_sewing_def *def;
     struct pool pool;
     tulle_error *error;
+    const tulle_world *world; /* that it is sewn for */
     tulle_world *sewing_world;
     tulle_object cloth;
     double *placed, *loose; /* positions: clear of the obstacles, and now */
 
     size_t stitch_count;
     uint32_t *ends[2];
+    uint32_t *stitches, *stitch_seams; /* as in tulle_sewing_frame */
     double *lengths;
     struct seam_routes routes;
     struct model_attachment *routing;
@@ -38,6 +40,9 @@ tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def)
 tulle_object_def tl_sewn_mesh_def(const char *name, size_t vertex_count, const double *positions,
                                   const uint32_t *triangles);
 tulle_status tl_add_panels(struct sewing *sewing);
+/* Gives the world's `on_sewing` a frame. */
+tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stage,
+                            const double *positions);
 
 /* seam_closing.c */
 

@@ -95,6 +95,8 @@ tulle_status tulle_world_create(const tulle_world_def *def, tulle_world **world,
         return status;
     }
     made->fallback = full.beside ? full.beside->fallback : tulle_device_fallback(full.device);
+    made->on_sewing = full.on_sewing;
+    made->sewing_context = full.sewing_context;
     *world = made;
     return TULLE_OK;
 }

@@ -59,6 +59,8 @@ struct tulle_world {
 
     tulle_step_callback *before_step, *after_step;
     void *step_context;
+    tulle_sewing_callback *on_sewing;
+    void *sewing_context;
     bool stepping;
     bool is_listed; /* while a list of worlds is checked for repeats */
 

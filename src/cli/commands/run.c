@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/open_seam.h"
 #include "cli/progress.h"
 
 #include <signal.h>
@@ -211,12 +212,17 @@ static int run_main(int argc, char **argv)
     tulle_error error;
     tulle_scene *scene = NULL;
     request.output.resume_from = (uint32_t)request.resume_from;
+    struct open_seam seam = {0};
+    tl_watch_for_open_seam(&request.world, &seam);
     tulle_status status =
         tulle_scene_load_for(path, NULL, &request.world, &request.output, &scene, &error);
+    int code = tl_conclude(status, &error);
+    if (status == TULLE_OK || seam.obj)
+        tl_show_open_seam(&seam, request.output.folder);
     if (status != TULLE_OK)
-        return tl_conclude(status, &error);
+        return code;
     tulle_output_def output = output_of(&request, scene);
-    int code = run_scene(scene, &output);
+    code = run_scene(scene, &output);
     tulle_scene_destroy(scene);
     if (stop_signal)
         raise(stop_signal); /* so that a shell's loop stops too */
