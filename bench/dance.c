@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "bench/scenes.h"
-#include "bench/shapes/runner.h"
+#include "bench/shapes/character.h"
 
 #include <string.h>
 #include <tulle/skin.h>
@@ -17,7 +17,7 @@ enum { INFLUENCES = 4, MATRIX = 12 };
 
 static bool is_bone(int bone, const char *name)
 {
-    return strcmp(tl_runner_bones[bone].name, name) == 0;
+    return strcmp(tl_runner.bones[bone].name, name) == 0;
 }
 
 static struct affine turn_about(v3 joint, v3 axis, double degrees)
@@ -37,7 +37,7 @@ typedef struct affine bone_motion(int bone, double time);
 static struct affine dance_motion(int bone, double time)
 {
     double bars = time / BAR, beat = sin(M_PI * bars), swell = beat * beat;
-    v3 joint = tl_runner_bones[bone].joint, across = {1, 0, 0};
+    v3 joint = tl_runner.bones[bone].joint, across = {1, 0, 0};
     if (is_bone(bone, "Hips")) {
         double turns = (bars - sin(2 * M_PI * bars) / (2 * M_PI)) / 2;
         struct affine twirl = turn_about(joint, (v3){0, 1, 0}, 360 * turns);
@@ -57,8 +57,8 @@ static struct affine dance_motion(int bone, double time)
  * ribs, the hands brush through the hips, and the thighs pass through each other. */
 static struct affine walk_motion(int bone, double time)
 {
-    const char *name = tl_runner_bones[bone].name;
-    v3 joint = tl_runner_bones[bone].joint, across = {1, 0, 0}, ahead = {0, 0, 1};
+    const char *name = tl_runner.bones[bone].name;
+    v3 joint = tl_runner.bones[bone].joint, across = {1, 0, 0}, ahead = {0, 0, 1};
     double side = joint.x < 0 ? -1 : 1, phase = 2 * M_PI * time / STRIDE;
     double start = (1 - cos(M_PI * fmin(time / WALK_START, 1))) / 2, stride = side * sin(phase);
     double inward = 0, back = 0; /* degrees */
@@ -93,10 +93,10 @@ static tulle_status pose_figure(const struct stage *stage, bone_motion *motion_o
                                 tulle_error *error)
 {
     double time = tulle_world_time(stage->world) + 1.0 / BENCH_FPS;
-    struct affine placed[RUNNER_BONES];
-    double matrices[RUNNER_BONES * MATRIX];
-    for (int bone = 0; bone < RUNNER_BONES; bone++) {
-        int parent = tl_runner_bones[bone].parent;
+    struct affine placed[MOST_FIGURE_BONES];
+    double matrices[MOST_FIGURE_BONES * MATRIX];
+    for (int bone = 0; bone < tl_runner.bone_count; bone++) {
+        int parent = tl_runner.bones[bone].parent;
         struct affine own = motion_of(bone, time);
         placed[bone] = parent < 0 ? own : tl_affine_product(&placed[parent], &own);
         fill_matrix(&placed[bone], matrices + MATRIX * bone);
@@ -125,14 +125,14 @@ static tulle_status skin_figure(const struct stage *stage, const struct shape *f
     for (size_t i = 0; i < figure->vertex_count; i++) {
         uint8_t bones[INFLUENCES];
         float shares[INFLUENCES];
-        tl_runner_weigh(v3_at(figure->positions, i), bones, shares);
+        tl_figure_weights(&tl_runner, v3_at(figure->positions, i), bones, shares);
         for (int k = 0; k < INFLUENCES; k++) {
             joints[INFLUENCES * i + k] = bones[k];
             weights[INFLUENCES * i + k] = shares[k];
         }
     }
     tulle_skin_def skin = tulle_default_skin_def();
-    skin.bone_count = RUNNER_BONES;
+    skin.bone_count = (size_t)tl_runner.bone_count;
     skin.influences = INFLUENCES;
     skin.joints = joints;
     skin.weights = weights;

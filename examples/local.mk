@@ -4,7 +4,7 @@ examples_make_shapes_LDADD = libshapes.la
 
 examplesdir = $(pkgdatadir)/examples
 other_meshes = examples/dress.obj examples/figure.obj examples/sheet.obj examples/swatch.obj \
-	examples/runner.bin
+	examples/runner.bin examples/mannequin.gltf examples/mannequin.bin
 nodist_examples_DATA = examples/runner.gltf $(other_meshes)
 MOSTLYCLEANFILES = $(nodist_examples_DATA)
 

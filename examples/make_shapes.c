@@ -1,5 +1,5 @@
 /* Writes the meshes that the examples name into a folder. */
-#include "bench/shapes/runner.h"
+#include "bench/shapes/character.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -51,8 +51,9 @@ int main(int argc, char **argv)
                  save(tl_sheet_shape((v3){-0.5, 0, 0.5}, (v3){1, 0, 0}, (v3){0, 0, -1}, 56),
                       argv[1], "sheet.obj") &&
                  save(swatch(), argv[1], "swatch.obj");
-    if (saved && !tl_write_runner(argv[1])) {
-        perror("runner.gltf");
+    if (saved &&
+        !(tl_write_figure(&tl_mannequin, argv[1]) && tl_write_figure(&tl_runner, argv[1]))) {
+        perror(argv[1]);
         return 1;
     }
     return saved ? 0 : 1;

@@ -1,11 +1,6 @@
 /* A shop-window figure: tapered capsules, blended. Only the half at x >= 0 is listed. */
+#include "bench/shapes/limbs.h"
 #include "bench/shapes/shape.h"
-
-struct limb {
-    v3 from, to;
-    double from_radius, to_radius;
-    double blend; /* m over which it melts into the limbs before it */
-};
 
 /* clang-format off */
 static const struct limb torso[] = {
@@ -28,33 +23,6 @@ static const struct limb extremities[] = {
     {{0.098, 0.036, -0.028}, {0.115, 0.022,  0.130}, 0.036, 0.022, 0.03}, /* foot */
 };
 /* clang-format on */
-
-static double limb_distance(const struct limb *limb, v3 point)
-{
-    v3 axis = v3_sub(limb->to, limb->from), offset = v3_sub(point, limb->from);
-    double along = fmin(fmax(v3_dot(offset, axis) / v3_dot(axis, axis), 0), 1);
-    double radius = limb->from_radius + along * (limb->to_radius - limb->from_radius);
-    return v3_distance(offset, v3_scale(axis, along)) - radius;
-}
-
-static double smooth_minimum(double a, double b, double blend)
-{
-    double overlap = fmax(blend - fabs(a - b), 0);
-    return fmin(a, b) - overlap * overlap / (4 * blend);
-}
-
-static double blend_in(double distance, const struct limb *limbs, size_t count, v3 point)
-{
-    for (size_t i = 0; i < count; i++)
-        distance = smooth_minimum(distance, limb_distance(&limbs[i], point), limbs[i].blend);
-    return distance;
-}
-
-/* A rounded |x| leaves no crease down the middle. */
-static v3 mirrored(v3 point, double rounding)
-{
-    return (v3){sqrt(point.x * point.x + rounding * rounding), point.y, point.z};
-}
 
 double tl_torso_distance(v3 point)
 {

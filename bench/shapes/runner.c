@@ -1,12 +1,11 @@
-#include "bench/shapes/runner.h"
+/* The figure with a skeleton and a cape, running on the spot. */
+#include "base/pool.h"
+#include "bench/shapes/character.h"
 
 enum { HIPS, SPINE, CHEST, HEAD, ARM, FOREARM, THIGH, SHIN, FOOT, SIDE_BONES = 5 };
 
-/* m over which one bone's weight gives way to the next's. */
-#define SOFTNESS 0.012
-
 /* clang-format off */
-const struct runner_bone tl_runner_bones[RUNNER_BONES] = {
+static const struct figure_bone bones[] = {
     {"Hips",      -1, { 0,     0.93,  0},     { 0,     1.00,  0},     0.125},
     {"Spine",      0, { 0,     1.05,  0},     { 0,     1.16,  0},     0.115},
     {"Chest",      1, { 0,     1.20,  0},     { 0,     1.34,  0},     0.135},
@@ -24,33 +23,6 @@ const struct runner_bone tl_runner_bones[RUNNER_BONES] = {
 };
 /* clang-format on */
 
-static double nearness(const struct runner_bone *bone, v3 point)
-{
-    bool is_leg_across = bone->joint.y < 0.9 && bone->joint.x * point.x < 0 && point.y < 0.78;
-    v3 axis = v3_sub(bone->tip, bone->joint), offset = v3_sub(point, bone->joint);
-    double along = fmin(fmax(v3_dot(offset, axis) / v3_dot(axis, axis), 0), 1);
-    double distance = v3_distance(offset, v3_scale(axis, along)) - bone->radius;
-    return is_leg_across ? 0 : exp(-distance / SOFTNESS);
-}
-
-void tl_runner_weigh(v3 point, uint8_t bones[4], float weights[4])
-{
-    double all[RUNNER_BONES], kept[4], sum = 0;
-    for (int i = 0; i < RUNNER_BONES; i++)
-        all[i] = nearness(&tl_runner_bones[i], point);
-    for (int slot = 0; slot < 4; slot++) {
-        int best = 0;
-        for (int i = 1; i < RUNNER_BONES; i++)
-            best = all[i] > all[best] ? i : best;
-        bones[slot] = (uint8_t)best;
-        sum += kept[slot] = all[best];
-        all[best] = -1;
-    }
-    for (int slot = 0; slot < 4; slot++)
-        weights[slot] = (float)(kept[slot] / sum);
-}
-
-/* Degrees about z, then y, then x. A turn about +x swings a hanging limb back. */
 static v3 angles_of(int bone, double phase)
 {
     double side = bone < ARM + SIDE_BONES ? 1 : -1;
@@ -77,19 +49,9 @@ static v3 angles_of(int bone, double phase)
     }
 }
 
-void tl_runner_turn(int bone, double phase, float quaternion[4])
+static v3 sway(double phase)
 {
-    v3 half = v3_scale(angles_of(bone, phase), M_PI / 360);
-    v3 s = {sin(half.x), sin(half.y), sin(half.z)}, c = {cos(half.x), cos(half.y), cos(half.z)};
-    quaternion[0] = (float)(s.x * c.y * c.z + c.x * s.y * s.z);
-    quaternion[1] = (float)(c.x * s.y * c.z - s.x * c.y * s.z);
-    quaternion[2] = (float)(c.x * c.y * s.z + s.x * s.y * c.z);
-    quaternion[3] = (float)(c.x * c.y * c.z - s.x * s.y * s.z);
-}
-
-v3 tl_runner_hips(double phase)
-{
-    return v3_add(tl_runner_bones[HIPS].joint, (v3){0, -0.035 * cos(4 * M_PI * phase), 0});
+    return (v3){0, -0.035 * cos(4 * M_PI * phase), 0};
 }
 
 v3 tl_cape_point(double across, double down, double lift)
@@ -104,3 +66,18 @@ double tl_cape_reach(double down)
 {
     return fmin(fmax(1.6 * (down - 0.07), 0), 1);
 }
+
+const struct rigged_figure tl_runner = {.file = "runner",
+                                        .skeleton = "Runner",
+                                        .clip = "Run",
+                                        .bones = bones,
+                                        .bone_count = COUNT_OF(bones),
+                                        .softness = 0.012,
+                                        .crotch = 0.78,
+                                        .cycle = 0.7,
+                                        .key_count = 22,
+                                        .angles = angles_of,
+                                        .sway = sway,
+                                        .body = tl_figure_shape,
+                                        .edge = 0.02,
+                                        .has_cape = true};

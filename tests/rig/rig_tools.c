@@ -1,5 +1,5 @@
 /* Weight transfer, capsules and mapping. */
-#include "bench/shapes/runner.h"
+#include "bench/shapes/character.h"
 #include "tests/rig/rig_support.h"
 #include "tests/world/world_support.h"
 
@@ -130,7 +130,7 @@ START_TEST(the_runners_cape_streams_behind_it)
 {
     tulle_error error;
     struct stage stage = stage_scene("{}");
-    ck_assert(tl_write_runner(stage.folder.text));
+    ck_assert(tl_write_figure(&tl_runner, stage.folder.text));
     char *text = read_text(source_path("examples/runner.json").text, NULL);
     write_text(stage.scene.text, text);
     free(text);

@@ -1,5 +1,5 @@
 /* The real window, driven by real input events, and judged by its title, pixels and files. */
-#include "bench/shapes/runner.h"
+#include "bench/shapes/character.h"
 #include "tests/viewer/screen_support.h"
 
 #include <stdio.h>
@@ -199,7 +199,7 @@ static void save_and_await(const char *part)
 START_TEST(the_editor_sets_a_character_up)
 {
     enter_scene("", "");
-    ck_assert(tl_write_runner("."));
+    ck_assert(tl_write_figure(&tl_runner, "."));
     write_text("scene.json", "{\"objects\": [\n"
                              "{\"name\": \"hero\", \"type\": \"collider\", \"mesh\": "
                              "\"runner.gltf\", \"parts\": [\"Body\"], \"collide\": false},\n"

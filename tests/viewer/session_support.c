@@ -1,6 +1,6 @@
 #include "tests/viewer/session_support.h"
 
-#include "bench/shapes/runner.h"
+#include "bench/shapes/character.h"
 
 struct session session;
 struct player player;
@@ -69,6 +69,6 @@ void cut_across(void)
 void open_runner(void)
 {
     enter_scene("", "");
-    ck_assert(tl_write_runner("."));
+    ck_assert(tl_write_figure(&tl_runner, "."));
     open_path("runner.gltf", TULLE_DEVICE_REFERENCE);
 }
