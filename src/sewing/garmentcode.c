@@ -1,19 +1,7 @@
 /* Reads GarmentCode's JSON specifications. Keys that do not affect the shape are ignored. */
 #include "base/check.h"
-#include "base/spelling.h"
 #include "io/stream/json.h"
-#include "io/stream/node.h"
-#include "sewing/pattern.h"
-
-#include <string.h>
-
-struct reading {
-    tulle_pattern *pattern;
-    const char **names; /* of the panels */
-    double unit;        /* m */
-    v3 shift;
-    int absolute_controls;
-};
+#include "sewing/pattern_file.h"
 
 static tulle_status read_numbers(const struct node *list, size_t count, double *numbers)
 {
@@ -104,7 +92,7 @@ static tulle_status read_end(const struct node *edges, size_t index, size_t end,
 }
 
 static tulle_status read_edge(const struct reading *reading, const struct node *edges, size_t index,
-                              double *start, tulle_curve *curve)
+                              bool closed, double *points, tulle_curve *curve)
 {
     struct node edge = item_of(edges, index), curvature = member_of(&edge, "curvature");
     struct node vertices = member_of(edges->parent, "vertices");
@@ -119,71 +107,55 @@ static tulle_status read_edge(const struct reading *reading, const struct node *
         ends[end] = v3_scale(flat_at(point, 0), reading->unit);
     }
     TRY(read_end(edges, next, 0, &vertices, &onward));
-    if (onward != at)
+    if (onward != at && (closed || next > 0))
         return REFUSE_AT(&edge, "ends at vertex %u, but edge %zu starts at vertex %u", at, next,
                          onward);
-    start[0] = ends[0].x;
-    start[1] = ends[0].y;
+    for (size_t end = 0; end < 2; end++) {
+        points[2 * end] = ends[end].x;
+        points[2 * end + 1] = ends[end].y;
+    }
     return read_curve(reading, &curvature, ends, curve);
+}
+
+tulle_status tl_read_edges(const struct reading *reading, const struct node *node,
+                           tulle_line_def *def)
+{
+    struct node vertices = member_of(node, "vertices"), edges = member_of(node, "edges");
+    size_t count = json_array_size(edges.json);
+    def->point_count = count + !def->closed;
+    if (json_array_size(vertices.json) < 2)
+        return EXPECTED(&vertices, "a list of at least two points");
+    if (def->point_count < 2)
+        return EXPECTED(&edges, "a list of at least %s", def->closed ? "two edges" : "one edge");
+    double *points = TAKE(node->document->pool, double, 2 * (count + 1));
+    tulle_curve *curves = TAKE(node->document->pool, tulle_curve, count);
+    if (!points || !curves)
+        return OUT_OF_MEMORY(node->document->error);
+    for (size_t i = 0; i < count; i++)
+        TRY(read_edge(reading, &edges, i, def->closed, points + 2 * i, &curves[i]));
+    def->points = points;
+    def->curves = curves;
+    return TULLE_OK;
 }
 
 static tulle_status read_panel(const struct reading *reading, const struct node *node)
 {
-    const struct document *document = node->document;
-    struct node vertices = member_of(node, "vertices"), edges = member_of(node, "edges");
     struct node rotation = member_of(node, "rotation"), place = member_of(node, "translation");
+    tulle_line_def outline = {.closed = true};
+    TRY(tl_read_edges(reading, node, &outline));
     tulle_panel_def def = tulle_default_panel_def();
     def.name = node->key;
-    def.point_count = json_array_size(edges.json);
-    if (json_array_size(vertices.json) < 2)
-        return EXPECTED(&vertices, "a list of at least two points");
-    if (def.point_count < 2)
-        return EXPECTED(&edges, "a list of at least two edges");
-    double *points = TAKE(document->pool, double, 2 * def.point_count);
-    tulle_curve *curves = TAKE(document->pool, tulle_curve, def.point_count);
-    if (!points || !curves)
-        return OUT_OF_MEMORY(document->error);
-    for (size_t i = 0; i < def.point_count; i++)
-        TRY(read_edge(reading, &edges, i, points + 2 * i, &curves[i]));
-    def.points = points;
-    def.curves = curves;
+    def.point_count = outline.point_count;
+    def.points = outline.points;
+    def.curves = outline.curves;
+    TRY(tl_read_panel_options(reading, node, &def));
     TRY(tl_node_vector(&rotation, def.rotate));
     TRY(tl_node_vector(&place, def.translate));
     v3_put(def.translate, 0,
            v3_add(v3_scale(v3_at(def.translate, 0), reading->unit), reading->shift));
-    return tl_blame(node->parent, tulle_pattern_add_panel(reading->pattern, &def, document->error));
-}
-
-static tulle_status read_side(const struct reading *reading, const struct node *node,
-                              uint32_t *index, uint32_t *number)
-{
-    struct node panel = member_of(node, "panel"), edge = member_of(node, "edge");
-    const char *name = json_string_value(panel.json);
-    size_t count = reading->pattern->panel_count;
-    if (!name || !edge.json)
-        return EXPECTED(node, "an object with a \"panel\" and an \"edge\"");
-    for (*index = 0; *index < count; ++*index)
-        if (strcmp(name, reading->names[*index]) == 0)
-            return tl_node_integer(&edge, 0, UINT32_MAX, number);
-    return REFUSE_AT(&panel, "no panel is named \"%s\"; the nearest name is \"%s\"", name,
-                     tl_nearest_word(name, reading->names, count));
-}
-
-static tulle_status read_stitch(const struct reading *reading, const struct node *node)
-{
-    struct node manner = item_of(node, 2);
-    tulle_seam_def def = tulle_default_seam_def();
-    if (json_array_size(node->json) < 2 || json_array_size(node->json) > 3)
-        return EXPECTED(node, "a list of two edges");
-    for (size_t side = 0; side < 2; side++) {
-        struct node edge = item_of(node, side);
-        TRY(read_side(reading, &edge, &def.panels[side], &def.edges[side]));
-    }
-    int choice = 0;
-    TRY(tl_node_choice(&manner, KEYS("right_wrong"), &choice));
-    if (manner.json)
-        def.direction = TULLE_SEAM_START_TO_START;
-    return tl_blame(node, tulle_pattern_add_seam(reading->pattern, &def, node->document->error));
+    TRY(tl_blame(node->parent,
+                 tulle_pattern_add_panel(reading->pattern, &def, node->document->error)));
+    return tl_read_lines(reading, node);
 }
 
 static tulle_status read_properties(struct reading *reading, const struct node *node)
@@ -192,33 +164,23 @@ static tulle_status read_properties(struct reading *reading, const struct node *
     struct node controls = member_of(node, "curvature_coords");
     double a_metre = 100;
     TRY(tl_node_number(&units, 1 / MOST_METRES, MOST_METRES, &a_metre));
-    reading->unit /= a_metre;
+    reading->pattern->unit = reading->unit /= a_metre;
     return tl_node_choice(&controls, KEYS("relative", "absolute"), &reading->absolute_controls);
 }
 
 static tulle_status read_top(struct reading *reading, const struct node *top)
 {
     struct node properties = member_of(top, "properties"), pattern = member_of(top, "pattern");
-    struct node panels = member_of(&pattern, "panels"), stitches = member_of(&pattern, "stitches");
-    size_t count = json_object_size(panels.json);
-    if (count == 0)
+    struct node panels = member_of(&pattern, "panels");
+    if (json_object_size(panels.json) == 0)
         return EXPECTED(&panels, "an object that names each panel of a GarmentCode specification");
     TRY(read_properties(reading, &properties));
-    reading->names = TAKE(top->document->pool, const char *, count);
-    if (!reading->names)
-        return OUT_OF_MEMORY(top->document->error);
     for (void *at = json_object_iter(panels.json); at;
          at = json_object_iter_next(panels.json, at)) {
         struct node panel = member_of(&panels, json_object_iter_key(at));
-        reading->names[reading->pattern->panel_count] = panel.key;
         TRY(read_panel(reading, &panel));
     }
-    TRY(tl_node_list(&stitches, &count));
-    for (size_t i = 0; i < count; i++) {
-        struct node stitch = item_of(&stitches, i);
-        TRY(read_stitch(reading, &stitch));
-    }
-    return TULLE_OK;
+    return tl_read_joins(reading, &pattern);
 }
 
 tulle_status tl_read_garmentcode(const char *path, double scale, v3 shift, tulle_pattern **pattern,

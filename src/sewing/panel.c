@@ -22,41 +22,39 @@ static tulle_status finish_area(struct panel *panel, tulle_error *error)
     return TULLE_OK;
 }
 
-static tulle_status check_curve(const struct panel *panel, int edge, v3 start, v3 end,
+static tulle_status check_curve(const char *label, int edge, v3 start, v3 end,
                                 const tulle_curve *curve, tulle_error *error)
 {
     if ((unsigned)curve->kind > TULLE_CURVE_CIRCULAR)
-        return REFUSE(error, "%s, edge %d: kind is %d, which is no TULLE_CURVE_ value",
-                      panel->label, edge, (int)curve->kind);
+        return REFUSE(error, "%s, edge %d: kind is %d, which is no TULLE_CURVE_ value", label, edge,
+                      (int)curve->kind);
     int controls = curve->kind == TULLE_CURVE_CUBIC ? 2 : curve->kind != TULLE_CURVE_STRAIGHT;
     for (int i = 0; i < controls; i++)
         if (!(v3_length(flat_at(curve->controls[i], 0)) <= MOST_METRES))
             return REFUSE(error, "%s, edge %d: control point %d must be finite and within %g m",
-                          panel->label, edge, i, MOST_METRES);
+                          label, edge, i, MOST_METRES);
     v3 through = flat_at(curve->controls[0], 0);
     if (curve->kind == TULLE_CURVE_CIRCULAR &&
         fabs(flat_turn(start, end, through)) < shortest_edge * v3_distance(start, end) &&
         v3_dot(v3_sub(through, start), v3_sub(end, through)) <= 0)
-        return REFUSE(error, "%s, edge %d: no arc passes through its control point", panel->label,
-                      edge);
+        return REFUSE(error, "%s, edge %d: no arc passes through its control point", label, edge);
     return TULLE_OK;
 }
 
-static tulle_status trace_edge(struct pool *pool, const tulle_panel_def *def, struct panel *panel,
-                               int edge, tulle_error *error)
+tulle_status tl_trace_edges(struct pool *pool, const char *label, const tulle_line_def *def,
+                            int edge_count, struct polyline *edges, tulle_error *error)
 {
-    v3 start = flat_at(def->points, edge);
-    v3 end = flat_at(def->points, (edge + 1) % panel->edge_count);
-    const tulle_curve *curve = def->curves ? &def->curves[edge] : NULL;
-    struct polyline *line = &panel->edges[edge];
-    if (v3_distance(start, end) < shortest_edge)
-        return REFUSE(error, "%s, edge %d: it ends where it starts", panel->label, edge);
-    if (curve)
-        TRY(check_curve(panel, edge, start, end, curve, error));
-    if (!tl_polyline_trace(pool, start, end, curve, line))
-        return OUT_OF_MEMORY(error);
-    for (int i = 1; i < line->count; i++)
-        add_area(panel, flat_at(def->points, 0), line->points[i - 1], line->points[i]);
+    for (int edge = 0; edge < edge_count; edge++) {
+        v3 start = flat_at(def->points, edge);
+        v3 end = flat_at(def->points, (edge + 1) % def->point_count);
+        const tulle_curve *curve = def->curves ? &def->curves[edge] : NULL;
+        if (v3_distance(start, end) < shortest_edge)
+            return REFUSE(error, "%s, edge %d: it ends where it starts", label, edge);
+        if (curve)
+            TRY(check_curve(label, edge, start, end, curve, error));
+        if (!tl_polyline_trace(pool, start, end, curve, &edges[edge]))
+            return OUT_OF_MEMORY(error);
+    }
     return TULLE_OK;
 }
 
@@ -69,8 +67,13 @@ tulle_status tl_take_outline(struct pool *pool, const tulle_panel_def *def, stru
     panel->edges = TAKE(pool, struct polyline, panel->edge_count);
     if (!panel->edges)
         return OUT_OF_MEMORY(error);
-    for (int edge = 0; edge < panel->edge_count; edge++)
-        TRY(trace_edge(pool, def, panel, edge, error));
+    tulle_line_def outline = {
+        .point_count = def->point_count, .points = def->points, .curves = def->curves};
+    TRY(tl_trace_edges(pool, panel->label, &outline, panel->edge_count, panel->edges, error));
+    for (const struct polyline *line = panel->edges; line < panel->edges + panel->edge_count;
+         line++)
+        for (int i = 1; i < line->count; i++)
+            add_area(panel, flat_at(def->points, 0), line->points[i - 1], line->points[i]);
     int crossed[2];
     if (tl_polylines_cross(panel->edges, panel->edge_count, crossed))
         return REFUSE(error, "%s, edge %d: it crosses edge %d", panel->label, crossed[0],

@@ -1,4 +1,4 @@
-/* Building a pattern. */
+/* A pattern and its panels. */
 #include "sewing/pattern.h"
 
 #include "base/check.h"
@@ -6,6 +6,7 @@
 #include "mesh/buckets.h"
 #include "world/world.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,13 +14,7 @@ enum { LONGEST_NAME = 200 };
 
 void tulle_init_panel_def(tulle_panel_def *def, size_t size)
 {
-    tulle_panel_def defaults = {0};
-    tl_give_def(&defaults, sizeof defaults, def, size);
-}
-
-void tulle_init_seam_def(tulle_seam_def *def, size_t size)
-{
-    tulle_seam_def defaults = {.direction = TULLE_SEAM_UNTWISTED};
+    tulle_panel_def defaults = {.interfacing = 1};
     tl_give_def(&defaults, sizeof defaults, def, size);
 }
 
@@ -27,14 +22,21 @@ tulle_status tulle_pattern_create(tulle_pattern **pattern, tulle_error *error)
 {
     REQUIRE(pattern, error);
     *pattern = calloc(1, sizeof **pattern);
-    return *pattern ? TULLE_OK : OUT_OF_MEMORY(error);
+    if (!*pattern)
+        return OUT_OF_MEMORY(error);
+    (*pattern)->unit = 1;
+    return TULLE_OK;
 }
 
 void tulle_pattern_destroy(tulle_pattern *pattern)
 {
     if (!pattern)
         return;
+    for (size_t p = 0; p < pattern->panel_count; p++)
+        free(pattern->panels[p].lines);
     tl_pool_free(&pattern->pool);
+    free(pattern->elastics);
+    free(pattern->buttons);
     free(pattern->panels);
     free(pattern->seams);
     free(pattern);
@@ -49,15 +51,47 @@ v3 tl_panel_place(const struct panel *panel, v3 point)
     return affine_point(&panel->placement, point);
 }
 
-static tulle_status take_name(tulle_pattern *pattern, const char *name, struct panel *panel,
-                              tulle_error *error)
+void *tl_pattern_copy(struct pool *pool, const void *items, size_t count, size_t size)
+{
+    void *copy = items ? tl_pool_take(pool, count, size) : NULL;
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+tulle_status tl_check_pattern_name(const char *owner, const char *name, tulle_error *error)
 {
     bool plain = name && *name && strlen(name) <= LONGEST_NAME;
     for (const char *at = name; plain && *at; at++)
         plain = (unsigned char)*at >= ' ' && *at != '\x7F';
-    if (!plain)
-        return REFUSE(error, "panel %zu needs a name of 1 to %d bytes, without control characters",
-                      pattern->panel_count, LONGEST_NAME);
+    return plain ? TULLE_OK
+                 : REFUSE(error, "%s needs a name of 1 to %d bytes, without control characters",
+                          owner, LONGEST_NAME);
+}
+
+tulle_status tl_check_flat_points(const char *label, const char *what, const double *points,
+                                  size_t count, tulle_error *error)
+{
+    for (size_t i = 0; i < 2 * count; i++)
+        if (!(fabs(points[i]) <= MOST_METRES))
+            return REFUSE(error, "%s: %s %zu has %c = %g; it must be finite and within ±%g", label,
+                          what, i / 2, i % 2 ? 'y' : 'x', points[i], MOST_METRES);
+    return TULLE_OK;
+}
+
+tulle_status tl_check_panel(const tulle_pattern *pattern, const char *owner, size_t panel,
+                            tulle_error *error)
+{
+    return panel < pattern->panel_count
+               ? TULLE_OK
+               : REFUSE(error, "%s names panel %zu, but the pattern has %zu panels", owner, panel,
+                        pattern->panel_count);
+}
+
+static tulle_status take_name(tulle_pattern *pattern, const char *name, struct panel *panel,
+                              tulle_error *error)
+{
+    char owner[32];
+    (void)snprintf(owner, sizeof owner, "panel %zu", pattern->panel_count);
+    TRY(tl_check_pattern_name(owner, name, error));
     for (size_t i = 0; i < pattern->panel_count; i++)
         if (strcmp(name, pattern->panels[i].name) == 0)
             return REFUSE(error, "panel \"%s\": panel %zu already has that name", name, i);
@@ -88,14 +122,30 @@ static tulle_status take_shape(struct pool *pool, const tulle_panel_def *def, st
     TRY(tl_check_count(panel->label, "the number of points", def->point_count, 2,
                        def->triangle_count ? MOST_PANEL_POINTS : MOST_PANEL_EDGES, error));
     REQUIRE(def->points, error);
-    for (size_t i = 0; i < 2 * def->point_count; i++)
-        if (!(fabs(def->points[i]) <= MOST_METRES))
-            return REFUSE(error, "%s: point %zu has %c = %g; it must be finite and within ±%g",
-                          panel->label, i / 2, i % 2 ? 'y' : 'x', def->points[i], MOST_METRES);
+    TRY(tl_check_flat_points(panel->label, "point", def->points, def->point_count, error));
     TRY(def->triangle_count ? tl_take_flat_mesh(pool, def, panel, error)
                             : tl_take_outline(pool, def, panel, error));
+    panel->all_edge_count = panel->edge_room = panel->edge_count;
     panel->seam_of = tl_take_unset(pool, panel->edge_count);
     return panel->seam_of ? TULLE_OK : OUT_OF_MEMORY(error);
+}
+
+static tulle_status keep_def(struct pool *pool, tulle_panel_def def, struct panel *panel,
+                             tulle_error *error)
+{
+    TRY(tl_check_number(panel->label, "the interfacing", def.interfacing, 1, MOST_STIFFENING,
+                        error));
+    TRY(tl_check_count(panel->label, "notch_count", def.notch_count, 0, MOST_PANEL_EDGES, error));
+    REQUIRE(def.notches || def.notch_count == 0, error);
+    TRY(tl_check_flat_points(panel->label, "notch", def.notches, def.notch_count, error));
+    def.name = panel->name;
+    def.points = tl_pattern_copy(pool, def.points, def.point_count, sizeof(double[2]));
+    def.curves = tl_pattern_copy(pool, def.curves, def.point_count, sizeof *def.curves);
+    def.triangles = tl_pattern_copy(pool, def.triangles, def.triangle_count, sizeof(uint32_t[3]));
+    def.corners = tl_pattern_copy(pool, def.corners, def.corner_count, sizeof *def.corners);
+    def.notches = tl_pattern_copy(pool, def.notches, def.notch_count, sizeof(double[2]));
+    panel->def = def;
+    return pool->failed ? OUT_OF_MEMORY(error) : TULLE_OK;
 }
 
 tulle_status tulle_pattern_add_panel(tulle_pattern *pattern, const tulle_panel_def *def,
@@ -111,6 +161,7 @@ tulle_status tulle_pattern_add_panel(tulle_pattern *pattern, const tulle_panel_d
     TRY(take_name(pattern, full.name, &panel, error));
     TRY(take_placement(&full, &panel, error));
     TRY(take_shape(&pattern->pool, &full, &panel, error));
+    TRY(keep_def(&pattern->pool, full, &panel, error));
     struct panel *panels =
         tl_make_room(pattern->panels, &pattern->panel_room, pattern->panel_count + 1, sizeof panel);
     if (!panels)
@@ -120,45 +171,55 @@ tulle_status tulle_pattern_add_panel(tulle_pattern *pattern, const tulle_panel_d
     return TULLE_OK;
 }
 
-static tulle_status check_side(const tulle_pattern *pattern, const tulle_seam_def *seam, int side,
-                               tulle_error *error)
+tulle_status tulle_pattern_move_panel(tulle_pattern *pattern, size_t panel, double curl,
+                                      const double rotate[3], const double translate[3],
+                                      tulle_error *error)
 {
-    uint32_t index = seam->panels[side], edge = seam->edges[side];
-    if (index >= pattern->panel_count)
-        return REFUSE(error, "seam %zu names panel %u, but the pattern has %zu panels",
-                      pattern->seam_count, index, pattern->panel_count);
-    const struct panel *panel = &pattern->panels[index];
-    if (edge >= (uint32_t)panel->edge_count)
-        return REFUSE(error, "%s, edge %u: there is no such edge; the panel has %d", panel->label,
-                      edge, panel->edge_count);
-    if (panel->seam_of[edge] >= 0)
-        return REFUSE(error, "%s, edge %u: is already sewn, in seam %d", panel->label, edge,
-                      panel->seam_of[edge]);
-    if (index == seam->panels[1 - side] && edge == seam->edges[1 - side])
-        return REFUSE(error, "%s, edge %u: cannot be sewn to itself; split it in two", panel->label,
-                      edge);
+    REQUIRE(pattern, error);
+    REQUIRE(rotate, error);
+    REQUIRE(translate, error);
+    TRY(tl_check_panel(pattern, "the move", panel, error));
+    struct panel moved = pattern->panels[panel];
+    moved.def.curl = curl;
+    memcpy(moved.def.rotate, rotate, sizeof moved.def.rotate);
+    memcpy(moved.def.translate, translate, sizeof moved.def.translate);
+    TRY(take_placement(&moved.def, &moved, error));
+    pattern->panels[panel] = moved;
     return TULLE_OK;
 }
 
-tulle_status tulle_pattern_add_seam(tulle_pattern *pattern, const tulle_seam_def *def,
-                                    tulle_error *error)
+tulle_status tulle_pattern_position(const tulle_pattern *pattern, const tulle_place *place,
+                                    double position[3], tulle_error *error)
 {
     REQUIRE(pattern, error);
-    REQUIRE(def, error);
-    tulle_seam_def seam = tulle_default_seam_def();
-    TRY(tl_take_def("seam_def", def, &seam, sizeof seam, error));
-    for (int side = 0; side < 2; side++)
-        TRY(check_side(pattern, &seam, side, error));
-    if ((unsigned)seam.direction > TULLE_SEAM_START_TO_START)
-        return REFUSE(error, "seam %zu: direction is %d, which is no TULLE_SEAM_ value",
-                      pattern->seam_count, (int)seam.direction);
-    tulle_seam_def *seams =
-        tl_make_room(pattern->seams, &pattern->seam_room, pattern->seam_count + 1, sizeof seam);
-    if (!seams)
-        return OUT_OF_MEMORY(error);
-    for (int side = 0; side < 2; side++)
-        pattern->panels[seam.panels[side]].seam_of[seam.edges[side]] = (int)pattern->seam_count;
-    pattern->seams = seams;
-    seams[pattern->seam_count++] = seam;
+    REQUIRE(place, error);
+    REQUIRE(position, error);
+    TRY(tl_check_panel(pattern, "the place", place->panel, error));
+    v3_put(position, 0, tl_panel_place(&pattern->panels[place->panel], flat_at(place->point, 0)));
     return TULLE_OK;
+}
+
+size_t tulle_pattern_panel_count(const tulle_pattern *pattern)
+{
+    return pattern ? pattern->panel_count : 0;
+}
+
+const tulle_panel_def *tulle_pattern_panel_at(const tulle_pattern *pattern, size_t index)
+{
+    return index < tulle_pattern_panel_count(pattern) ? &pattern->panels[index].def : NULL;
+}
+
+double tulle_pattern_unit(const tulle_pattern *pattern)
+{
+    return pattern ? pattern->unit : 1;
+}
+
+const double *tulle_pattern_edge_points(const tulle_pattern *pattern, size_t panel, size_t edge,
+                                        size_t *count)
+{
+    bool exists = panel < tulle_pattern_panel_count(pattern) &&
+                  edge < (size_t)pattern->panels[panel].all_edge_count;
+    if (count)
+        *count = exists ? (size_t)pattern->panels[panel].edges[edge].count : 0;
+    return exists ? (const double *)pattern->panels[panel].edges[edge].points : NULL;
 }

@@ -66,6 +66,28 @@ v3 tl_polyline_point(const struct polyline *line, double share)
                       segment > 0 ? (along - line->along[i - 1]) / segment : 0);
 }
 
+double tl_polyline_distance(const struct polyline *line, v3 point, double *share)
+{
+    double least = INFINITY;
+    for (int i = 1; i < line->count; i++) {
+        v3 a = line->points[i - 1], b = line->points[i];
+        double t = v3_share_along(a, b, point), distance = v3_distance(point, v3_between(a, b, t));
+        if (share && distance < least)
+            *share = (line->along[i - 1] + t * v3_distance(a, b)) / polyline_length(line);
+        least = fmin(least, distance);
+    }
+    return least;
+}
+
+bool tl_polylines_enclose(const struct polyline *lines, int count, v3 point)
+{
+    bool inside = false;
+    for (const struct polyline *line = lines; line < lines + count; line++)
+        for (int i = 1; i < line->count; i++)
+            inside ^= ray_meets(point, line->points[i - 1], line->points[i]);
+    return inside;
+}
+
 double tl_polyline_turning(const struct polyline *line)
 {
     double sum = 0;

@@ -24,6 +24,12 @@ static inline double flat_turn(v3 a, v3 b, v3 c)
     return v3_cross(v3_sub(b, a), v3_sub(c, a)).z;
 }
 
+/* Whether a ray from the point along +x meets the segment. */
+static inline bool ray_meets(v3 point, v3 a, v3 b)
+{
+    return (a.y > point.y) != (b.y > point.y) && (flat_turn(a, b, point) > 0) == (b.y > a.y);
+}
+
 /* Anticlockwise about the origin, in radians. */
 static inline v3 flat_rotated(v3 a, double angle)
 {
@@ -44,6 +50,10 @@ bool tl_polyline_trace(struct pool *pool, v3 start, v3 end, const tulle_curve *c
 
 /* The point at a share of the length. */
 v3 tl_polyline_point(const struct polyline *line, double share);
+/* The distance to a point. `share`, which may be NULL, gets the nearest share of the length. */
+double tl_polyline_distance(const struct polyline *line, v3 point, double *share);
+/* Whether a point is inside the loop that the lines make. */
+bool tl_polylines_enclose(const struct polyline *lines, int count, v3 point);
 /* Radians, to either side. */
 double tl_polyline_turning(const struct polyline *line);
 

@@ -38,8 +38,12 @@ void add_rectangle(tulle_pattern *pattern, const char *name, double width, doubl
 
 tulle_seam_def seam_def(uint32_t panel, uint32_t edge, uint32_t other, uint32_t other_edge)
 {
-    return (tulle_seam_def){
-        sizeof(tulle_seam_def), {panel, other}, {edge, other_edge}, TULLE_SEAM_UNTWISTED, 0};
+    tulle_seam_def def = tulle_default_seam_def();
+    def.panels[0] = panel;
+    def.panels[1] = other;
+    def.edges[0] = edge;
+    def.edges[1] = other_edge;
+    return def;
 }
 
 void add_seam(tulle_pattern *pattern, uint32_t panel, uint32_t edge, uint32_t other,
