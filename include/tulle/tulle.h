@@ -11,6 +11,7 @@
 #include <tulle/device.h>
 #include <tulle/diagnostics.h>
 #include <tulle/drawing.h>
+#include <tulle/dress.h>
 #include <tulle/ensemble.h>
 #include <tulle/fabric.h>
 #include <tulle/fit.h>

@@ -70,3 +70,16 @@ tulle_status tl_make_folder(const char *path, tulle_error *error)
     free(copy);
     return status == TULLE_OK ? make_one_folder(path, error) : status;
 }
+
+void tl_relative_path(const char *folder, const char *file, char path[PATH_MAX])
+{
+    size_t shared = 0;
+    for (size_t i = 0; file[i] && (i == 0 || folder[i - 1] == file[i - 1]); i++)
+        if (file[i] == '/' && (folder[i] == '/' || !folder[i]))
+            shared = i;
+    size_t used = 0;
+    for (const char *at = folder + shared; shared > 0 && *at && used + 3 < PATH_MAX; at++)
+        if (*at == '/')
+            used += (size_t)snprintf(path + used, PATH_MAX - used, "../");
+    snprintf(path + used, PATH_MAX - used, "%s", file + shared + (shared > 0));
+}

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* `data` is followed by a zero byte that `size` leaves out. */
@@ -19,6 +20,9 @@ tulle_status tl_read_bytes(const char *path, struct pool *pool, struct bytes *by
 
 /* Makes the folder and its parents, where they are missing. */
 tulle_status tl_make_folder(const char *path, tulle_error *error);
+
+/* The file's path from the folder, so that the two can be moved together. Both are real paths. */
+void tl_relative_path(const char *folder, const char *file, char path[PATH_MAX]);
 
 /* The last part of a path, with its slash if it ends in one. */
 static inline const char *base_name(const char *path)

@@ -1,4 +1,5 @@
 /* A first scene, for a garment on a body. */
+#include "base/files/disk.h"
 #include "cli/commands/commands.h"
 
 #include <errno.h>
@@ -11,20 +12,6 @@
 #include <strings.h>
 #include <tulle/inspect.h>
 #include <tulle/scene.h>
-
-/* From the scene's folder, so that the files can be moved together. Both paths are real ones. */
-static void relate(const char *folder, const char *file, char path[PATH_MAX])
-{
-    size_t shared = 0;
-    for (size_t i = 0; file[i] && (i == 0 || folder[i - 1] == file[i - 1]); i++)
-        if (file[i] == '/' && (folder[i] == '/' || !folder[i]))
-            shared = i;
-    size_t used = 0;
-    for (const char *at = folder + shared; shared > 0 && *at && used + 3 < PATH_MAX; at++)
-        if (*at == '/')
-            used += (size_t)snprintf(path + used, PATH_MAX - used, "../");
-    snprintf(path + used, PATH_MAX - used, "%s", file + shared + (shared > 0));
-}
 
 static bool has_extension(const char *path, const char *extension)
 {
@@ -55,7 +42,7 @@ static json_t *describe(const struct part *part, const char *folder, const char 
         tl_complain("%s: %s", part->path, strerror(errno));
         return NULL;
     }
-    relate(folder, real, path);
+    tl_relative_path(folder, real, path);
     const char *unit = part->mesh.unit;
     bool differs = unit && strcmp(unit, part->own_axes ? "m" : scene_unit) != 0;
     json_t *object =

@@ -1,0 +1,115 @@
+/* A garment on its way from the figure that it was made for, the *source*, to the *target*. */
+#ifndef TL_DRESSING_CLOTHING_H
+#define TL_DRESSING_CLOTHING_H
+
+#include "dressing/figure.h"
+#include "io/polygons.h"
+#include "sewing/garment.h"
+#include "sewing/pattern.h"
+
+#include <tulle/dress.h>
+
+/* A limb's part is followed by that of its other side. */
+enum body_part { PART_TRUNK, PART_ARM, PART_LEG = PART_ARM + SIDES, BODY_PARTS = PART_LEG + SIDES };
+
+/* A border loop. Its length is 0 where there is none. */
+struct opening {
+    v3 centre;
+    double length;
+};
+
+struct panel_placement {
+    double scale[2];
+    v3 rotate, translate; /* degrees and m, as a panel's */
+};
+
+struct clothing {
+    tulle_worn_garment shown;
+    const char *path, *fabric;
+    const char *rest_file; /* NULL where it rests as it starts */
+
+    /* A pattern, with its coarse mesh; or else a mesh file. */
+    tulle_pattern *pattern;
+    struct garment *meshed;
+    struct polygons polygons;
+
+    struct raw_mesh mesh;    /* in the source's figure space; a pattern's has loose panels */
+    struct affine from_file; /* to there */
+    const int *welded;       /* for each vertex, a number that is shared by those that are one */
+    struct opening waist, cuffs[SIDES], ankles[SIDES]; /* a cuff may be an armhole */
+
+    struct figure source;
+    const struct body *target;
+    bool keeps_size;
+    bool is_worn;  /* a mesh that lies on the target already */
+    double anchor; /* the height on the source that it hangs from */
+
+    struct panel_placement *placements; /* of a pattern's panels, in the scene */
+    double *start, *rest;               /* of a mesh's vertices, in the scene */
+    bool *refused;                      /* NULL, or a flag for each triangle */
+};
+
+static inline bool hangs_from_shoulders(const struct clothing *clothing)
+{
+    return clothing->cuffs[0].length > 0 || clothing->cuffs[1].length > 0;
+}
+
+static inline bool has_legs(const struct clothing *clothing)
+{
+    return clothing->ankles[0].length > 0 && clothing->ankles[1].length > 0;
+}
+
+/* Each function that returns bool is false where memory ran out. */
+
+/* openings.c. Finds the waist, the cuffs and the ankles of a mesh that is centred on x = 0. */
+bool tl_classify_openings(struct clothing *clothing);
+
+/* parts.c */
+
+/* How far a point is from the trunk's side and from an arm's, seen from the front. */
+double tl_distance_from_trunk(const struct figure *figure, v3 point);
+double tl_distance_from_arm(const struct figure *figure, int side, v3 point);
+/* Whether the cuff is out along the source's arm, and no armhole. */
+bool tl_has_sleeve(const struct clothing *clothing, int side);
+/* The part of the source that each triangle covers. All of a panel has the same. */
+void tl_label_parts(const struct clothing *clothing, enum body_part *parts);
+/* The mean of some triangles' corners, by area. */
+v3 tl_centroid_of(const struct raw_mesh *mesh, size_t first, size_t count, double *area);
+
+/* source.c. Gives the clothing its source, and takes its mesh there. `made_for` may be NULL. */
+bool tl_find_source(struct pool *pool, struct clothing *clothing, const struct body *made_for);
+
+/* sizing.c */
+
+/* The cloth's length round the source's hip, waist and chest; 0 where it does not cover them. */
+bool tl_measure_clothing(const struct clothing *clothing, double girths[GIRTH_KINDS]);
+/* Sets the anchor, and the scales and the ease that are shown. `*tightness` is the least of the
+ * garment's girths over the target's. */
+bool tl_size_clothing(struct clothing *clothing, double *tightness);
+/* The height on the target that corresponds to one on the source. */
+double tl_matching_height(const struct clothing *clothing, double y);
+/* One linear map for all of the trunk, from the source's space to the target's. */
+struct affine tl_trunk_map(const struct clothing *clothing);
+/* Takes the source's arm, from its shoulder to a joint, to the target's. Unless `is_posed`, it is
+ * only sized. */
+struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_joint joint,
+                         bool is_posed);
+/* The shortest rotation from one direction to another, after a scale along the first and one round
+ * it. It takes `from` to `to`. */
+struct affine tl_limb_map(v3 from, v3 from_way, v3 to, v3 to_way, double along, double around);
+
+/* panels.c. Fills `placements`. */
+bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum body_part *parts);
+
+/* warp.c. Fills `start`, and `rest` where that differs. */
+bool tl_warp_mesh(struct pool *pool, struct clothing *clothing);
+
+/* refusal.c. Refuses what cannot be placed, and marks it as `refused`. */
+tulle_status tl_check_placing(struct pool *pool, struct clothing *clothing,
+                              const enum body_part *parts, double tightness, tulle_error *error);
+
+/* picture.c. A PNG of the target from the front and the side, with the refused part in red. */
+tulle_status tl_write_refusal(const struct clothing *clothing, const char *path,
+                              tulle_error *error);
+
+#endif

@@ -1,0 +1,162 @@
+/* Sizes and places the panels in a pattern file's JSON. Every other key stays as it is. */
+#include "base/files/disk.h"
+#include "dressing/outfit.h"
+#include "io/stream/json.h"
+
+static double number_at(const json_t *list, size_t index)
+{
+    const json_t *item = json_array_get(list, index);
+    return json_is_true(item) ? 1 : json_number_value(item);
+}
+
+static v3 point_of(const json_t *list)
+{
+    return (v3){number_at(list, 0), number_at(list, 1), 0};
+}
+
+static v3 scaled(v3 point, const double *scale)
+{
+    return (v3){point.x * scale[0], point.y * scale[1], 0};
+}
+
+/* Like the functions below, false where memory ran out. */
+static bool set_number(json_t *list, size_t index, double number)
+{
+    return json_array_set_new(list, index, json_real(number)) == 0;
+}
+
+static bool set_point(json_t *list, v3 point)
+{
+    return set_number(list, 0, point.x) && set_number(list, 1, point.y);
+}
+
+static bool grade_points(const json_t *list, const double *scale)
+{
+    bool whole = true;
+    for (size_t i = 0; whole && i < json_array_size(list); i++) {
+        json_t *point = json_array_get(list, i);
+        whole = json_array_size(point) != 2 || set_point(point, scaled(point_of(point), scale));
+    }
+    return whole;
+}
+
+/* A point that is given as shares of a chord, along it and to its left. */
+static v3 graded_shares(v3 shares, v3 chord, const double *scale)
+{
+    v3 point = scaled(
+        (v3){shares.x * chord.x - shares.y * chord.y, shares.x * chord.y + shares.y * chord.x, 0},
+        scale);
+    chord = scaled(chord, scale);
+    double squared = v3_dot(chord, chord);
+    return squared > 0 ? (v3){v3_dot(point, chord) / squared, v3_cross(chord, point).z / squared, 0}
+                       : shares;
+}
+
+/* It stays an arc, of the height that scaling gives it. */
+static bool grade_arc(json_t *params, v3 chord, const double *scale)
+{
+    if (v3_length(chord) == 0)
+        return true;
+    double radius = number_at(params, 0) / v3_length(chord),
+           to_centre = sqrt(fmax(radius * radius - 0.25, 0));
+    double height = number_at(params, 1) != 0 ? radius + to_centre : 0.25 / (radius + to_centre);
+    height = graded_shares((v3){0.5, height, 0}, chord, scale).y;
+    return set_number(params, 0,
+                      v3_length(scaled(chord, scale)) * (height * height + 0.25) / (2 * height)) &&
+           json_array_set_new(params, 1, json_integer(height > 0.5)) == 0;
+}
+
+static bool grade_curve(json_t *curvature, v3 chord, const double *scale, bool is_absolute)
+{
+    json_t *params = json_object_get(curvature, "params");
+    if (json_is_number(json_array_get(params, 0)))
+        return grade_arc(params, chord, scale);
+    bool whole = true;
+    for (size_t i = 0; whole && i < (params ? json_array_size(params) : json_is_array(curvature));
+         i++) {
+        json_t *control = params ? json_array_get(params, i) : curvature;
+        whole = set_point(control, is_absolute ? scaled(point_of(control), scale)
+                                               : graded_shares(point_of(control), chord, scale));
+    }
+    return whole;
+}
+
+/* An outline, a line or a hole. */
+static bool grade_shape(const json_t *shape, const double *scale, bool is_absolute)
+{
+    const json_t *vertices = json_object_get(shape, "vertices"),
+                 *edges = json_object_get(shape, "edges");
+    bool whole = true;
+    for (size_t i = 0; whole && i < json_array_size(edges); i++) {
+        const json_t *edge = json_array_get(edges, i), *ends = json_object_get(edge, "endpoints");
+        v3 chord = v3_sub(point_of(json_array_get(vertices, (size_t)number_at(ends, 1))),
+                          point_of(json_array_get(vertices, (size_t)number_at(ends, 0))));
+        whole = grade_curve(json_object_get(edge, "curvature"), chord, scale, is_absolute);
+    }
+    return whole && grade_points(vertices, scale);
+}
+
+static bool grade_panel(json_t *panel, const struct panel_placement *placement, double unit,
+                        bool is_absolute)
+{
+    const double *scale = placement->scale;
+    bool whole = grade_shape(panel, scale, is_absolute) &&
+                 grade_points(json_object_get(panel, "notches"), scale);
+    for (int kind = 0; kind < 2; kind++) {
+        json_t *shapes = json_object_get(panel, kind == 0 ? "lines" : "holes");
+        for (void *at = json_object_iter(shapes); whole && at;
+             at = json_object_iter_next(shapes, at))
+            whole = grade_shape(json_object_iter_value(at), scale, is_absolute);
+    }
+    const json_t *curl = json_object_get(panel, "curl_radius");
+    if (whole && curl)
+        whole = json_object_set_new(panel, "curl_radius",
+                                    json_real(json_number_value(curl) * scale[0])) == 0;
+    return whole &&
+           json_object_set_new(panel, "rotation", tl_json_vector(placement->rotate)) == 0 &&
+           json_object_set_new(panel, "translation",
+                               tl_json_vector(v3_scale(placement->translate, 1 / unit))) == 0;
+}
+
+static bool grade_buttons(json_t *rows, const json_t *panel_name, const double *scale)
+{
+    bool whole = true;
+    for (void *at = json_object_iter(rows); at; at = json_object_iter_next(rows, at)) {
+        for (int k = 0; whole && k < 2; k++) {
+            const json_t *side =
+                json_object_get(json_object_iter_value(at), k == 0 ? "over" : "under");
+            if (json_equal(json_object_get(side, "panel"), panel_name))
+                whole = grade_points(json_object_get(side, "points"), scale);
+        }
+    }
+    return whole;
+}
+
+static bool grade(json_t *top, const struct clothing *clothing)
+{
+    const json_t *pattern = json_object_get(top, "pattern"),
+                 *properties = json_object_get(top, "properties");
+    const char *coordinates = json_string_value(json_object_get(properties, "curvature_coords"));
+    bool is_absolute = coordinates && strcmp(coordinates, "absolute") == 0, whole = true;
+    for (size_t p = 0; whole && p < clothing->pattern->panel_count; p++) {
+        const char *name = clothing->pattern->panels[p].name;
+        json_t *quoted = json_string(name);
+        whole = quoted &&
+                grade_panel(json_object_get(json_object_get(pattern, "panels"), name),
+                            &clothing->placements[p], 0.01 /*UNIT*/, is_absolute) &&
+                grade_buttons(json_object_get(pattern, "buttons"), quoted,
+                              clothing->placements[p].scale);
+        json_decref(quoted);
+    }
+    return whole;
+}
+
+tulle_status tl_write_graded_pattern(const struct clothing *clothing, tulle_error *error)
+{
+    json_t *top = NULL;
+    TRY(tl_read_json(clothing->path, NULL, &top, error));
+    tulle_status status = grade(top, clothing) ? tl_write_json(top, clothing->shown.file, error)
+                                               : OUT_OF_MEMORY(error);
+    json_decref(top);
+    return status;
+}

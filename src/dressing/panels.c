@@ -1,0 +1,79 @@
+/* Gives each panel the size and the rigid placement that are nearest to its part's linear map. */
+#include "dressing/clothing.h"
+#include "dressing/depth_map.h"
+
+/* A trouser leg swings about the middle of the waist, which keeps it off the other leg. */
+static struct affine leg_map(const struct clothing *clothing, int side)
+{
+    struct affine trunk = tl_trunk_map(clothing);
+    v3 pivot = {0, clothing->target->figure.girth_heights[GIRTH_WAIST], 0};
+    v3 from = v3_sub(affine_point(&trunk, clothing->source.legs[side].joints[LIMB_END]), pivot);
+    v3 to = v3_sub(clothing->target->figure.legs[side].joints[LIMB_END], pivot);
+    from.z = to.z = 0;
+    /* The source's legs are at most as far apart as the middles of the flat panels. */
+    v3 hem = affine_point(&trunk, clothing->ankles[side].centre);
+    double spread = hem.x * from.y / fmin(hem.y - pivot.y, -1e-3);
+    from.x = fabs(spread) < fabs(from.x) ? spread : from.x;
+    to.x = fabs(to.x) > fabs(from.x) ? to.x : from.x;
+    to.y = from.y;
+    struct affine swing = tl_limb_map(pivot, from, pivot, to, 1, 1);
+    return tl_affine_product(&swing, &trunk);
+}
+
+static struct affine map_of_part(const struct clothing *clothing, enum body_part part)
+{
+    if (part == PART_TRUNK)
+        return tl_trunk_map(clothing);
+    if (part >= PART_LEG)
+        return leg_map(clothing, (int)part - PART_LEG);
+    int side = (int)part - PART_ARM;
+    const v3 *joints = clothing->source.arms[side].joints;
+    bool is_long = v3_distance(clothing->cuffs[side].centre, joints[LIMB_ROOT]) >
+                   1.3 * v3_distance(joints[LIMB_MIDDLE], joints[LIMB_ROOT]);
+    return tl_arm_map(clothing, side, is_long ? LIMB_END : LIMB_MIDDLE, true);
+}
+
+/* Degrees about X, then Y, then Z. */
+static v3 euler_angles(const v3 *axes)
+{
+    double level = hypot(axes[0].x, axes[0].y);
+    v3 angles = {atan2(axes[1].z, axes[2].z), atan2(-axes[0].z, level),
+                 atan2(axes[0].y, axes[0].x)};
+    if (level < 1e-6)
+        angles = (v3){atan2(-axes[2].y, axes[1].y), angles.y, 0};
+    return v3_scale(angles, 180 / M_PI);
+}
+
+static struct panel_placement place_panel(const struct panel *panel, const struct affine *map)
+{
+    struct affine mapped = tl_affine_product(map, &panel->placement), rigid = AFFINE_IDENTITY;
+    struct panel_placement placement = {
+        .scale = {v3_length(mapped.axes[0]), v3_length(mapped.axes[1])}};
+    /* Shear is shared out between the two axes. */
+    v3 x = v3_unit(mapped.axes[0]), y = v3_unit(mapped.axes[1]);
+    v3 sum = v3_unit(v3_add(x, y)), difference = v3_unit(v3_sub(x, y));
+    rigid.axes[0] = v3_unit(v3_add(sum, difference));
+    rigid.axes[1] = v3_unit(v3_sub(sum, difference));
+    rigid.axes[2] = v3_cross(rigid.axes[0], rigid.axes[1]);
+    /* A curled panel is held by the line along which it touches its plane. */
+    v3 held = {panel->curl != 0 ? 0 : panel->centre.x, panel->centre.y, 0};
+    v3 sized = {held.x * placement.scale[0], held.y * placement.scale[1], 0};
+    placement.rotate = euler_angles(rigid.axes);
+    placement.translate = v3_sub(affine_point(&mapped, held), affine_direction(&rigid, sized));
+    return placement;
+}
+
+bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum body_part *parts)
+{
+    const tulle_pattern *pattern = clothing->pattern;
+    clothing->placements = TAKE(pool, struct panel_placement, pattern->panel_count);
+    for (size_t p = 0; clothing->placements && p < pattern->panel_count; p++) {
+        const tulle_garment_panel *panel = &clothing->meshed->panels[p];
+        struct affine map = map_of_part(
+            clothing, panel->triangle_count > 0 ? parts[panel->first_triangle] : PART_TRUNK);
+        map = tl_affine_product(&map, &clothing->from_file);
+        map = tl_affine_product(&clothing->target->to_scene, &map);
+        clothing->placements[p] = place_panel(&pattern->panels[p], &map);
+    }
+    return clothing->placements != NULL;
+}
