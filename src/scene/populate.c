@@ -3,6 +3,7 @@
 #include "scene/character/character.h"
 #include "scene/objects/control_cage.h"
 #include "scene/objects/objects.h"
+#include "scene/objects/outfit.h"
 #include "scene/objects/pattern.h"
 #include "scene/objects/render.h"
 #include "scene/persist/checkpoint_meshes.h"
@@ -154,6 +155,7 @@ tulle_status tl_populate(tulle_world *world, struct scene_spec *spec, tulle_erro
                 TRY(tl_blame(&object, tl_bind_render(spec, &spec->objects[i], error)));
         }
     }
+    TRY(tl_blame(&objects, tl_layer_outfit(world, spec, error)));
     for (size_t i = 0; i < spec->exclusion_count; i++)
         TRY(tl_blame(&top, add_exclusion(world, spec->exclusions[i], error)));
     for (size_t i = 0; i < spec->object_count && !spec->as_sewn; i++)

@@ -9,6 +9,7 @@
 #include "scene/keys/keys.h"
 #include "scene/keys/values.h"
 #include "scene/objects/objects.h"
+#include "scene/objects/outfit.h"
 #include "scene/objects/pattern.h"
 #include "scene/plugins/plugins.h"
 #include "scene/timeline/events.h"
@@ -145,7 +146,8 @@ static tulle_status read_objects(const struct node *list, struct scene_spec *spe
         struct node object = item_of(list, i);
         TRY(read_object(&object, spec, i));
     }
-    return tl_read_obstacles(list, spec);
+    TRY(tl_read_obstacles(list, spec));
+    return tl_read_outfit(list, spec);
 }
 
 double tl_fps_of(const struct node *node)

@@ -73,6 +73,7 @@ struct object_spec {
     struct character *character; /* NULL unless a skeleton moves it */
     struct render_spec *render;  /* or NULL */
     const char *plugins;         /* as JSON, or NULL */
+    bool is_worn;                /* it is a layer of the outfit */
     bool changes;                /* its topology may change: it will be cut, or can tear */
     bool stitches;             /* borders within `stitch_within` are sewn; at 0, those that touch */
     size_t stitched_triangles; /* that stitching appended to the definition's */

@@ -41,12 +41,10 @@ bool tl_garment_gather(struct garment *garment, struct pool *pool, struct pool *
 tulle_status tl_make_garment(const tulle_pattern *pattern, double edge_length, struct pool *pool,
                              struct garment **garment, tulle_error *error);
 
+tulle_status tl_check_sewing_def(const tulle_sewing_def *def, tulle_error *error);
+
 /* Writes where tulle_sew would put each vertex. */
 tulle_status tl_sew(tulle_world *world, const struct garment *garment, const tulle_sewing_def *def,
                     double *positions, tulle_error *error);
-
-/* Copies the def's obstacles into another world, as frictionless colliders that stand still. */
-tulle_status tl_copy_obstacles(tulle_world *world, const tulle_sewing_def *def,
-                               tulle_world *sewing_world, tulle_error *error);
 
 #endif

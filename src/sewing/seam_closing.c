@@ -74,7 +74,7 @@ tulle_status tl_list_stitches(struct sewing *sewing)
 
 static double stiffness_at(const struct sewing *sewing, double frequency)
 {
-    return SEWING_WORLD_DENSITY * pow(sewing->garment->shown.edge_length * frequency, 2);
+    return sewing_stiffness(sewing->garment->shown.edge_length, frequency);
 }
 
 /* Pulls the ends of each blocked stitch along its route round the obstacle. */
@@ -198,7 +198,9 @@ static tulle_status tighten(struct sewing *sewing)
             return refuse_gap(sewing->garment, gap, sewing->error);
         }
         if (stiffness_scale < 1)
-            TRY(tl_scale_fabric_stiffness(sewing, fmax(stiffness_scale, least_stiffness_scale)));
+            TRY(tl_scale_fabric_stiffness(sewing->sewing_world, sewing->cloth,
+                                          fmax(stiffness_scale, least_stiffness_scale),
+                                          sewing->error));
         TRY(step_stitches(sewing, 0, fmin(frequency, tight_frequency)));
     }
 }

@@ -1,7 +1,5 @@
 #include "sewing/seam_routing.h"
 
-#include "world/world.h"
-
 #include <string.h>
 
 /* Directions are tried every 30° round a stitch, at growing distances. */
@@ -11,40 +9,14 @@ static const double first_step = 0.5, least_step = 0.05, step_growth = 1.3;
  * edge, since it can straddle a ridge. */
 static const double furthest_share = 0.7;
 
-static bool join_obstacles(struct pool *pool, const struct contents *sewing_world,
-                           struct raw_mesh *all)
-{
-    size_t vertices = 0, triangles = 0;
-    for (size_t i = 0; i < sewing_world->object_count; i++) {
-        vertices += sewing_world->objects[i].model.mesh.vertex_count;
-        triangles += sewing_world->objects[i].model.mesh.triangle_count;
-    }
-    double *positions = TAKE(pool, double, 3 * vertices);
-    uint32_t *corners = TAKE(pool, uint32_t, 3 * triangles);
-    if (!positions || !corners)
-        return false;
-    *all = (struct raw_mesh){.positions = positions, .triangles = corners};
-    for (size_t i = 0; i < sewing_world->object_count; i++) {
-        const struct raw_mesh *mesh = &sewing_world->objects[i].model.mesh;
-        struct affine transform = tl_transform_at(&sewing_world->objects[i].motion, 0);
-        for (int corner = 0; corner < 3 * mesh->triangle_count; corner++)
-            *corners++ = (uint32_t)all->vertex_count + mesh->triangles[corner];
-        for (int v = 0; v < mesh->vertex_count; v++)
-            v3_put(positions, all->vertex_count++,
-                   affine_point(&transform, v3_at(mesh->positions, v)));
-        all->triangle_count += mesh->triangle_count;
-    }
-    return true;
-}
-
-bool tl_seam_routes_prepare(struct pool *pool, const tulle_world *sewing_world,
+bool tl_seam_routes_prepare(struct pool *pool, const struct obstacles *obstacles,
                             const struct garment *garment, struct seam_routes *routes)
 {
     *routes = (struct seam_routes){.garment = garment,
+                                   .obstacles = obstacles,
                                    .outward = TAKE(pool, v3, garment->loose_count),
                                    .shifts = TAKE(pool, v3, garment->loose_count)};
-    if (!routes->outward || !routes->shifts ||
-        !join_obstacles(pool, &sewing_world->contents, &routes->obstacles))
+    if (!routes->outward || !routes->shifts)
         return false;
     for (size_t i = 0; i < 3 * garment->shown.triangle_count; i++) {
         const uint32_t *corners = garment->loose_triangles + (i - i % 3);
@@ -53,8 +25,7 @@ bool tl_seam_routes_prepare(struct pool *pool, const tulle_world *sewing_world,
         v3 *outward = &routes->outward[corners[i % 3]];
         *outward = v3_add(*outward, v3_sub(v3_at(garment->placed, corners[i % 3]), far));
     }
-    return routes->obstacles.triangle_count == 0 ||
-           tl_bvh_build(pool, &routes->obstacles, &routes->tree);
+    return true;
 }
 
 static v3 square_to(v3 way, v3 axis)
@@ -79,7 +50,8 @@ static v3 off_the_edges(const struct seam_routes *routes, size_t seam, size_t i)
 
 static bool is_blocked(const struct seam_routes *routes, const v3 *ends, v3 shift)
 {
-    return tl_segment_meets(&routes->tree, v3_add(ends[0], shift), v3_add(ends[1], shift));
+    return tl_segment_meets(&routes->obstacles->tree, v3_add(ends[0], shift),
+                            v3_add(ends[1], shift));
 }
 
 static bool is_panel_blocked(const struct seam_routes *routes, const tulle_garment_panel *panel,
@@ -100,7 +72,7 @@ v3 tl_clear_panel(const struct seam_routes *routes, const tulle_garment_panel *p
                   double furthest)
 {
     v3 none = {0, 0, 0};
-    if (routes->obstacles.triangle_count == 0 || !is_panel_blocked(routes, panel, none))
+    if (routes->obstacles->mesh.triangle_count == 0 || !is_panel_blocked(routes, panel, none))
         return none;
     double step = first_step * routes->garment->shown.edge_length;
     for (int steps = 1; steps * step < furthest; steps++) {
@@ -159,7 +131,8 @@ double tl_route_seams(struct seam_routes *routes, const double *loose)
 {
     const struct garment *garment = routes->garment;
     memset(routes->shifts, 0, garment->loose_count * sizeof *routes->shifts);
-    for (size_t s = 0; routes->obstacles.triangle_count > 0 && s < garment->shown.seam_count; s++)
+    for (size_t s = 0; routes->obstacles->mesh.triangle_count > 0 && s < garment->shown.seam_count;
+         s++)
         route_seam(routes, s, loose);
     double longest = 0;
     for (size_t v = 0; v < garment->loose_count; v++)

@@ -5,17 +5,17 @@
 
 #include "mesh/spatial/nearest.h"
 #include "sewing/garment.h"
+#include "sewing/obstacles.h"
 
 struct seam_routes {
     const struct garment *garment;
-    struct raw_mesh obstacles;
-    struct bvh tree;
+    const struct obstacles *obstacles;
     v3 *outward; /* for each loose vertex: away from its panel, as placed */
     v3 *shifts;  /* for each loose vertex: what would clear its stitches */
 };
 
-/* The sewing world holds only obstacles so far. False where memory ran out. */
-bool tl_seam_routes_prepare(struct pool *pool, const tulle_world *sewing_world,
+/* False where memory ran out. */
+bool tl_seam_routes_prepare(struct pool *pool, const struct obstacles *obstacles,
                             const struct garment *garment, struct seam_routes *routes);
 
 /* The shortest shift along `front`, or against it, that takes a placed panel clear of the

@@ -8,6 +8,12 @@ void tulle_init_sewing_def(tulle_sewing_def *def, size_t size)
     tl_give_def(&defaults, sizeof defaults, def, size);
 }
 
+tulle_status tl_check_sewing_def(const tulle_sewing_def *def, tulle_error *error)
+{
+    TRY(tl_check_number("sewing", "the thickness", def->thickness, 0, 10, error));
+    return tl_check_number("sewing", "the time to settle", def->settle, 0, MOST_SETTLING, error);
+}
+
 static tulle_status settle(struct sewing *sewing, double *positions)
 {
     const tulle_garment *shown = &sewing->garment->shown;
@@ -29,8 +35,10 @@ static tulle_status sew(tulle_world *world, struct sewing *sewing, double *posit
     if (!sewing->loose)
         return OUT_OF_MEMORY(sewing->error);
     TRY(tl_list_stitches(sewing));
-    TRY(tl_open_sewing_world(world, sewing));
-    if (!tl_seam_routes_prepare(&sewing->pool, sewing->sewing_world, garment, &sewing->routes))
+    TRY(tl_open_sewing_world(world, &sewing->sewing_world, sewing->error));
+    TRY(tl_copy_obstacles(world, sewing->def, sewing->sewing_world, &sewing->pool,
+                          &sewing->obstacles, sewing->error));
+    if (!tl_seam_routes_prepare(&sewing->pool, &sewing->obstacles, garment, &sewing->routes))
         return OUT_OF_MEMORY(sewing->error);
     if (sewing->stitch_count > 0)
         TRY(tl_close_seams(sewing));
@@ -43,8 +51,7 @@ static tulle_status sew(tulle_world *world, struct sewing *sewing, double *posit
 tulle_status tl_sew(tulle_world *world, const struct garment *garment, const tulle_sewing_def *def,
                     double *positions, tulle_error *error)
 {
-    TRY(tl_check_number("sewing", "the thickness", def->thickness, 0, 10, error));
-    TRY(tl_check_number("sewing", "the time to settle", def->settle, 0, MOST_SETTLING, error));
+    TRY(tl_check_sewing_def(def, error));
     struct sewing sewing = {.garment = garment, .def = def, .world = world, .error = error};
     tulle_status status = sew(world, &sewing, positions);
     tulle_world_destroy(sewing.sewing_world);

@@ -31,52 +31,53 @@ tulle_object_def tl_sewn_mesh_def(const char *name, size_t vertex_count, const d
     return def;
 }
 
-tulle_status tl_open_sewing_world(tulle_world *world, struct sewing *sewing)
+tulle_status tl_open_sewing_world(const tulle_world *world, tulle_world **sewing_world,
+                                  tulle_error *error)
 {
     tulle_device_info device = {.size = sizeof device};
-    TRY(tulle_world_device(world, &device, sewing->error));
+    TRY(tulle_world_device(world, &device, error));
     tulle_world_def def = tulle_default_world_def();
     def.device = device.index;
     def.patch_size = TULLE_DEFAULT_PATCH_SIZE; /* tuning must not change what a resumed run sews */
-    TRY(tulle_world_create(&def, &sewing->sewing_world, sewing->error));
-    TRY(tulle_set_number(sewing->sewing_world, tulle_whole_world(), "gravity", 0, sewing->error));
-    TRY(tulle_set_number(sewing->sewing_world, tulle_whole_world(), "solver.max_substeps", 48,
-                         sewing->error));
+    TRY(tulle_world_create(&def, sewing_world, error));
+    TRY(tulle_set_number(*sewing_world, tulle_whole_world(), "gravity", 0, error));
+    TRY(tulle_set_number(*sewing_world, tulle_whole_world(), "solver.max_substeps", 48, error));
     /* Its fabric is a stand-in, whose figures do not matter. A checkpoint of version 1 is sewn
      * again, and needs the shape that projection gave. */
     const double projection = 1; /* its place among the attribute's words */
-    TRY(tulle_set_number(sewing->sewing_world, tulle_whole_world(), "solver.method", projection,
-                         sewing->error));
-    /* Stiff stitches drag taut cloth over ridges, faster than frozen contacts can follow. */
-    sewing->sewing_world->model.has_short_steps = true;
-    return tl_copy_obstacles(world, sewing->def, sewing->sewing_world, sewing->error);
+    return tulle_set_number(*sewing_world, tulle_whole_world(), "solver.method", projection, error);
 }
 
-tulle_status tl_scale_fabric_stiffness(struct sewing *sewing, double share)
+tulle_status tl_scale_fabric_stiffness(tulle_world *sewing_world, tulle_object cloth, double share,
+                                       tulle_error *error)
 {
-    TRY(tulle_set_number(sewing->sewing_world, sewing->cloth, "material.stretch", 300 * share,
-                         sewing->error));
-    return tulle_set_number(sewing->sewing_world, sewing->cloth, "material.shear", 60 * share,
-                            sewing->error);
+    TRY(tulle_set_number(sewing_world, cloth, "material.stretch", 300 * share, error));
+    return tulle_set_number(sewing_world, cloth, "material.shear", 60 * share, error);
 }
 
-tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def)
+tulle_status tl_set_sewing_fabric(tulle_world *sewing_world, tulle_object cloth, double thickness,
+                                  tulle_error *error)
 {
     const struct {
         const char *name;
         double value;
     } settings[] = {{"material.density", SEWING_WORLD_DENSITY},
                     {"material.bend", 4e-4},
-                    {"thickness", sewing->def->thickness},
+                    {"thickness", thickness},
                     {"friction", 0},
                     {"air_drag", 0},
                     {"damping", 15}};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        TRY(tulle_set_number(sewing_world, cloth, settings[i].name, settings[i].value, error));
+    return tl_scale_fabric_stiffness(sewing_world, cloth, 1, error);
+}
+
+tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def)
+{
     TRY(tl_add_with_panels(sewing->sewing_world, sewing->garment, def, &sewing->cloth,
                            sewing->error));
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        TRY(tulle_set_number(sewing->sewing_world, sewing->cloth, settings[i].name,
-                             settings[i].value, sewing->error));
-    return tl_scale_fabric_stiffness(sewing, 1);
+    return tl_set_sewing_fabric(sewing->sewing_world, sewing->cloth, sewing->def->thickness,
+                                sewing->error);
 }
 
 /* Moves a panel clear of what it intersects, and gives it a slight dome. One that is quite flat
@@ -125,11 +126,22 @@ tulle_status tl_add_panels(struct sewing *sewing)
                                sewing->error);
 }
 
+tulle_status tl_show_frame(const tulle_world *world, const struct obstacles *body,
+                           tulle_sewing_frame frame, tulle_error *error)
+{
+    frame.body_vertex_count = (size_t)body->mesh.vertex_count;
+    frame.body_triangle_count = (size_t)body->mesh.triangle_count;
+    frame.body_positions = body->mesh.positions;
+    frame.body_triangles = body->mesh.triangles;
+    if (world->on_sewing && !world->on_sewing(&frame, world->sewing_context))
+        return FAIL(error, TULLE_STOPPED, "the sewing was cancelled");
+    return TULLE_OK;
+}
+
 tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stage,
                             const double *positions)
 {
     const struct garment *garment = sewing->garment;
-    const struct raw_mesh *body = &sewing->routes.obstacles;
     bool is_welded = stage == TULLE_SEWING_RELAXING;
     tulle_sewing_frame frame = {
         .stage = stage,
@@ -141,13 +153,6 @@ tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stag
         .triangles = is_welded ? garment->shown.triangles : garment->loose_triangles,
         .stitch_count = is_welded ? 0 : sewing->stitch_count,
         .stitches = sewing->stitches,
-        .stitch_seams = sewing->stitch_seams,
-        .body_vertex_count = (size_t)body->vertex_count,
-        .body_triangle_count = (size_t)body->triangle_count,
-        .body_positions = body->positions,
-        .body_triangles = body->triangles};
-    const tulle_world *world = sewing->world;
-    if (world->on_sewing && !world->on_sewing(&frame, world->sewing_context))
-        return FAIL(sewing->error, TULLE_STOPPED, "the sewing was cancelled");
-    return TULLE_OK;
+        .stitch_seams = sewing->stitch_seams};
+    return tl_show_frame(sewing->world, &sewing->obstacles, frame, sewing->error);
 }

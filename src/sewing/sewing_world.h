@@ -11,6 +11,12 @@
 #define SEWING_WORLD_FRAME (1.0 / 60)
 #define SEWING_WORLD_DENSITY 0.15
 
+/* N/m: of a spring on one vertex that swings at `frequency` (rad/s). */
+static inline double sewing_stiffness(double edge_length, double frequency)
+{
+    return SEWING_WORLD_DENSITY * pow(edge_length * frequency, 2);
+}
+
 struct sewing {
     const struct garment *garment;
     const tulle_sewing_def *def;
@@ -18,6 +24,7 @@ struct sewing {
     tulle_error *error;
     const tulle_world *world; /* that it is sewn for */
     tulle_world *sewing_world;
+    struct obstacles obstacles;
     tulle_object cloth;
     double *placed, *loose; /* positions: clear of the obstacles, and now */
 
@@ -33,14 +40,21 @@ struct sewing {
 
 tulle_status tl_add_with_panels(tulle_world *world, const struct garment *garment,
                                 tulle_object_def def, tulle_object *cloth, tulle_error *error);
-tulle_status tl_open_sewing_world(tulle_world *world, struct sewing *sewing);
-tulle_status tl_scale_fabric_stiffness(struct sewing *sewing, double share);
+/* An empty one, on the world's device. */
+tulle_status tl_open_sewing_world(const tulle_world *world, tulle_world **sewing_world,
+                                  tulle_error *error);
 /* Every garment is sewn in one fabric, firm enough to wrap a body without crumpling. */
+tulle_status tl_set_sewing_fabric(tulle_world *sewing_world, tulle_object cloth, double thickness,
+                                  tulle_error *error);
+tulle_status tl_scale_fabric_stiffness(tulle_world *sewing_world, tulle_object cloth, double share,
+                                       tulle_error *error);
 tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def);
 tulle_object_def tl_sewn_mesh_def(const char *name, size_t vertex_count, const double *positions,
                                   const uint32_t *triangles);
 tulle_status tl_add_panels(struct sewing *sewing);
-/* Gives the world's `on_sewing` a frame. */
+/* These give the world's `on_sewing` a frame. */
+tulle_status tl_show_frame(const tulle_world *world, const struct obstacles *body,
+                           tulle_sewing_frame frame, tulle_error *error);
 tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stage,
                             const double *positions);
 

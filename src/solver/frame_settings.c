@@ -104,7 +104,6 @@ struct frame_settings tl_first_settings(const struct solver *solver, const struc
         .seconds = seconds,
         .fixed_substeps = (int)world_number(model, ATTRIBUTE_SUBSTEPS),
         .most_substeps = (int)world_number(model, ATTRIBUTE_MAX_SUBSTEPS),
-        .least_steps = model->has_short_steps ? MOST_SUBSTEPS : 0,
         .needs_short_steps = needs_short_steps(solver, model),
         .edge = solver->layout.edge,
         .particles = solver->extents[DOMAIN_BODY_PARTICLES],

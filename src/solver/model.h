@@ -172,7 +172,6 @@ struct model {
     uint64_t exclusion_revision;
     const struct model_exclusion *exclusions;
     int exclusion_count;
-    bool has_short_steps; /* projection looks at the geometry in every substep */
 };
 
 static inline double world_number(const struct model *model, enum attribute_id id)

@@ -3,6 +3,7 @@
 #include "io/stream/json.h"
 #include "scene/keys/values.h"
 #include "scene/objects/objects.h"
+#include "scene/objects/outfit.h"
 #include "sewing/pattern.h"
 #include "world/persist/checkpoint.h"
 
@@ -163,7 +164,10 @@ static tulle_status sew(void *work, tulle_error *error)
 {
     const struct sewing_job *job = work;
     const struct sewing_spec *sewing = job->object->sewing;
-    return tl_sew(job->world, sewing->garment, &sewing->def, job->object->mesh.positions, error);
+    tulle_sewing_def def = sewing->def;
+    if (job->object->is_worn)
+        TRY(tl_leave_out_outfit(job->world, job->spec, &def, error));
+    return tl_sew(job->world, sewing->garment, &def, job->object->mesh.positions, error);
 }
 
 static void list_cooked_sewing(struct archive *archive, void *work)

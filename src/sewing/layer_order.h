@@ -1,0 +1,41 @@
+/* The order of garments on a body, by geometry alone. Each vertex has a point of the skin beneath
+ * it. An inner garment is out of order where the line from that point to its vertex passes through
+ * an outer one. The method is the project's own. */
+#ifndef TL_SEWING_LAYER_ORDER_H
+#define TL_SEWING_LAYER_ORDER_H
+
+#include "sewing/obstacles.h"
+
+struct layer {
+    struct raw_mesh mesh; /* its positions are `positions` */
+    double *positions;
+    double edge_length; /* m: the mean */
+    struct box box;
+    /* For each vertex: */
+    v3 *skin;           /* the point beneath it */
+    v3 *away;           /* the unit direction from there; zero for a vertex of no triangle */
+    v3 *inward, *outward; /* the moves that the layers over it and under it ask for */
+    bool is_out_of_order; /* or crosses another layer */
+};
+
+/* Fills in what follows from the mesh, but for the skin. False where memory ran out. */
+bool tl_prepare_layer(struct pool *pool, struct layer *layer);
+
+/* Fills `skin` and `away` from the current positions. */
+void tl_find_skin(const struct obstacles *body, struct layer *layer);
+
+static inline double height_of(const struct layer *layer, size_t vertex)
+{
+    return v3_dot(v3_sub(v3_at(layer->positions, vertex), layer->skin[vertex]),
+                  layer->away[vertex]);
+}
+
+/* Fills the moves that would put each layer `gap` (m) under all later ones. The inner one gives way
+ * down to `least_height` (m) over the skin, and the outer one does the rest. False where memory ran
+ * out. */
+bool tl_order_layers(struct layer *layers, size_t count, double gap, double least_height);
+
+/* Whether an edge of either passes through the other. False where memory ran out. */
+bool tl_meshes_cross(const struct raw_mesh *one, const struct raw_mesh *other, bool *cross);
+
+#endif
