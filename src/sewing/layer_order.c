@@ -36,7 +36,7 @@ bool tl_prepare_layer(struct pool *pool, struct layer *layer)
     return !pool->failed;
 }
 
-static v3 place_of(const struct raw_mesh *mesh, const struct mesh_point *point)
+static v3 place_on(const struct raw_mesh *mesh, const struct mesh_point *point)
 {
     v3 place = {0, 0, 0};
     for (int k = 0; k < 3; k++)
@@ -68,7 +68,7 @@ void tl_find_skin(const struct obstacles *body, struct layer *layer)
     for (int v = 0; v < layer->mesh.vertex_count; v++) {
         v3 place = v3_at(layer->positions, v);
         struct mesh_point nearest = tl_nearest_point(&body->tree, place);
-        layer->skin[v] = place_of(&body->mesh, &nearest);
+        layer->skin[v] = place_on(&body->mesh, &nearest);
         facing += v3_dot(normals[v], v3_unit(v3_sub(place, layer->skin[v])));
     }
     for (int v = 0; v < layer->mesh.vertex_count; v++) {
@@ -82,7 +82,7 @@ void tl_find_skin(const struct obstacles *body, struct layer *layer)
         if (v3_dot(inside, offset) > 0)
             behind = tl_first_hit(&body->tree, place, inside, &limits);
         if (behind.triangle >= 0)
-            layer->skin[v] = place_of(&body->mesh, &behind);
+            layer->skin[v] = place_on(&body->mesh, &behind);
         layer->away[v] = v3_unit(v3_sub(place, layer->skin[v]));
     }
 }
@@ -148,7 +148,8 @@ static void order_pair(struct layer_pair *pair)
     for (uint32_t v = 0; v < (uint32_t)inner->mesh.vertex_count; v++) {
         double height = height_of(inner, v);
         v3 away = inner->away[v], foot = v3_sub(v3_at(inner->positions, v), v3_scale(away, height));
-        double other = find_layer(outer, &pair->outer_tree, foot, away, height + pair->gap, &corners);
+        double other =
+            find_layer(outer, &pair->outer_tree, foot, away, height + pair->gap, &corners);
         if (other >= 0)
             share_move(pair, (struct overlap){&v, corners, 1, 3, height, other, away});
     }
@@ -158,8 +159,8 @@ static void order_pair(struct layer_pair *pair)
         v3 under = v3_sub(v3_at(outer->positions, v), v3_scale(away, pair->gap));
         double over = find_layer(inner, &pair->inner_tree, under, away, reach, &corners);
         if (over >= 0)
-            share_move(pair, (struct overlap){corners, &v, 3, 1, height - pair->gap + over, height,
-                                              away});
+            share_move(
+                pair, (struct overlap){corners, &v, 3, 1, height - pair->gap + over, height, away});
     }
 }
 
@@ -180,8 +181,7 @@ static bool compare(struct layer_pair *pair)
     if (built)
         order_pair(pair);
     tl_pool_free(&pool);
-    return built && (pair->is_out_of_order || tl_meshes_cross(&pair->inner->mesh, &pair->outer->mesh,
-                                                              &pair->is_out_of_order));
+    return built;
 }
 
 bool tl_order_layers(struct layer *layers, size_t count, double gap, double least_height)

@@ -12,10 +12,10 @@ struct layer {
     double edge_length; /* m: the mean */
     struct box box;
     /* For each vertex: */
-    v3 *skin;           /* the point beneath it */
-    v3 *away;           /* the unit direction from there; zero for a vertex of no triangle */
+    v3 *skin;             /* the point beneath it */
+    v3 *away;             /* the unit direction from there; zero for a vertex of no triangle */
     v3 *inward, *outward; /* the moves that the layers over it and under it ask for */
-    bool is_out_of_order; /* or crosses another layer */
+    bool is_out_of_order;
 };
 
 /* Fills in what follows from the mesh, but for the skin. False where memory ran out. */

@@ -104,8 +104,8 @@ static tulle_status copy_cloth(struct layering *job, size_t i)
     TRY(tl_world_add(job->sewing_world, &builder, &worn->copy, job->error));
     TRY(tl_set_sewing_fabric(job->sewing_world, worn->copy, job->def->thickness, job->error));
     TRY(tulle_set_number(job->sewing_world, worn->copy, "material.bend", bend, job->error));
-    TRY(tulle_set_number(job->sewing_world, worn->copy, "gravity_scale", worn->given->garment != NULL,
-                         job->error));
+    TRY(tulle_set_number(job->sewing_world, worn->copy, "gravity_scale",
+                         worn->given->garment != NULL, job->error));
     return tulle_set_positions(job->sewing_world, worn->copy, 0, count, job->layers[i].positions,
                                job->error);
 }
@@ -257,13 +257,13 @@ static tulle_status find_disorder(struct layering *job, int frame, bool *found)
     return TULLE_OK;
 }
 
+/* It goes on for a frame once the vertices are in order, which widens the gap for the edges between
+ * them. Untangling removes what intersections are left. */
 static tulle_status order(struct layering *job)
 {
-    for (int frame = 0; frame < MOST_FRAMES; frame++) {
-        bool found = false;
+    bool found = true;
+    for (int frame = 0; frame < MOST_FRAMES && found; frame++) {
         TRY(find_disorder(job, frame, &found));
-        if (!found)
-            break;
         for (size_t i = 0; i < job->count; i++) {
             move_targets(&job->layers[i], job->worn[i].targets);
             TRY(attach(job, i, ordering_frequency, true));

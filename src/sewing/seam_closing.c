@@ -217,8 +217,5 @@ tulle_status tl_close_seams(struct sewing *sewing)
     TRY(exclude_twins(sewing));
     TRY(draw_together(sewing));
     TRY(tighten(sewing));
-    /* A stitch that still straddles a ridge is lifted off, or its weld would lie inside. */
-    for (size_t v = 0; v < garment->loose_count; v++)
-        v3_put(sewing->loose, v, v3_add(v3_at(sewing->loose, v), sewing->routes.shifts[v]));
     return tulle_remove(sewing->sewing_world, sewing->cloth, sewing->error);
 }

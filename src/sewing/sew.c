@@ -40,11 +40,12 @@ static tulle_status sew(tulle_world *world, struct sewing *sewing, double *posit
                           &sewing->obstacles, sewing->error));
     if (!tl_seam_routes_prepare(&sewing->pool, &sewing->obstacles, garment, &sewing->routes))
         return OUT_OF_MEMORY(sewing->error);
-    if (sewing->stitch_count > 0)
+    if (sewing->stitch_count > 0) {
         TRY(tl_close_seams(sewing));
-    if (!tl_garment_weld(garment, sewing->stitch_count ? sewing->loose : garment->placed,
-                         positions))
+        TRY(tl_weld_seams(sewing, positions));
+    } else if (!tl_garment_weld(garment, garment->placed, positions)) {
         return OUT_OF_MEMORY(sewing->error);
+    }
     return settle(sewing, positions);
 }
 

@@ -63,4 +63,7 @@ tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stag
 tulle_status tl_list_stitches(struct sewing *sewing);
 tulle_status tl_close_seams(struct sewing *sewing);
 
+/* seam_welding.c: writes the welded vertices' positions. */
+tulle_status tl_weld_seams(struct sewing *sewing, double *positions);
+
 #endif

@@ -152,7 +152,8 @@ static bool list_outfit(struct outfit *outfit)
     outfit->layers = TAKE(spec->pool, tulle_layer, spec->object_count);
     outfit->positions = TAKE(spec->pool, double *, spec->object_count);
     for (size_t i = 0; i < spec->object_count; i++)
-        outfit->number_count += spec->objects[i].is_worn ? 3 * spec->objects[i].def.vertex_count : 0;
+        outfit->number_count +=
+            spec->objects[i].is_worn ? 3 * spec->objects[i].def.vertex_count : 0;
     double *numbers = outfit->numbers = TAKE(spec->pool, double, outfit->number_count);
     for (size_t i = 0; !spec->pool->failed && i < spec->object_count; i++) {
         const struct object_spec *object = &spec->objects[i];

@@ -55,7 +55,8 @@ tulle_status tl_set_start_shape(tulle_world *world, tulle_object cloth, const do
     struct pool pool = {0};
     TRY(tl_find_cloth(world, cloth, &found, error));
     double *start = TAKE(&pool, double, 3 * vertex_count_of(found));
-    tulle_status status = start ? move(world, found, positions, start, error) : OUT_OF_MEMORY(error);
+    tulle_status status =
+        start ? move(world, found, positions, start, error) : OUT_OF_MEMORY(error);
     tl_pool_free(&pool);
     return status;
 }
