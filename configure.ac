@@ -26,7 +26,7 @@ TULLE_NEED([VTK_XML], [expat zlib liblz4 liblzma])
 AC_DEFINE([WITH_VTK_XML], [1], [Only the build of scripts/gpu_report.py goes without.])
 TULLE_NEED([DRACO], [draco])
 AC_DEFINE([WITH_DRACO], [1], [Only the build of scripts/gpu_report.py goes without.])
-dnl The C compiler links the programs, and Draco and meshoptimizer are C++.
+dnl The C compiler links the programs, and Draco, meshoptimizer and Dime are C++.
 LIBS="-lstdc++ $LIBS"
 dnl meshoptimizer has no pkg-config file.
 AC_CHECK_HEADER([meshoptimizer.h], [],
@@ -34,6 +34,13 @@ AC_CHECK_HEADER([meshoptimizer.h], [],
 AC_SEARCH_LIBS([meshopt_decodeIndexSequence], [meshoptimizer], [],
   [AC_MSG_ERROR([meshoptimizer was not found; scripts/setup installs it])], [-lm])
 AC_DEFINE([WITH_MESHOPT], [1], [Only the build of scripts/gpu_report.py goes without.])
+dnl Dime's pkg-config file holds the flags that it was built with, which would override ours.
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([dime/Input.h], [],
+  [AC_MSG_ERROR([dime/Input.h was not found; scripts/setup installs it])])
+AC_LANG_POP([C++])
+LIBS="-ldime $LIBS"
+AC_DEFINE([WITH_DIME], [1], [Only the build of scripts/gpu_report.py goes without.])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes],

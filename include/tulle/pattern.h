@@ -8,7 +8,7 @@
 typedef struct tulle_pattern tulle_pattern;
 
 TULLE_API tulle_status tulle_pattern_create(tulle_pattern **pattern, tulle_error *error);
-/* From a GarmentCode specification. Panels and seams keep the file's order. */
+/* From a GarmentCode specification, or a DXF. Panels and seams keep the file's order. */
 TULLE_API tulle_status tulle_pattern_read(const char *path, tulle_pattern **pattern,
                                           tulle_error *error);
 TULLE_API void tulle_pattern_destroy(tulle_pattern *pattern);
@@ -34,8 +34,9 @@ typedef struct tulle_panel_def {
     size_t point_count;
     const double *points; /* m: x and y of each */
 
-    /* An outline: the points are its corners. */
-    const tulle_curve *curves; /* one an edge, or NULL for straight edges */
+    /* An outline: the points are its corners, unless `corners` lists some of them, rising from 0.
+     * An edge then runs through all the points from one corner to the next. */
+    const tulle_curve *curves; /* from each point to the next, or NULL for straight lines */
 
     /* Or a mesh of the points, which is kept. Its corners are points on its border, listed in the
      * direction in which its triangles wind. */

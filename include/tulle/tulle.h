@@ -26,6 +26,7 @@
 #include <tulle/output.h>
 #include <tulle/paint.h>
 #include <tulle/pattern.h>
+#include <tulle/pattern_exchange.h>
 #include <tulle/plugin.h>
 #include <tulle/query.h>
 #include <tulle/rest.h>

@@ -4,6 +4,7 @@
 #include "dressing/outfit.h"
 #include "io/stream/file.h"
 #include "mesh/surface/weld.h"
+#include "sewing/exchange/exchange.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -66,8 +67,9 @@ static tulle_status place(struct outfit *outfit, struct clothing *clothing,
                           const struct body *made_for, tulle_error *error)
 {
     struct pool *pool = &outfit->pool;
-    TRY(tl_is_json_path(clothing->path) ? read_pattern(pool, clothing, error)
-                                        : read_mesh(pool, clothing, error));
+    TRY(tl_is_json_path(clothing->path) || is_dxf_path(clothing->path)
+            ? read_pattern(pool, clothing, error)
+            : read_mesh(pool, clothing, error));
     enum body_part *parts = TAKE(pool, enum body_part, clothing->mesh.triangle_count);
     double tightness = 1;
     if (!parts || !tl_find_source(pool, clothing, made_for) ||

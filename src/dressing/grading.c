@@ -2,6 +2,7 @@
 #include "base/files/disk.h"
 #include "dressing/outfit.h"
 #include "io/stream/json.h"
+#include "sewing/exchange/exchange.h"
 
 static double number_at(const json_t *list, size_t index)
 {
@@ -154,9 +155,15 @@ static bool grade(json_t *top, const struct clothing *clothing)
 tulle_status tl_write_graded_pattern(const struct clothing *clothing, tulle_error *error)
 {
     json_t *top = NULL;
-    TRY(tl_read_json(clothing->path, NULL, &top, error));
-    tulle_status status = grade(top, clothing) ? tl_write_json(top, clothing->shown.file, error)
-                                               : OUT_OF_MEMORY(error);
+    struct pool pool = {0};
+    struct document document = {clothing->path, &pool, error};
+    tulle_status status = tl_read_pattern_json(&document, NULL, &top);
+    /* A DXF's pieces are graded too, so the new file holds their shapes itself. */
+    json_object_del(top, "pieces");
+    if (status == TULLE_OK)
+        status = grade(top, clothing) ? tl_write_json(top, clothing->shown.file, error)
+                                      : OUT_OF_MEMORY(error);
+    tl_pool_free(&pool);
     json_decref(top);
     return status;
 }

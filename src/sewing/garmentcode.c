@@ -1,6 +1,6 @@
 /* Reads GarmentCode's JSON specifications. Keys that do not affect the shape are ignored. */
 #include "base/check.h"
-#include "io/stream/json.h"
+#include "sewing/exchange/exchange.h"
 #include "sewing/pattern_file.h"
 
 static tulle_status read_numbers(const struct node *list, size_t count, double *numbers)
@@ -138,9 +138,24 @@ tulle_status tl_read_edges(const struct reading *reading, const struct node *nod
     return TULLE_OK;
 }
 
+static tulle_status read_corners(const struct node *list, tulle_panel_def *def)
+{
+    TRY(tl_node_list(list, &def->corner_count));
+    uint32_t *corners = TAKE(list->document->pool, uint32_t, def->corner_count);
+    if (!corners)
+        return OUT_OF_MEMORY(list->document->error);
+    for (size_t i = 0; i < def->corner_count; i++) {
+        struct node corner = item_of(list, i);
+        TRY(tl_node_integer(&corner, 0, (uint32_t)def->point_count - 1, &corners[i]));
+    }
+    def->corners = def->corner_count > 0 ? corners : NULL;
+    return TULLE_OK;
+}
+
 static tulle_status read_panel(const struct reading *reading, const struct node *node)
 {
     struct node rotation = member_of(node, "rotation"), place = member_of(node, "translation");
+    struct node corners = member_of(node, "corners");
     tulle_line_def outline = {.closed = true};
     TRY(tl_read_edges(reading, node, &outline));
     tulle_panel_def def = tulle_default_panel_def();
@@ -148,6 +163,7 @@ static tulle_status read_panel(const struct reading *reading, const struct node 
     def.point_count = outline.point_count;
     def.points = outline.points;
     def.curves = outline.curves;
+    TRY(read_corners(&corners, &def));
     TRY(tl_read_panel_options(reading, node, &def));
     TRY(tl_node_vector(&rotation, def.rotate));
     TRY(tl_node_vector(&place, def.translate));
@@ -183,15 +199,15 @@ static tulle_status read_top(struct reading *reading, const struct node *top)
     return tl_read_joins(reading, &pattern);
 }
 
-tulle_status tl_read_garmentcode(const char *path, double scale, v3 shift, tulle_pattern **pattern,
-                                 tulle_error *error)
+tulle_status tl_read_pattern_file(const char *path, const tulle_dxf_def *dxf, double scale,
+                                  v3 shift, tulle_pattern **pattern, tulle_error *error)
 {
     TRY(tulle_pattern_create(pattern, error));
     struct pool pool = {0};
     struct document document = {.path = path, .pool = &pool, .error = error};
     struct node top = {.document = &document};
     struct reading reading = {.pattern = *pattern, .unit = scale, .shift = shift};
-    tulle_status status = tl_read_json(path, NULL, &top.json, error);
+    tulle_status status = tl_read_pattern_json(&document, dxf, &top.json);
     if (status == TULLE_OK)
         status = read_top(&reading, &top);
     json_decref(top.json);
@@ -201,6 +217,12 @@ tulle_status tl_read_garmentcode(const char *path, double scale, v3 shift, tulle
         *pattern = NULL;
     }
     return status;
+}
+
+tulle_status tl_read_garmentcode(const char *path, double scale, v3 shift, tulle_pattern **pattern,
+                                 tulle_error *error)
+{
+    return tl_read_pattern_file(path, NULL, scale, shift, pattern, error);
 }
 
 tulle_status tulle_pattern_read(const char *path, tulle_pattern **pattern, tulle_error *error)

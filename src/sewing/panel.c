@@ -58,11 +58,40 @@ tulle_status tl_trace_edges(struct pool *pool, const char *label, const tulle_li
     return TULLE_OK;
 }
 
+/* Makes one edge of all those from each corner to the next. */
+static tulle_status merge_edges(struct pool *pool, const tulle_panel_def *def, struct panel *panel,
+                                tulle_error *error)
+{
+    REQUIRE(def->corners, error);
+    TRY(tl_check_count(panel->label, "the number of corners", def->corner_count, 2,
+                       def->point_count, error));
+    for (size_t e = 0; e < def->corner_count; e++) {
+        size_t first = def->corners[e];
+        size_t end = e + 1 < def->corner_count ? def->corners[e + 1] : def->point_count;
+        if (def->corners[0] != 0 || first >= end || end > def->point_count)
+            return REFUSE(error,
+                          "%s: an outline's corners must rise from 0, and be among its %zu points",
+                          panel->label, def->point_count);
+        struct polyline merged;
+        int count = 1;
+        for (size_t i = first; i < end; i++)
+            count += panel->edges[i].count - 1;
+        if (!tl_polyline_take(pool, count, &merged))
+            return OUT_OF_MEMORY(error);
+        count = 0;
+        for (size_t i = first; i < end; i++)
+            for (int k = i > first; k < panel->edges[i].count; k++)
+                merged.points[count++] = panel->edges[i].points[k];
+        tl_polyline_measure(&merged);
+        panel->edges[e] = merged;
+    }
+    panel->edge_count = (int)def->corner_count;
+    return TULLE_OK;
+}
+
 tulle_status tl_take_outline(struct pool *pool, const tulle_panel_def *def, struct panel *panel,
                              tulle_error *error)
 {
-    if (def->corner_count > 0)
-        return REFUSE(error, "%s: it has `corners` but no triangles", panel->label);
     panel->edge_count = (int)def->point_count;
     panel->edges = TAKE(pool, struct polyline, panel->edge_count);
     if (!panel->edges)
@@ -70,6 +99,7 @@ tulle_status tl_take_outline(struct pool *pool, const tulle_panel_def *def, stru
     tulle_line_def outline = {
         .point_count = def->point_count, .points = def->points, .curves = def->curves};
     TRY(tl_trace_edges(pool, panel->label, &outline, panel->edge_count, panel->edges, error));
+    TRY(def->corner_count > 0 ? merge_edges(pool, def, panel, error) : TULLE_OK);
     for (const struct polyline *line = panel->edges; line < panel->edges + panel->edge_count;
          line++)
         for (int i = 1; i < line->count; i++)

@@ -242,6 +242,7 @@ static const struct fuzz_target targets[] = {
     {"ele", "elements.ele", parse_volume, NULL},
     {"scene", "input.json", parse_scene, NULL},
     {"pattern", "input.json", parse_pattern, NULL},
+    {"dxf", "input.dxf", parse_pattern, NULL},
     {"fabric", "input.json", parse_fabric, NULL},
     {"capsules", "input.json", parse_capsules, NULL},
     {"plugin", "input.cl", parse_plugin, NULL},

@@ -1,4 +1,4 @@
-"""Reads tulle's output with usd-core, meshio and jsonschema. Usage: libraries.py TULLE"""
+"""Reads tulle's output with usd-core, meshio, ezdxf and jsonschema. Usage: libraries.py TULLE"""
 
 import json
 import re
@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import ezdxf
 import jsonschema  # type: ignore
 import meshio  # type: ignore
 import numpy as np
@@ -110,6 +111,31 @@ def meshes_that_meshio_wrote_are_read(tulle: str, folder: Path) -> None:
         assert read_obj(out / "sheet_0000.obj") == Mesh(points.tolist(), faces, [])
 
 
+def patterns_go_to_and_from_ezdxf(tulle: str, folder: Path) -> None:
+    folder.mkdir()
+    drawing = ezdxf.new("R2000", units=ezdxf.units.CM)
+    block = drawing.blocks.new("piece")
+    block.add_text(f"Piece Name: {CLOTH}", dxfattribs={"layer": "1"})
+    corners = [(0, 0, 0), (20, 0, 0), (20, 30, 1), (0, 30, 0)]
+    block.add_lwpolyline(corners, format="xyb", close=True, dxfattribs={"layer": "1"})
+    drawing.modelspace().add_blockref("piece", (0, 0))
+    drawing.saveas(folder / "in.dxf")
+    for name in ("out.dxf", "out.svg"):
+        subprocess.check_output([tulle, "pattern", folder / "in.dxf", "-o", folder / name])
+
+    written = ezdxf.readfile(folder / "out.dxf")
+    audit = written.audit()
+    assert not audit.errors and not audit.fixes
+    (insert,) = written.modelspace().query("INSERT")
+    block = written.blocks[insert.dxf.name]
+    assert ezdxf.decode_dxf_unicode(block.query("TEXT")[0].dxf.text) == f"Piece Name: {CLOTH}"
+    (boundary,) = block.query('POLYLINE[layer=="1"]')
+    assert boundary.is_closed
+    assert_allclose(ezdxf.math.area(boundary.points()), 200 * 300 + np.pi * 100**2 / 2, rtol=1e-3)
+    labels = [text.text for text in ElementTree.parse(folder / "out.svg").findall(".//{*}text")]
+    assert labels == ["0", "1", CLOTH]
+
+
 def the_schema_passes_the_examples_and_not_mistakes(tulle: str, _: Path) -> None:
     schema = json.loads(subprocess.check_output([tulle, "schema"]))
     jsonschema.Draft7Validator.check_schema(schema)
@@ -132,6 +158,7 @@ def main() -> None:
             samples_between_frames_keep_the_scenes_axes,
             a_cut_changes_the_faces,
             meshes_that_meshio_wrote_are_read,
+            patterns_go_to_and_from_ezdxf,
             the_schema_passes_the_examples_and_not_mistakes,
         ):
             check(str(Path(sys.argv[1]).resolve()), Path(folder) / check.__name__)

@@ -28,7 +28,8 @@ struct part {
 
 static tulle_status examine(struct part *part, tulle_error *error)
 {
-    part->is_pattern = has_extension(part->path, "json") && strcmp(part->type, "cloth") == 0;
+    part->is_pattern = (has_extension(part->path, "json") || has_extension(part->path, "dxf")) &&
+                       strcmp(part->type, "cloth") == 0;
     part->own_axes = part->is_pattern || has_extension(part->path, "glb") ||
                      has_extension(part->path, "gltf") || has_extension(part->path, "vrm");
     part->mesh.size = sizeof part->mesh;
