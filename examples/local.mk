@@ -39,5 +39,7 @@ EXTRA_DIST += \
 	examples/plugins/floor.cl \
 	examples/plugins/plugins.json \
 	examples/runner.json \
+	examples/shirt.json \
+	examples/shirt.pattern.json \
 	examples/sundress.json \
 	examples/sundress.pattern.json

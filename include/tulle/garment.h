@@ -13,6 +13,7 @@ typedef struct tulle_garment {
     /* m, 6 a triangle: the flat panels side by side, face up, with their grain along u and v. */
     const double *uvs;
     double edge_length; /* m: the mean */
+    double unit;        /* m in a unit of its pattern's file, as scaled; otherwise 1 */
 } tulle_garment;
 
 /* Meshes the outlines with triangles of about `edge_length` (m). The pattern may be destroyed
@@ -26,17 +27,55 @@ typedef struct tulle_garment_panel {
     size_t first_triangle, triangle_count;
 } tulle_garment_panel;
 
+/* A seam of several edges or layers is listed in pieces, one for each two edges that meet. */
 typedef struct tulle_garment_seam {
     uint32_t panels[2], edges[2];
     size_t vertex_count;
     const uint32_t *vertices; /* in order, from the start of the first edge */
 } tulle_garment_seam;
 
+/* A row of buttons, or a zip. */
+typedef struct tulle_garment_fastener {
+    const char *name;
+    size_t count; /* of buttons, or of pairs of vertices along the zip */
+    double shut;  /* the share that is shut as sewn */
+} tulle_garment_fastener;
+
 /* In the pattern's order, from 0; NULL past the last. These too may gain fields at the end. */
 TULLE_API const tulle_garment_panel *tulle_garment_panel_at(const tulle_garment *garment,
                                                             size_t index);
 TULLE_API const tulle_garment_seam *tulle_garment_seam_at(const tulle_garment *garment,
                                                           size_t index);
+
+/* The rows of buttons come first, and then the zips. */
+TULLE_API const tulle_garment_fastener *tulle_garment_fastener_at(const tulle_garment *garment,
+                                                                  size_t index);
+
+/* Places on the pattern, which outlast a change of the edge length. A vertex on a seam has a place
+ * in each panel there, and gives that of the first. */
+TULLE_API tulle_status tulle_garment_place_of(const tulle_garment *garment, uint32_t vertex,
+                                              tulle_place *place, tulle_error *error);
+/* The panel's nearest vertex. A place that is not on the panel is refused. */
+TULLE_API tulle_status tulle_garment_vertex_at(const tulle_garment *garment,
+                                               const tulle_place *place, uint32_t *vertex,
+                                               tulle_error *error);
+/* The vertices along an edge of an outline or a line, in order from its start. Each two that follow
+ * each other take a crease. NULL past the last edge. */
+TULLE_API const uint32_t *tulle_garment_edge_vertices(const tulle_garment *garment, size_t panel,
+                                                      size_t edge, size_t *count);
+
+/* What lies within a distance of a point, a polyline or a polygon. */
+typedef struct tulle_region {
+    size_t panel, point_count;
+    const double *points; /* m: x and y of each */
+    double radius;        /* m */
+    int closed;           /* not 0: a polygon, with its inside */
+} tulle_region;
+
+/* In rising order. `vertices` has room for all of the garment's. */
+TULLE_API tulle_status tulle_garment_select(const tulle_garment *garment,
+                                            const tulle_region *region, uint32_t *vertices,
+                                            size_t *count, tulle_error *error);
 
 typedef struct tulle_sewing_def {
     size_t size;      /* set by tulle_default_sewing_def */
@@ -66,6 +105,14 @@ static inline tulle_sewing_def tulle_default_sewing_def(void)
 TULLE_API tulle_status tulle_sew(tulle_world *world, const tulle_garment *garment,
                                  const tulle_sewing_def *def, tulle_object *cloth,
                                  tulle_error *error);
+
+/* Opens or shuts a zip or a row of buttons on a cloth that was sewn from the garment. `shut` is the
+ * share of it, from its start, that is to be shut. What opens does so at once. What shuts is drawn
+ * together at 0.5 m/s, so call this before each step of `seconds`, until `*gap` (m, and may be
+ * NULL) is 0. */
+TULLE_API tulle_status tulle_fasten(tulle_world *world, tulle_object cloth,
+                                    const tulle_garment *garment, const char *name, double shut,
+                                    double seconds, double *gap, tulle_error *error);
 
 /* For a cloth whose panels only touch: joins its borders wherever they lie within `distance` (m) of
  * each other in the shape that it was added in. Vertices that meet are welded at their mean. A

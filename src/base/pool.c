@@ -21,6 +21,16 @@ void *tl_pool_take(struct pool *pool, size_t count, size_t size)
     return block->data;
 }
 
+void tl_pool_adopt(struct pool *pool, struct pool *from)
+{
+    while (from->last) {
+        struct pool_block *block = from->last;
+        from->last = block->previous;
+        block->previous = pool->last;
+        pool->last = block;
+    }
+}
+
 void tl_pool_free(struct pool *pool)
 {
     while (pool->last) {

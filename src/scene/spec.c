@@ -123,6 +123,8 @@ static tulle_status read_object(const struct node *node, struct scene_spec *spec
                     : object->shown.is_cloth && member_of(node, "mesh").json && !tl_reads_as_1_0();
     TRY(tl_read_pins(&pins, object));
     TRY(tl_read_plugins(&plugins, object));
+    struct node fasteners = member_of(node, "fasteners");
+    TRY(tl_read_fasteners(&fasteners, object));
     TRY(tl_read_rest(node, object));
     TRY(tl_read_attributes(node, owner, object, &object->settings));
     TRY(tl_read_materials(node, object));

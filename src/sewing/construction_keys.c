@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static tulle_status read_point(const struct node *node, double unit, double *point)
+tulle_status tl_read_flat_point(const struct node *node, double unit, double *point)
 {
     if (json_array_size(node->json) != 2)
         return EXPECTED(node, "a point, [x, y]");
@@ -26,7 +26,7 @@ tulle_status tl_read_flat_points(const struct node *list, double unit, size_t *c
         return OUT_OF_MEMORY(list->document->error);
     for (size_t i = 0; i < *count; i++) {
         struct node point = item_of(list, i);
-        TRY(read_point(&point, unit, read + 2 * i));
+        TRY(tl_read_flat_point(&point, unit, read + 2 * i));
     }
     *points = read;
     return TULLE_OK;

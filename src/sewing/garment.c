@@ -14,6 +14,8 @@ static const double flat_margin = 0.02;
  * have no side of each other to keep to. */
 static const double placing_step = 1e-4;
 enum { PLACING_LEVELS = 16 };
+/* m over the panel that it is sewn onto. */
+static const double patch_height = 0.004;
 
 struct garment_builder {
     struct garment *garment;
@@ -24,13 +26,20 @@ struct garment_builder {
     int *first_loose; /* of each piece */
 };
 
-static void place_panel(struct garment_builder *builder, size_t p)
+static bool place_panel(struct garment_builder *builder, size_t p)
 {
+    const struct panel *panel = &builder->pattern->panels[p];
     const struct flat_mesh *mesh = &builder->meshed_panels[p].mesh;
+    const v3 *folded = tl_fold_panel(&builder->scratch, panel, &builder->meshed_panels[p],
+                                     builder->orientation.face_down[p]);
     v3 lift = {0, 0, placing_step * (double)(p % PLACING_LEVELS)};
-    for (int i = 0; i < mesh->point_count; i++)
-        v3_put(builder->garment->placed, builder->first_loose[p] + i,
-               tl_panel_place(&builder->pattern->panels[p], v3_add(mesh->points[i], lift)));
+    for (int i = 0; folded && i < mesh->point_count; i++) {
+        size_t loose = (size_t)builder->first_loose[p] + i;
+        v3_put(builder->garment->placed, loose, tl_panel_place(panel, v3_add(folded[i], lift)));
+        builder->garment->construction.points[2 * loose] = mesh->points[i].x;
+        builder->garment->construction.points[2 * loose + 1] = mesh->points[i].y;
+    }
+    return folded;
 }
 
 /* Turns the panel face up, with its grain along the axes. Returns its bounds. */
@@ -79,51 +88,150 @@ static bool gather_panels(struct garment_builder *builder)
     }
     garment->flat = TAKE(builder->pool, double, 2 * garment->loose_count);
     garment->placed = TAKE(builder->pool, double, 3 * garment->loose_count);
-    if (!garment->flat || !garment->placed)
+    garment->construction.points = TAKE(builder->pool, double, 2 * garment->loose_count);
+    if (!garment->flat || !garment->placed || !garment->construction.points)
         return false;
     for (size_t p = 0; p < builder->pattern->panel_count; p++)
-        place_panel(builder, p);
+        if (!place_panel(builder, p))
+            return false;
     lay_out(builder);
     return true;
 }
 
-static bool pair_sides(struct garment_builder *builder, size_t s, int *sets)
+static bool list_edges(const struct garment_builder *builder)
 {
-    const tulle_seam_def *def = &builder->pattern->seams[s];
-    tulle_garment_seam *seam = &builder->garment->seams[s];
-    uint32_t **sides = builder->garment->seam_sides[s];
-    for (int side = 0; side < 2; side++) {
-        const struct meshed_edge *edge =
-            &builder->meshed_panels[def->panels[side]].edges[def->edges[side]];
-        bool reversed = side == 1 && builder->orientation.start_to_end[s];
-        seam->panels[side] = def->panels[side];
-        seam->edges[side] = def->edges[side];
-        seam->vertex_count = edge->count;
-        sides[side] = TAKE(builder->pool, uint32_t, edge->count);
-        if (!sides[side])
-            return false;
-        for (int i = 0; i < edge->count; i++)
-            sides[side][i] = builder->first_loose[def->panels[side]] +
-                             edge->points[reversed ? edge->count - 1 - i : i];
+    const tulle_pattern *pattern = builder->pattern;
+    struct vertex_lists *lists = &builder->garment->construction.edges;
+    size_t edges = 0, items = 0;
+    for (size_t p = 0; p < pattern->panel_count; p++)
+        for (int e = 0; e < pattern->panels[p].all_edge_count; e++, edges++)
+            items += builder->meshed_panels[p].edges[e].count;
+    lists->starts = TAKE(builder->pool, uint32_t, edges + 1);
+    lists->items = TAKE(builder->pool, uint32_t, items);
+    if (!lists->starts || !lists->items)
+        return false;
+    for (uint32_t p = 0, done = 0; p < pattern->panel_count; p++) {
+        for (int e = 0; e < pattern->panels[p].all_edge_count; e++) {
+            const struct meshed_edge *edge = &builder->meshed_panels[p].edges[e];
+            for (int i = 0; i < edge->count; i++)
+                lists->items[done++] = builder->first_loose[p] + edge->points[i];
+            lists->starts[++lists->count] = done;
+        }
     }
-    for (size_t i = 0; i < seam->vertex_count; i++)
-        join_sets(sets, (int)sides[0][i], (int)sides[1][i]);
+    return true;
+}
+
+/* The loose vertex of an edge at one of its seam's points. */
+static uint32_t vertex_at(const struct garment_builder *builder, const struct laid_edge *laid,
+                          int point)
+{
+    const struct meshed_edge *edge = meshed_edge_of(builder->meshed_panels, laid->edge);
+    return builder->first_loose[laid->edge.panel] +
+           edge->points[index_along(laid, edge, point - edge->first_of_seam)];
+}
+
+static int last_point(const struct garment_builder *builder, const struct laid_edge *laid)
+{
+    const struct meshed_edge *edge = meshed_edge_of(builder->meshed_panels, laid->edge);
+    return edge->first_of_seam + edge->count - 1;
+}
+
+/* Adds the part of a seam that two edges share, from one of its points to another. */
+static bool add_piece(struct garment_builder *builder, const struct laid_edge *const *edges,
+                      int from, int to)
+{
+    struct garment *garment = builder->garment;
+    tulle_garment_seam *seam = &garment->seams[garment->shown.seam_count];
+    uint32_t **sides = garment->seam_sides[garment->shown.seam_count++];
+    bool backward = edges[0]->edge.direction == TULLE_EDGE_BACKWARD;
+    seam->vertex_count = (size_t)(to - from) + 1;
+    for (int side = 0; side < 2; side++) {
+        seam->panels[side] = edges[side]->edge.panel;
+        seam->edges[side] = edges[side]->edge.edge;
+        sides[side] = TAKE(builder->pool, uint32_t, seam->vertex_count);
+        for (int i = 0; sides[side] && i <= to - from; i++)
+            sides[side][i] = vertex_at(builder, edges[side], backward ? to - i : from + i);
+    }
+    return sides[0] && sides[1];
+}
+
+static bool pair_sides(struct garment_builder *builder, const struct laid_side *one,
+                       const struct laid_side *other)
+{
+    const struct laid_edge *edges[2] = {one->edges, other->edges};
+    for (int from = 0; edges[0] < one->edges + one->count;) {
+        const int ends[2] = {last_point(builder, edges[0]), last_point(builder, edges[1])};
+        int to = ends[0] < ends[1] ? ends[0] : ends[1];
+        if (!add_piece(builder, edges, from, to))
+            return false;
+        edges[0] += ends[0] == to;
+        edges[1] += ends[1] == to;
+        from = to;
+    }
+    return true;
+}
+
+/* Of more than two layers, each is paired with the shortest, to which it is gathered. */
+static bool pair_layers(struct garment_builder *builder, size_t seam)
+{
+    const struct laid_side *sides = builder->orientation.sides[seam];
+    size_t count = builder->pattern->seams[seam].side_count, base = 0;
+    for (size_t s = 1; count > 2 && s < count; s++)
+        base = sides[s].length < sides[base].length ? s : base;
+    for (size_t s = 0; s < count; s++)
+        if (s != base && !pair_sides(builder, &sides[base], &sides[s]))
+            return false;
+    return true;
+}
+
+static bool list_zips(const struct garment_builder *builder)
+{
+    const tulle_pattern *pattern = builder->pattern;
+    struct vertex_lists *zips = &builder->garment->construction.zips;
+    const struct vertex_lists *edges = &builder->garment->construction.edges;
+    zips->starts = TAKE(builder->pool, uint32_t, pattern->seam_count + 1);
+    zips->items = TAKE(builder->pool, uint32_t, edges->starts[edges->count]);
+    if (!zips->starts || !zips->items)
+        return false;
+    for (uint32_t s = 0, done = 0; s < pattern->seam_count; s++) {
+        if (!pattern->seams[s].zip)
+            continue;
+        const struct laid_side *sides = builder->orientation.sides[s];
+        const struct laid_edge *at[2] = {sides[0].edges, sides[1].edges};
+        for (int point = 0; point <= last_point(builder, &sides->edges[sides->count - 1]);
+             point++) {
+            for (int side = 0; side < 2; side++) {
+                at[side] += point > last_point(builder, at[side]);
+                zips->items[done++] = vertex_at(builder, at[side], point);
+            }
+        }
+        zips->starts[++zips->count] = done;
+    }
     return true;
 }
 
 static bool weld_seams(struct garment_builder *builder)
 {
+    const tulle_pattern *pattern = builder->pattern;
     struct garment *garment = builder->garment;
-    size_t count = garment->shown.seam_count;
+    size_t room = 0;
+    for (const tulle_seam_def *seam = pattern->seams;
+         seam && seam < pattern->seams + pattern->seam_count; seam++)
+        for (size_t s = 0; s < seam->side_count; s++)
+            room += seam->sides[s].edge_count * (seam->side_count - 1);
     int *sets = take_sets(&builder->scratch, (int)garment->loose_count);
-    garment->seams = TAKE(builder->pool, tulle_garment_seam, count);
-    garment->seam_sides = tl_pool_take(builder->pool, count, sizeof *garment->seam_sides);
+    garment->seams = TAKE(builder->pool, tulle_garment_seam, room);
+    garment->seam_sides = tl_pool_take(builder->pool, room, sizeof *garment->seam_sides);
     garment->welded_of = TAKE(builder->pool, uint32_t, garment->loose_count);
     if (!sets || !garment->seams || !garment->seam_sides || !garment->welded_of)
         return false;
-    for (size_t s = 0; s < count; s++)
-        if (!pair_sides(builder, s, sets))
+    for (size_t s = 0; s < pattern->seam_count; s++)
+        if (!pattern->seams[s].zip && !pair_layers(builder, s))
             return false;
+    size_t count = garment->shown.seam_count;
+    for (size_t s = 0; s < count; s++)
+        for (size_t i = 0; i < garment->seams[s].vertex_count; i++)
+            join_sets(sets, (int)garment->seam_sides[s][0][i], (int)garment->seam_sides[s][1][i]);
     for (int v = 0; v < (int)garment->loose_count; v++) {
         int lowest = lowest_in_set(sets, v);
         garment->welded_of[v] =
@@ -211,7 +319,7 @@ static bool show_mesh(const struct garment_builder *builder)
     shown->positions = positions;
     shown->triangles = triangles;
     shown->uvs = uvs;
-    return tl_garment_weld(garment, garment->placed, positions);
+    return true;
 }
 
 static tulle_status make(struct garment_builder *builder, double edge_length, tulle_error *error)
@@ -219,18 +327,22 @@ static tulle_status make(struct garment_builder *builder, double edge_length, tu
     const tulle_pattern *pattern = builder->pattern;
     struct garment *garment = builder->garment;
     garment->shown.panel_count = pattern->panel_count;
-    garment->shown.seam_count = pattern->seam_count;
     builder->meshed_panels = TAKE(&builder->scratch, struct meshed_panel, pattern->panel_count);
     builder->first_loose = TAKE(&builder->scratch, int, pattern->panel_count);
     if (!builder->meshed_panels || !builder->first_loose ||
         !tl_orient_panels(&builder->scratch, pattern, &builder->orientation))
         return OUT_OF_MEMORY(error);
-    TRY(tl_mesh_panels(&builder->scratch, pattern, &builder->orientation, edge_length,
-                       builder->meshed_panels, error));
-    if (!gather_panels(builder) || !weld_seams(builder) || !list_panels(builder) ||
-        !show_mesh(builder) || !tl_garment_gather(garment, builder->pool, &builder->scratch))
+    TRY(tl_mesh_panels(&(struct panel_mesher){&builder->scratch, pattern, &builder->orientation,
+                                              edge_length, builder->meshed_panels, error}));
+    if (!gather_panels(builder) || !list_edges(builder) || !list_zips(builder) ||
+        !weld_seams(builder) || !list_panels(builder) || !show_mesh(builder))
         return OUT_OF_MEMORY(error);
-    return TULLE_OK;
+    TRY(tl_construct(pattern, builder->pool, garment, error));
+    tl_lay_patches(garment, patch_height, garment->placed);
+    return tl_garment_weld(garment, garment->placed, (double *)garment->shown.positions) &&
+                   tl_garment_gather(garment, builder->pool, &builder->scratch)
+               ? TULLE_OK
+               : OUT_OF_MEMORY(error);
 }
 
 tulle_status tl_make_garment(const tulle_pattern *pattern, double edge_length, struct pool *pool,

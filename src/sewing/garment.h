@@ -3,10 +3,7 @@
 #ifndef TL_GARMENT_H
 #define TL_GARMENT_H
 
-#include "base/error.h"
-#include "base/pool.h"
-
-#include <tulle/garment.h>
+#include "sewing/construction.h"
 
 /* s */
 #define MOST_SETTLING 60.0
@@ -24,11 +21,25 @@ struct garment {
     uint32_t *welded_of; /* for each loose vertex */
     double *flat;        /* 2 a loose vertex: its UVs */
     double *placed;      /* 3 a loose vertex */
+    struct construction construction;
 };
 
 static inline const struct garment *inside_of(const tulle_garment *garment)
 {
     return (const struct garment *)garment;
+}
+
+static inline struct garment_cloth welded_cloth(tulle_world *world, tulle_object cloth,
+                                                const struct garment *garment)
+{
+    return (struct garment_cloth){world, cloth, garment, garment->welded_of};
+}
+
+/* m: how far in front of the lower side of a fastener the upper is guided, where cloth rests `gap`
+ * apart. The share of an edge allows for what lies between the vertices. */
+static inline double lap_clearance(const struct garment *garment, double gap)
+{
+    return 2 * gap + 0.2 * garment->shown.edge_length;
 }
 
 /* Puts each welded vertex at the mean of its loose ones. False where memory ran out. */

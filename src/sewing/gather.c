@@ -1,37 +1,51 @@
-/* The rest shape along seams of unequal length. Real cloth gathers in folds finer than the mesh, so
- * the triangles on the longer side are narrowed to fit, and that side does not stretch the other.
- */
-#include "mesh/buckets.h"
+/* The rest shape along seams of unequal length, and along elastic. Real cloth gathers in folds
+ * finer than the mesh, so the triangles on the longer side are narrowed to fit, and that side does
+ * not stretch the other. */
+#include "mesh/surface/edges.h"
 #include "sewing/garment.h"
 #include "sewing/polyline.h"
 
 #include <string.h>
 
-/* Each loose vertex has at most two segments of seam. These are the other end and the length of
- * each. */
-struct seam_segments {
-    int *ends;
-    double *lengths;
+struct gathering {
+    const struct garment *garment;
+    struct buckets corners_at; /* for each welded vertex */
+    double *lengths;           /* for each side of a triangle: m, or 0 where it is not gathered */
 };
 
-static void note(struct seam_segments *segments, size_t vertex, uint32_t end, double length)
+/* Gathers the sides between two loose vertices, and with `all_layers` those welded to them too. */
+static void gather(const struct gathering *gathering, const uint32_t *ends, double length,
+                   bool all_layers)
 {
-    size_t slot = 2 * vertex + (segments->ends[2 * vertex] >= 0);
-    segments->ends[slot] = (int)end;
-    segments->lengths[slot] = length;
+    const struct garment *garment = gathering->garment;
+    const int *corners = (const int *)garment->loose_triangles;
+    for (int k = 0; k < 2; k++) {
+        int from = (int)garment->welded_of[ends[k]];
+        for (int i = 0; i < bucket_size(&gathering->corners_at, from); i++) {
+            int corner = bucket_items(&gathering->corners_at, from)[i];
+            int side = corner - corner % 3 + (corner + 2) % 3, to = side_end(corners, side, 1);
+            bool is_own = corners[corner] == (int)ends[k] && to == (int)ends[!k];
+            bool is_longer = all_layers && garment->welded_of[to] == garment->welded_of[ends[!k]] &&
+                             v3_distance(flat_at(garment->flat, corners[corner]),
+                                         flat_at(garment->flat, to)) > length;
+            if ((is_own || is_longer) &&
+                (gathering->lengths[side] == 0 || length < gathering->lengths[side]))
+                gathering->lengths[side] = length;
+        }
+    }
 }
 
-static void note_seam(const struct garment *garment, size_t seam, struct seam_segments *segments)
+static void gather_seam(const struct gathering *gathering, size_t seam)
 {
+    const struct garment *garment = gathering->garment;
     uint32_t *const *sides = garment->seam_sides[seam];
     for (size_t i = 1; i < garment->seams[seam].vertex_count; i++) {
         double lengths[2];
         for (int side = 0; side < 2; side++)
             lengths[side] = v3_distance(flat_at(garment->flat, sides[side][i - 1]),
                                         flat_at(garment->flat, sides[side][i]));
-        const uint32_t *longer = sides[lengths[1] > lengths[0]];
-        note(segments, longer[i - 1], longer[i], fmin(lengths[0], lengths[1]));
-        note(segments, longer[i], longer[i - 1], fmin(lengths[0], lengths[1]));
+        gather(gathering, sides[lengths[1] > lengths[0]] + i - 1, fmin(lengths[0], lengths[1]),
+               false);
     }
 }
 
@@ -56,20 +70,20 @@ static void narrow(double *corners, size_t apex, double length)
 bool tl_garment_gather(struct garment *garment, struct pool *pool, struct pool *scratch)
 {
     size_t corners = 3 * garment->shown.triangle_count;
-    struct seam_segments segments = {tl_take_unset(scratch, 2 * (int)garment->loose_count),
-                                     TAKE(scratch, double, 2 * garment->loose_count)};
+    const struct construction *made = &garment->construction;
+    struct gathering gathering = {.garment = garment, .lengths = TAKE(scratch, double, corners)};
     garment->rest = TAKE(pool, double, 2 * corners);
-    if (!segments.ends || !segments.lengths || !garment->rest)
+    if (!gathering.lengths || !garment->rest ||
+        !tl_buckets_fill(scratch, (const int *)garment->shown.triangles, (int)corners,
+                         (int)garment->shown.vertex_count, &gathering.corners_at))
         return false;
     memcpy(garment->rest, garment->shown.uvs, 2 * corners * sizeof *garment->rest);
     for (size_t seam = 0; seam < garment->shown.seam_count; seam++)
-        note_seam(garment, seam, &segments);
-    for (size_t i = 0; i < corners; i++) {
-        const uint32_t *triangle = garment->loose_triangles + (i - i % 3);
-        size_t start = triangle[(i + 1) % 3];
-        for (size_t slot = 2 * start; slot < 2 * start + 2; slot++)
-            if (segments.ends[slot] == (int)triangle[(i + 2) % 3])
-                narrow(garment->rest + 2 * (i - i % 3), i % 3, segments.lengths[slot]);
-    }
+        gather_seam(&gathering, seam);
+    for (size_t i = 0; i < made->elastic_count; i++)
+        gather(&gathering, made->elastic[i].ends, made->elastic[i].length, true);
+    for (size_t i = 0; i < corners; i++)
+        if (gathering.lengths[i] > 0)
+            narrow(garment->rest + 2 * (i - i % 3), i % 3, gathering.lengths[i]);
     return true;
 }

@@ -2,73 +2,13 @@
 
 #include "base/check.h"
 #include "sewing/delaunay.h"
+#include "sewing/edge_division.h"
 
 #include <string.h>
 
-/* A tight curve gets shorter edges, down to a third, so that none turns by more than this. */
-static const double widest_turn = M_PI / 6, most_refinement = 3;
 enum { MOST_BORDER_POINTS = 1 << 15 };
-
-struct panel_mesher {
-    struct pool *pool;
-    const tulle_pattern *pattern;
-    double edge_length;
-    struct meshed_panel *meshed_panels;
-    tulle_error *error;
-};
-
-static double steps_wanted(const struct panel_mesher *mesher, const struct polyline *edge)
-{
-    double steps = polyline_length(edge) / mesher->edge_length;
-    return fmax(steps, fmin(tl_polyline_turning(edge) / widest_turn, most_refinement * steps));
-}
-
-static bool take_points(struct pool *pool, int count, struct meshed_edge *edge)
-{
-    *edge = (struct meshed_edge){count, TAKE(pool, double, count), TAKE(pool, int, count)};
-    return edge->shares && edge->points;
-}
-
-/* An outline's edge is divided evenly, and a mesh's as it is. */
-static bool divide_edge(const struct panel_mesher *mesher, size_t p, int e)
-{
-    const tulle_pattern *pattern = mesher->pattern;
-    const struct panel *panel = &pattern->panels[p];
-    const struct polyline *line = &panel->edges[e];
-    struct meshed_edge *edge = &mesher->meshed_panels[p].edges[e];
-    double steps = steps_wanted(mesher, line);
-    if (panel->seam_of[e] >= 0) {
-        const tulle_seam_def *seam = &pattern->seams[panel->seam_of[e]];
-        steps = sqrt(steps_wanted(mesher, seam_edge(pattern, seam, 0)) *
-                     steps_wanted(mesher, seam_edge(pattern, seam, 1)));
-    }
-    int count = 1 + (int)fmax(round(steps), panel->edge_count == 2 ? 2 : 1);
-    if (!take_points(mesher->pool, panel->edge_points ? line->count : count, edge))
-        return false;
-    for (int i = 0; i < edge->count; i++)
-        edge->shares[i] =
-            panel->edge_points ? line->along[i] / polyline_length(line) : (double)i / (count - 1);
-    return true;
-}
-
-/* One edge takes the other's points: an outline's those of a mesh, and otherwise the coarser. */
-static bool match_edges(const struct panel_mesher *mesher, const tulle_seam_def *seam,
-                        bool reversed)
-{
-    struct meshed_edge *edges[2];
-    int rank[2];
-    for (int side = 0; side < 2; side++) {
-        edges[side] = &mesher->meshed_panels[seam->panels[side]].edges[seam->edges[side]];
-        bool is_mesh = mesher->pattern->panels[seam->panels[side]].edge_points;
-        rank[side] = edges[side]->count + (is_mesh ? MOST_PANEL_POINTS : 0);
-    }
-    struct meshed_edge *leader = edges[rank[1] > rank[0]], *follower = edges[rank[1] <= rank[0]];
-    if (!take_points(mesher->pool, leader->count, follower))
-        return false;
-    for (int i = 0, last = leader->count - 1; i <= last; i++)
-        follower->shares[i] = reversed ? 1 - leader->shares[last - i] : leader->shares[i];
-    return true;
-}
+/* In edges: a button nearer than this to another point or a line takes a point that is there. */
+static const double button_margin = 0.25;
 
 /* Puts a new point on the border between two, and splits the triangle there. */
 static int split_border(struct flat_mesh *mesh, int one, int other, double share)
@@ -134,45 +74,121 @@ static tulle_status refine_mesh(const struct panel_mesher *mesher, const struct 
     return TULLE_OK;
 }
 
-static tulle_status refuse_outline(const struct panel_mesher *mesher, const struct panel *panel,
-                                   const struct meshed_panel *meshed, const v3 *outline)
+static tulle_status refuse_graph(const struct panel_mesher *mesher, const struct panel *panel,
+                                 const struct meshed_panel *meshed, const v3 *points)
 {
-    struct polyline *lines = TAKE(mesher->pool, struct polyline, panel->edge_count);
-    for (int e = 0; e < panel->edge_count; e++) {
-        if (!lines || !tl_polyline_take(mesher->pool, meshed->edges[e].count, &lines[e]))
+    struct polyline *lines = TAKE(mesher->pool, struct polyline, panel->all_edge_count);
+    for (int e = 0; e < panel->all_edge_count; e++) {
+        if (!lines ||
+            !tl_polyline_take(mesher->pool, is_meshed(panel, e) ? meshed->edges[e].count : 1,
+                              &lines[e]))
             return OUT_OF_MEMORY(mesher->error);
-        for (int i = 0; i < lines[e].count; i++)
-            lines[e].points[i] = outline[meshed->edges[e].points[i]];
+        for (int i = 0; i < meshed->edges[e].count; i++)
+            lines[e].points[i] = points[meshed->edges[e].points[i]];
         tl_polyline_measure(&lines[e]);
     }
     int crossed[2];
-    if (tl_polylines_cross(lines, panel->edge_count, crossed))
-        return REFUSE(mesher->error,
-                      "%s, edge %d: it comes too near edge %d for an edge length of %g m",
-                      panel->label, crossed[0], crossed[1], mesher->edge_length);
-    return REFUSE(mesher->error, "%s: its outline touches itself, at an edge length of %g m",
-                  panel->label, mesher->edge_length);
+    if (!tl_polylines_cross(lines, panel->all_edge_count, crossed))
+        return REFUSE(mesher->error, "%s: its outline touches itself%s, at an edge length of %g m",
+                      panel->label, panel->line_count ? " or a line" : "", mesher->edge_length);
+    /* The second name goes without its panel's. */
+    struct edge_label other = tl_edge_label(panel, crossed[1]);
+    return REFUSE(mesher->error, "%s: it comes too near %s for an edge length of %g m",
+                  tl_edge_label(panel, crossed[0]).text,
+                  other.text + strlen(panel->label) + strlen(", "), mesher->edge_length);
 }
 
-static tulle_status triangulate_panel(const struct panel_mesher *mesher, const struct panel *panel,
-                                      struct meshed_panel *meshed)
+static void add_outline(const struct panel *panel, struct meshed_panel *meshed,
+                        struct flat_graph *graph)
 {
-    int count = border_count(panel, meshed), done = 0;
-    v3 *outline = TAKE(mesher->pool, v3, count);
-    if (!outline)
-        return OUT_OF_MEMORY(mesher->error);
+    int count = graph->point_count = graph->outline_count = border_count(panel, meshed), done = 0;
     for (int e = 0; e < panel->edge_count; e++) {
         const struct meshed_edge *edge = &meshed->edges[e];
         for (int i = 0; i < edge->count; i++) {
             edge->points[i] = (panel->area > 0 ? done + i : count - done - i) % count;
-            outline[edge->points[i]] = tl_polyline_point(&panel->edges[e], edge->shares[i]);
+            graph->points[edge->points[i]] = tl_polyline_point(&panel->edges[e], edge->shares[i]);
+            graph->is_joinable[edge->points[i]] = true;
         }
         done += edge->count - 1;
     }
-    if (count >= 3)
-        TRY(tl_triangulate_outline(mesher->pool, outline, count, mesher->edge_length, &meshed->mesh,
-                                   mesher->error));
-    return meshed->mesh.triangle_count ? TULLE_OK : refuse_outline(mesher, panel, meshed, outline);
+}
+
+/* The nearest of the first `known` points within the distance, or else a new one. */
+static int point_for(struct flat_graph *graph, int known, v3 point, double distance)
+{
+    int found = graph->point_count;
+    for (int i = 0; i < known; i++) {
+        if (v3_distance(graph->points[i], point) < distance) {
+            distance = v3_distance(graph->points[i], point);
+            found = i;
+        }
+    }
+    if (found == graph->point_count)
+        graph->points[graph->point_count++] = point;
+    return found;
+}
+
+static void add_line(const struct panel_mesher *mesher, const struct panel *panel,
+                     const struct line *line, struct meshed_panel *meshed, struct flat_graph *graph)
+{
+    double distance = fmin(2 * LINE_TOLERANCE, mesher->edge_length / 3);
+    int known = graph->point_count, last = -1, end = line->first_edge + line->edge_count;
+    for (int e = line->first_edge; e < end; e++) {
+        const struct meshed_edge *edge = &meshed->edges[e];
+        for (int i = 0; i < edge->count; i++) {
+            int at = last;
+            if (line->def.closed && e == end - 1 && i == edge->count - 1)
+                at = meshed->edges[line->first_edge].points[0];
+            else if (i > 0 || last < 0)
+                at = point_for(graph, known, tl_polyline_point(&panel->edges[e], edge->shares[i]),
+                               distance);
+            if (last >= 0 && at != last) {
+                graph->segments[2 * (size_t)graph->segment_count] = last;
+                graph->segments[2 * (size_t)graph->segment_count + 1] = at;
+                graph->is_of_hole[graph->segment_count++] = line->def.kind == TULLE_LINE_HOLE;
+            }
+            graph->is_joinable[at] |= panel->seam_of[e] >= 0 || line->def.kind == TULLE_LINE_HOLE;
+            last = edge->points[i] = at;
+        }
+    }
+}
+
+/* A button is held by a vertex of the side that laps over. */
+static void add_buttons(const struct panel_mesher *mesher, size_t panel, struct flat_graph *graph)
+{
+    const tulle_pattern *pattern = mesher->pattern;
+    for (const tulle_buttons_def *row = pattern->buttons;
+         row && row < pattern->buttons + pattern->buttons_count; row++)
+        for (const tulle_place *place = row->over; place < row->over + row->count; place++)
+            if (place->panel == panel && tl_is_well_inside(graph, flat_at(place->point, 0),
+                                                           button_margin * mesher->edge_length))
+                graph->points[graph->point_count++] = flat_at(place->point, 0);
+}
+
+static tulle_status triangulate_panel(const struct panel_mesher *mesher, size_t index)
+{
+    const struct panel *panel = &mesher->pattern->panels[index];
+    struct meshed_panel *meshed = &mesher->meshed_panels[index];
+    size_t room = 0;
+    for (int e = 0; e < panel->all_edge_count; e++)
+        room += meshed->edges[e].count;
+    for (size_t i = 0; i < mesher->pattern->buttons_count; i++)
+        room += mesher->pattern->buttons[i].count;
+    struct flat_graph graph = {.points = TAKE(mesher->pool, v3, room),
+                               .is_joinable = TAKE(mesher->pool, bool, room),
+                               .segments = TAKE(mesher->pool, int, 2 * room),
+                               .is_of_hole = TAKE(mesher->pool, bool, room)};
+    if (!graph.points || !graph.is_joinable || !graph.segments || !graph.is_of_hole)
+        return OUT_OF_MEMORY(mesher->error);
+    add_outline(panel, meshed, &graph);
+    for (size_t i = 0; i < panel->line_count; i++)
+        add_line(mesher, panel, &panel->lines[i], meshed, &graph);
+    add_buttons(mesher, index, &graph);
+    if (graph.outline_count >= 3)
+        TRY(tl_triangulate(mesher->pool, &graph, mesher->edge_length, &meshed->mesh,
+                           mesher->error));
+    return meshed->mesh.triangle_count ? TULLE_OK
+                                       : refuse_graph(mesher, panel, meshed, graph.points);
 }
 
 static tulle_status check_size(const struct panel_mesher *mesher)
@@ -181,8 +197,8 @@ static tulle_status check_size(const struct panel_mesher *mesher)
     for (size_t p = 0; p < mesher->pattern->panel_count; p++) {
         const struct panel *panel = &mesher->pattern->panels[p];
         double border = 0;
-        for (int e = 0; e < panel->edge_count; e++)
-            border += steps_wanted(mesher, &panel->edges[e]);
+        for (int e = 0; e < panel->all_edge_count; e++)
+            border += is_meshed(panel, e) ? tl_steps_wanted(&panel->edges[e], edge) : 0;
         points += panel->edge_points ? panel->mesh.point_count
                                      : border + fabs(panel->area) / (edge * edge * sqrt(3) / 2);
         if (points > MOST_PANEL_POINTS || (!panel->edge_points && border > MOST_BORDER_POINTS))
@@ -194,35 +210,14 @@ static tulle_status check_size(const struct panel_mesher *mesher)
     return TULLE_OK;
 }
 
-static bool divide_all(const struct panel_mesher *mesher,
-                       const struct panel_orientation *orientation)
+tulle_status tl_mesh_panels(const struct panel_mesher *mesher)
 {
-    const tulle_pattern *pattern = mesher->pattern;
-    for (size_t p = 0; p < pattern->panel_count; p++) {
-        int count = pattern->panels[p].edge_count;
-        mesher->meshed_panels[p].edges = TAKE(mesher->pool, struct meshed_edge, count);
-        for (int e = 0; e < count; e++)
-            if (!mesher->meshed_panels[p].edges || !divide_edge(mesher, p, e))
-                return false;
-    }
-    for (size_t s = 0; s < pattern->seam_count; s++)
-        if (!match_edges(mesher, &pattern->seams[s], orientation->start_to_end[s]))
-            return false;
-    return true;
-}
-
-tulle_status tl_mesh_panels(struct pool *pool, const tulle_pattern *pattern,
-                            const struct panel_orientation *orientation, double edge_length,
-                            struct meshed_panel *meshed_panels, tulle_error *error)
-{
-    struct panel_mesher mesher = {pool, pattern, edge_length, meshed_panels, error};
-    TRY(check_size(&mesher));
-    if (!divide_all(&mesher, orientation))
-        return OUT_OF_MEMORY(error);
-    for (size_t p = 0; p < pattern->panel_count; p++) {
-        const struct panel *panel = &pattern->panels[p];
-        TRY(panel->edge_points ? refine_mesh(&mesher, panel, &meshed_panels[p])
-                               : triangulate_panel(&mesher, panel, &meshed_panels[p]));
+    TRY(check_size(mesher));
+    TRY(tl_divide_edges(mesher));
+    for (size_t p = 0; p < mesher->pattern->panel_count; p++) {
+        const struct panel *panel = &mesher->pattern->panels[p];
+        TRY(panel->edge_points ? refine_mesh(mesher, panel, &mesher->meshed_panels[p])
+                               : triangulate_panel(mesher, p));
     }
     return TULLE_OK;
 }

@@ -4,10 +4,8 @@
 #include "base/check.h"
 #include "io/stream/file.h"
 #include "mesh/buckets.h"
-#include "world/world.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 200 };
@@ -21,25 +19,18 @@ void tulle_init_panel_def(tulle_panel_def *def, size_t size)
 tulle_status tulle_pattern_create(tulle_pattern **pattern, tulle_error *error)
 {
     REQUIRE(pattern, error);
-    *pattern = calloc(1, sizeof **pattern);
+    struct pool pool = {0};
+    *pattern = TAKE(&pool, tulle_pattern, 1);
     if (!*pattern)
         return OUT_OF_MEMORY(error);
-    (*pattern)->unit = 1;
+    **pattern = (tulle_pattern){.pool = pool, .unit = 1};
     return TULLE_OK;
 }
 
 void tulle_pattern_destroy(tulle_pattern *pattern)
 {
-    if (!pattern)
-        return;
-    for (size_t p = 0; p < pattern->panel_count; p++)
-        free(pattern->panels[p].lines);
-    tl_pool_free(&pattern->pool);
-    free(pattern->elastics);
-    free(pattern->buttons);
-    free(pattern->panels);
-    free(pattern->seams);
-    free(pattern);
+    struct pool pool = pattern ? pattern->pool : (struct pool){0};
+    tl_pool_free(&pool);
 }
 
 v3 tl_panel_place(const struct panel *panel, v3 point)
@@ -55,6 +46,17 @@ void *tl_pattern_copy(struct pool *pool, const void *items, size_t count, size_t
 {
     void *copy = items ? tl_pool_take(pool, count, size) : NULL;
     return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+void *tl_pattern_grow(struct pool *pool, void *items, size_t count, size_t *room, size_t size)
+{
+    if (count < *room)
+        return items;
+    void *grown = tl_pool_take(pool, 2 * count + 1, size);
+    if (!grown)
+        return NULL;
+    *room = 2 * count + 1;
+    return count > 0 ? memcpy(grown, items, count * size) : grown;
 }
 
 tulle_status tl_check_pattern_name(const char *owner, const char *name, tulle_error *error)
@@ -162,8 +164,8 @@ tulle_status tulle_pattern_add_panel(tulle_pattern *pattern, const tulle_panel_d
     TRY(take_placement(&full, &panel, error));
     TRY(take_shape(&pattern->pool, &full, &panel, error));
     TRY(keep_def(&pattern->pool, full, &panel, error));
-    struct panel *panels =
-        tl_make_room(pattern->panels, &pattern->panel_room, pattern->panel_count + 1, sizeof panel);
+    struct panel *panels = tl_pattern_grow(&pattern->pool, pattern->panels, pattern->panel_count,
+                                           &pattern->panel_room, sizeof panel);
     if (!panels)
         return OUT_OF_MEMORY(error);
     pattern->panels = panels;

@@ -7,6 +7,7 @@
 #include "sewing/polyline.h"
 
 enum { MOST_PANELS = 1 << 12, MOST_PANEL_EDGES = 1 << 12, MOST_PANEL_POINTS = 1 << 21 };
+enum { MOST_FASTENERS = 1 << 12 };
 
 /* Triangles in a panel's plane. */
 struct flat_mesh {
@@ -44,7 +45,7 @@ struct panel {
     struct affine placement;
 };
 
-/* All that the defs point to is in the pool. */
+/* The pool holds all of it, this struct too. */
 struct tulle_pattern {
     struct pool pool;
     struct panel *panels;
@@ -83,6 +84,11 @@ static inline tulle_line_kind kind_of_edge(const struct panel *panel, int edge)
     return line ? line->def.kind : TULLE_LINE_HOLE;
 }
 
+static inline bool is_meshed(const struct panel *panel, int edge)
+{
+    return kind_of_edge(panel, edge) != TULLE_LINE_MARK;
+}
+
 /* Whether the cloth ends there: at the outline, or at a hole. */
 static inline bool is_border(const struct panel *panel, int edge)
 {
@@ -98,6 +104,9 @@ struct edge_label tl_edge_label(const struct panel *panel, int edge);
 
 /* A copy in the pool; NULL for NULL, and where memory ran out. */
 void *tl_pattern_copy(struct pool *pool, const void *items, size_t count, size_t size);
+/* The list, or a longer copy of it, with room for one more than `count`. NULL where memory ran out.
+ */
+void *tl_pattern_grow(struct pool *pool, void *items, size_t count, size_t *room, size_t size);
 /* `owner` says what has the name, for the message. */
 tulle_status tl_check_pattern_name(const char *owner, const char *name, tulle_error *error);
 tulle_status tl_check_flat_points(const char *label, const char *what, const double *points,
@@ -125,14 +134,5 @@ tulle_status tl_take_flat_mesh(struct pool *pool, const tulle_panel_def *def, st
 /* Scales the whole pattern about the world's origin, and then shifts it. */
 tulle_status tl_read_garmentcode(const char *path, double scale, v3 shift, tulle_pattern **pattern,
                                  tulle_error *error);
-
-struct panel_orientation {
-    bool *face_down;    /* for each panel: its front is on the side of -z */
-    bool *start_to_end; /* for each seam */
-};
-
-/* False where memory ran out. */
-bool tl_orient_panels(struct pool *pool, const tulle_pattern *pattern,
-                      struct panel_orientation *orientation);
 
 #endif

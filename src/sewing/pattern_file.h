@@ -21,7 +21,9 @@ tulle_status tl_read_edges(const struct reading *reading, const struct node *nod
 
 /* construction_keys.c */
 
-/* A list of [x, y] in units of `unit` m. An absent one is empty. */
+/* [x, y], in units of `unit` m. */
+tulle_status tl_read_flat_point(const struct node *node, double unit, double *point);
+/* A list of them. An absent one is empty. */
 tulle_status tl_read_flat_points(const struct node *list, double unit, size_t *count,
                                  const double **points);
 /* The node's `panel`, by name. */

@@ -3,7 +3,6 @@
 #include "io/stream/file.h"
 #include "mesh/buckets.h"
 #include "sewing/pattern.h"
-#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -133,7 +132,7 @@ static tulle_status add_line(struct pool *pool, struct panel *panel, struct line
     if (def->kind != TULLE_LINE_MARK && tl_polylines_cross(edges, line.edge_count, crossed))
         return REFUSE(error, "%s, edge %d: it crosses edge %d", line.label, crossed[0], crossed[1]);
     struct line *lines =
-        tl_make_room(panel->lines, &panel->line_room, panel->line_count + 1, sizeof line);
+        tl_pattern_grow(pool, panel->lines, panel->line_count, &panel->line_room, sizeof line);
     if (!lines)
         return OUT_OF_MEMORY(error);
     panel->lines = lines;

@@ -2,7 +2,6 @@
 #include "base/check.h"
 #include "io/stream/file.h"
 #include "sewing/pattern.h"
-#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -35,7 +34,7 @@ static tulle_status check_edge(const tulle_pattern *pattern, const char *owner, 
     if (edge >= (uint32_t)panel->all_edge_count)
         return REFUSE(error, "%s, edge %u: there is no such edge; the panel has %d", panel->label,
                       edge, panel->all_edge_count);
-    if (kind_of_edge(panel, (int)edge) == TULLE_LINE_MARK)
+    if (!is_meshed(panel, (int)edge))
         return REFUSE(error, "%s: it is a mark, which the mesh does not follow",
                       line_of(panel, (int)edge)->label);
     return TULLE_OK;
@@ -46,8 +45,12 @@ static tulle_status take_fastener_name(tulle_pattern *pattern, const char *owner
 {
     TRY(tl_check_pattern_name(owner, *name, error));
     bool taken = false;
-    for (size_t i = 0; i < pattern->seam_count; i++)
+    size_t count = pattern->buttons_count + 1;
+    for (size_t i = 0; i < pattern->seam_count; i++) {
+        count += pattern->seams[i].zip != NULL;
         taken |= pattern->seams[i].zip && strcmp(pattern->seams[i].zip, *name) == 0;
+    }
+    TRY(tl_check_count("the pattern", "the number of fasteners", count, 1, MOST_FASTENERS, error));
     for (size_t i = 0; i < pattern->buttons_count; i++)
         taken |= strcmp(pattern->buttons[i].name, *name) == 0;
     if (taken)
@@ -119,8 +122,8 @@ static tulle_status add_seam(tulle_pattern *pattern, tulle_seam_def seam, tulle_
     TRY(tl_check_number(owner, "the share that is shut", seam.shut, 0, 1, error));
     if (seam.zip)
         TRY(take_fastener_name(pattern, "a zip", &seam.zip, error));
-    tulle_seam_def *seams =
-        tl_make_room(pattern->seams, &pattern->seam_room, pattern->seam_count + 1, sizeof seam);
+    tulle_seam_def *seams = tl_pattern_grow(&pattern->pool, pattern->seams, pattern->seam_count,
+                                            &pattern->seam_room, sizeof seam);
     if (!seams)
         return OUT_OF_MEMORY(error);
     pattern->seams = seams;
@@ -159,8 +162,9 @@ tulle_status tulle_pattern_add_elastic(tulle_pattern *pattern, const tulle_elast
         if (pattern->elastics[i].panel == elastic.panel &&
             pattern->elastics[i].edge == elastic.edge)
             return REFUSE(error, "%s: it already has elastic", label.text);
-    tulle_elastic_def *elastics = tl_make_room(pattern->elastics, &pattern->elastic_room,
-                                               pattern->elastic_count + 1, sizeof elastic);
+    tulle_elastic_def *elastics =
+        tl_pattern_grow(&pattern->pool, pattern->elastics, pattern->elastic_count,
+                        &pattern->elastic_room, sizeof elastic);
     if (!elastics)
         return OUT_OF_MEMORY(error);
     pattern->elastics = elastics;
@@ -199,10 +203,11 @@ tulle_status tulle_pattern_add_buttons(tulle_pattern *pattern, const tulle_butto
     }
     row.over = tl_pattern_copy(&pattern->pool, row.over, row.count, sizeof *row.over);
     row.under = tl_pattern_copy(&pattern->pool, row.under, row.count, sizeof *row.under);
-    tulle_buttons_def *rows = row.over && row.under
-                                  ? tl_make_room(pattern->buttons, &pattern->buttons_room,
-                                                 pattern->buttons_count + 1, sizeof row)
-                                  : NULL;
+    tulle_buttons_def *rows =
+        row.over && row.under
+            ? tl_pattern_grow(&pattern->pool, pattern->buttons, pattern->buttons_count,
+                              &pattern->buttons_room, sizeof row)
+            : NULL;
     if (!rows)
         return OUT_OF_MEMORY(error);
     pattern->buttons = rows;

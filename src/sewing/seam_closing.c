@@ -111,6 +111,7 @@ static tulle_status step_stitches(struct sewing *sewing, double share, double fr
     def.lengths = sewing->lengths;
     def.stiffness = stiffness_at(sewing, frequency);
     tulle_constraint stitches, routing = {0};
+    TRY(tl_fasten_as_at_start(&sewing->made, SEWING_WORLD_FRAME, sewing->error));
     TRY(add_routing_attachments(sewing, &routing));
     TRY(tulle_add_springs(sewing->sewing_world, &def, &stitches, sewing->error));
     TRY(tulle_world_step(sewing->sewing_world, SEWING_WORLD_FRAME, sewing->error));
@@ -184,6 +185,26 @@ static tulle_status draw_together(struct sewing *sewing)
     return TULLE_OK;
 }
 
+/* Waits for the zips and buttons that start shut. */
+static tulle_status fasten(struct sewing *sewing)
+{
+    for (int frame = 0;; frame++) {
+        const char *name = NULL;
+        double gap = tl_widest_fastener(&sewing->made, &name);
+        if (gap <= 0 ||
+            (frame == MOST_CLOSING_FRAMES && gap < widest_gap * sewing->garment->shown.edge_length))
+            return TULLE_OK;
+        if (frame == MOST_CLOSING_FRAMES)
+            return REFUSE(
+                sewing->error,
+                "the zip or buttons \"%s\" stay %.3g m open; something is in their way, or "
+                "the garment is too small for what it is sewn around",
+                name, gap);
+        tl_route_seams(&sewing->routes, sewing->loose);
+        TRY(step_stitches(sewing, 0, soft_frequency));
+    }
+}
+
 static tulle_status tighten(struct sewing *sewing)
 {
     for (int frame = 1;; frame++) {
@@ -216,6 +237,7 @@ tulle_status tl_close_seams(struct sewing *sewing)
     TRY(tl_show_sewing(sewing, TULLE_SEWING_CLOSING, sewing->loose));
     TRY(exclude_twins(sewing));
     TRY(draw_together(sewing));
+    TRY(fasten(sewing));
     TRY(tighten(sewing));
     return tulle_remove(sewing->sewing_world, sewing->cloth, sewing->error);
 }

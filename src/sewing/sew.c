@@ -40,7 +40,7 @@ static tulle_status sew(tulle_world *world, struct sewing *sewing, double *posit
                           &sewing->obstacles, sewing->error));
     if (!tl_seam_routes_prepare(&sewing->pool, &sewing->obstacles, garment, &sewing->routes))
         return OUT_OF_MEMORY(sewing->error);
-    if (sewing->stitch_count > 0) {
+    if (sewing->stitch_count > 0 || garment->construction.fastener_count > 0) {
         TRY(tl_close_seams(sewing));
         TRY(tl_weld_seams(sewing, positions));
     } else if (!tl_garment_weld(garment, garment->placed, positions)) {
@@ -80,5 +80,10 @@ tulle_status tulle_sew(tulle_world *world, const tulle_garment *garment,
             tl_sewn_mesh_def(full.name, garment->vertex_count, positions, garment->triangles),
             cloth, error);
     tl_pool_free(&pool);
+    TRY(status);
+    const struct garment_cloth sewn = welded_cloth(world, *cloth, inside_of(garment));
+    status = tl_apply_construction(&sewn, true, error);
+    if (status != TULLE_OK)
+        tulle_remove(world, *cloth, NULL);
     return status;
 }

@@ -76,8 +76,12 @@ tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def)
 {
     TRY(tl_add_with_panels(sewing->sewing_world, sewing->garment, def, &sewing->cloth,
                            sewing->error));
-    return tl_set_sewing_fabric(sewing->sewing_world, sewing->cloth, sewing->def->thickness,
-                                sewing->error);
+    TRY(tl_set_sewing_fabric(sewing->sewing_world, sewing->cloth, sewing->def->thickness,
+                             sewing->error));
+    sewing->made = welded_cloth(sewing->sewing_world, sewing->cloth, sewing->garment);
+    if (def.triangles == sewing->garment->loose_triangles)
+        sewing->made.vertex_of = NULL;
+    return tl_apply_construction(&sewing->made, false, sewing->error);
 }
 
 /* Moves a panel clear of what it intersects, and gives it a slight dome. One that is quite flat
@@ -122,6 +126,11 @@ tulle_status tl_add_panels(struct sewing *sewing)
     memcpy(sewing->placed, garment->placed, 3 * count * sizeof *sewing->placed);
     for (size_t p = 0; p < garment->shown.panel_count; p++)
         place_panel(sewing, &garment->panels[p]);
+    double clearance = lap_clearance(garment, sewing->def->thickness);
+    if (!tl_order_laps(&sewing->pool, garment, clearance, sewing->loose))
+        return OUT_OF_MEMORY(sewing->error);
+    tl_lay_patches(garment, clearance / 2, sewing->loose);
+    tl_lay_patches(garment, clearance / 2, sewing->placed);
     return tulle_set_positions(sewing->sewing_world, sewing->cloth, 0, count, sewing->loose,
                                sewing->error);
 }

@@ -26,7 +26,8 @@ struct sewing {
     tulle_world *sewing_world;
     struct obstacles obstacles;
     tulle_object cloth;
-    double *placed, *loose; /* positions: clear of the obstacles, and now */
+    struct garment_cloth made; /* the same, with its garment */
+    double *placed, *loose;    /* positions: clear of the obstacles, and now */
 
     size_t stitch_count;
     uint32_t *ends[2];

@@ -67,6 +67,11 @@ static const char *const stories[STORY_COUNT] =
         "{'objects': [{'name': 'hat', 'type': 'cloth', 'pattern': 'hat.json', 'sewing': {'edge_length': 0.06, 'settle': 0.02}},"
         "{'name': 'loose', 'type': 'cloth', 'mesh': 'loose.obj', 'stitch_within': 0.002, 'pins': [{'vertices': [0]}]},"
         COLLIDER(", 'sphere': {'center': [0.06, -0.06, 0], 'radius': 0.02}") "]}",
+    [STORY_FASTENERS] =
+        "{'objects': [{'name': 'belt', 'type': 'cloth', 'pattern': 'belt.json', 'sewing': {'edge_length': 0.04, 'settle': 0.02},"
+        "'pins': [{'place': {'panel': 'belt', 'point': [0, 4]}}],"
+        "'fasteners': {'ends': {'keys': [{'time': 0, 'value': 'open'}, {'time': 0.02, 'value': 'shut'},"
+        "{'time': 0.1, 'value': 'shut'}, {'time': 0.11, 'value': 'open'}]}}}]}",
         /* clang-format on */
 };
 
@@ -97,6 +102,15 @@ struct stage stage_story(int story)
                "{\"type\": \"circle\", \"params\": [10, 1, 1]}}, {\"endpoints\": [2, 0]}]}}, "
                "\"stitches\": [[{\"panel\": \"cone\", \"edge\": 0}, "
                "{\"panel\": \"cone\", \"edge\": 2}]]}}");
+    write_text(
+        path_in(stage.folder.text, "belt.json").text,
+        "{\"pattern\": {\"panels\": {\"belt\": {\"vertices\": [[-12, 0], [12, 0], [12, 4], [-12, "
+        "4]], "
+        "\"edges\": [{\"endpoints\": [0, 1]}, {\"endpoints\": [1, 2]}, {\"endpoints\": [2, 3]}, "
+        "{\"endpoints\": [3, 0]}], \"curl_radius\": 4}}, "
+        "\"elastics\": [{\"panel\": \"belt\", \"edge\": 0, \"ratio\": 0.9}], "
+        "\"buttons\": {\"ends\": {\"over\": {\"panel\": \"belt\", \"points\": [[10, 2]]}, "
+        "\"under\": {\"panel\": \"belt\", \"points\": [[-10, 2]]}}}}}");
     write_text(path_in(stage.folder.text, "loose.obj").text,
                "v 1 0 0\nv 1.1 0 0\nv 1.1 0 .1\nv 1.101 0 0\nv 1.2 0 0\nv 1.101 0 .05\n"
                "f 1 2 3\nf 4 5 6\n");

@@ -23,6 +23,19 @@ static inline int side_end(const int *corners, int side, int end)
     return corners[side - side % 3 + (side + 1 + end) % 3];
 }
 
+/* The side that leads from one vertex to another, or -1. `corners_at` groups the corners by vertex.
+ */
+static inline int side_from(const int *corners, const struct buckets *corners_at, int from, int to)
+{
+    for (int i = 0; i < bucket_size(corners_at, from); i++) {
+        int corner = bucket_items(corners_at, from)[i],
+            side = corner - corner % 3 + (corner + 2) % 3;
+        if (side_end(corners, side, 1) == to)
+            return side;
+    }
+    return -1;
+}
+
 /* Of the angle between two triangles at their edge: -1 where they are level, and 1 where they are
  * folded onto each other. */
 static inline double cosine_between(const int *corners, const double *positions, const int *sides)

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define COMMON_KEYS "type", "object", "vertices", "group", "within", "start", "end"
+#define COMMON_KEYS "type", "object", "vertices", "group", "within", "place", "start", "end"
 
 enum { SPRING, LOCK, PIN };
 
@@ -16,7 +16,8 @@ struct constraint_spec {
     double start, end; /* s */
     struct part_spec part;
     const struct object_spec *other;
-    tulle_spring_def def; /* but for its handles */
+    struct selection target; /* of `other`, where a spring ends on some of it */
+    tulle_spring_def def;    /* but for its handles */
     bool is_soft;
     tulle_motion motion;
 };
@@ -82,11 +83,16 @@ static tulle_status read_target(const struct node *to, const struct scene_spec *
     struct node name = member_of(to, "object"), vertices = member_of(to, "vertices");
     struct node triangles = member_of(to, "triangles"), weights = member_of(to, "barycentric");
     TRY(tl_check_keys(to,
-                      constraint->type == LOCK
-                          ? KEYS("object", "triangles")
-                          : KEYS("object", "vertices", "triangles", "barycentric"),
+                      constraint->type == LOCK ? KEYS("object", "triangles")
+                                               : KEYS("object", "vertices", "triangles",
+                                                      "barycentric", "group", "within", "place"),
                       NULL));
     TRY(tl_find_named(&name, spec, &constraint->other));
+    if (member_of(to, "group").json || member_of(to, "within").json || member_of(to, "place").json)
+        return json_object_size(to->json) == 2
+                   ? tl_read_selection(to, constraint->other, &constraint->target)
+                   : REFUSE_AT(to, "takes one of \"vertices\", \"triangles\", \"group\", "
+                                   "\"within\" and \"place\"");
     if (vertices.json && triangles.json)
         return REFUSE_AT(to, "has both \"vertices\" and \"triangles\"; it takes one");
     const struct object_spec *other = constraint->other;
@@ -179,10 +185,12 @@ static tulle_status begin(tulle_world *world, const struct constraint_spec *cons
         TRY(tulle_pin_softly(world, &def.part, &constraint->motion, def.stiffness, def.damping,
                              NULL, error));
     } else {
+        const struct part_spec target = {constraint->other, constraint->target};
         def.other = constraint->other->shown.handle;
         TRY(constraint->type == LOCK
                 ? tulle_lock(world, &def.part, def.other, def.triangles, NULL, error)
-                : tulle_add_springs(world, &def, NULL, error));
+            : target.selection.count ? tl_add_springs_to_group(world, def, &target, error)
+                                     : tulle_add_springs(world, &def, NULL, error));
     }
     tl_tag_last_constraint(world, tag);
     return TULLE_OK;
@@ -268,13 +276,14 @@ tulle_status tl_add_first_constraints(tulle_world *world, const struct scene_spe
 tulle_status tl_dispatch_constraints(tulle_world *world, const struct scene_spec *spec,
                                      uint32_t frame, tulle_error *error)
 {
+    TRY(tl_dispatch_fasteners(world, spec, frame, error));
     TRY(switch_due(world, spec, frame, false, error));
     return frame > 0 ? switch_due(world, spec, frame, true, error) : TULLE_OK;
 }
 
 double tl_end_of_constraints(const struct scene_spec *spec)
 {
-    double end = 0;
+    double end = tl_end_of_fasteners(spec);
     for (size_t i = 0; i < spec->constraint_count; i++) {
         const struct constraint_spec *constraint = &spec->constraints[i];
         end = fmax(end, isfinite(constraint->end) ? constraint->end : constraint->start);

@@ -21,4 +21,17 @@ tulle_status tl_dispatch_constraints(tulle_world *world, const struct scene_spec
 /* s: the last time at which any starts, ends or has a key. */
 double tl_end_of_constraints(const struct scene_spec *spec);
 
+/* spring_group.c: each spring ends on the nearest point of the target. */
+tulle_status tl_add_springs_to_group(tulle_world *world, tulle_spring_def def,
+                                     const struct part_spec *target, tulle_error *error);
+
+/* fasteners.c */
+
+tulle_status tl_read_fasteners(const struct node *node, const struct object_spec *object);
+/* Before the step from `frame`. */
+tulle_status tl_dispatch_fasteners(tulle_world *world, const struct scene_spec *spec,
+                                   uint32_t frame, tulle_error *error);
+/* s: the time of the last key. */
+double tl_end_of_fasteners(const struct scene_spec *spec);
+
 #endif

@@ -8,11 +8,11 @@ static tulle_status read_pin(const struct node *node, const struct object_spec *
 {
     struct node frees = member_of(node, "free");
     TRY(tl_node_switch(&frees, &pin->frees));
-    TRY(tl_check_keys(node,
-                      pin->frees
-                          ? KEYS("vertices", "group", "within", "free")
-                          : KEYS("vertices", "group", "within", "free", "keys", "pivot", "bone"),
-                      NULL));
+    TRY(tl_check_keys(
+        node,
+        pin->frees ? KEYS("vertices", "group", "within", "place", "free")
+                   : KEYS("vertices", "group", "within", "place", "free", "keys", "pivot", "bone"),
+        NULL));
     TRY(tl_read_selection(node, cloth, &pin->selection));
     return tl_read_motion(node, &pin->motion);
 }

@@ -87,6 +87,7 @@
       "An OBJ of NURBS surfaces, whose control points are simulated")                              \
     X(CUSTOM, "sewing", CLOTH, "object", "How the pattern is meshed and sewn")                     \
     X(CUSTOM, "worn", CLOTH, "boolean", "Whether it is layered on the body, in the list's order")  \
+    X(CUSTOM, "fasteners", CLOTH, "object", "By name: how much of a zip or buttons is shut")       \
     X(NUMBER, stitch_within, CLOTH, 0, 0, 1e3, "Sews borders that lie this near each other (m)")   \
     X(CUSTOM, "rest", CLOTH, "string|object", "A rest shape apart from the start shape")           \
     X(CUSTOM, "creases", CLOTH, "array",                                                           \

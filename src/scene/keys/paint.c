@@ -91,7 +91,7 @@ static tulle_status read_stroke(const struct node *node, const tulle_attribute *
     struct node given = member_of(node, "value");
     struct selection chosen = {0};
     double value[3];
-    TRY(tl_check_keys(node, KEYS("vertices", "group", "within", "value"), NULL));
+    TRY(tl_check_keys(node, KEYS("vertices", "group", "within", "place", "value"), NULL));
     TRY(tl_read_selection(node, object, &chosen));
     TRY(tl_read_constant(&given, row, value));
     return tl_paint_chosen(canvas, chosen.vertices, chosen.count, value)

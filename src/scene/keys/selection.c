@@ -1,4 +1,4 @@
-/* Selects vertices by index, by a group of faces or by position. */
+/* Selects vertices by index, by a group of faces, by position or by a place on a pattern. */
 #include "base/spelling.h"
 #include "mesh/painting.h"
 #include "scene/keys/values.h"
@@ -100,7 +100,12 @@ tulle_status tl_read_selection(const struct node *node, const struct object_spec
     if (!object->mesh_path)
         return REFUSE_AT(node, "\"%s\" is no mesh, so it has no vertices to choose",
                          object->shown.name);
-    struct node within = member_of(node, "within");
+    struct node within = member_of(node, "within"), place = member_of(node, "place");
+    if (place.json)
+        return within.json || vertices.json || group.json
+                   ? REFUSE_AT(node,
+                               "takes one of \"vertices\", \"group\", \"within\" and \"place\"")
+                   : tl_select_place(&place, object, selection);
     if (within.json && (vertices.json || group.json))
         return REFUSE_AT(node, "takes one of \"vertices\", \"group\" and \"within\"");
     if (within.json)

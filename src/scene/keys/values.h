@@ -41,7 +41,7 @@ tulle_status tl_warn_of_units(const struct node *node, struct scene_spec *spec,
 
 /* selection.c */
 
-/* The node's `vertices`, those of its `group`, or those `within` a box or a ball. */
+/* The node's `vertices`, those of its `group` or `place`, or those `within` a box or a ball. */
 tulle_status tl_read_selection(const struct node *node, const struct object_spec *object,
                                struct selection *selection);
 /* The vertices of a group of faces. If there is no such group, the error is located at `node`. */
@@ -50,5 +50,14 @@ tulle_status tl_select_group(const struct node *node, const char *name,
 /* Says that there is no such group, and suggests the nearest name. */
 tulle_status tl_refuse_group(const struct node *node, const char *name,
                              const struct object_spec *object);
+
+/* places.c */
+
+/* The vertices of a place on the object's pattern, or of a list of places. */
+tulle_status tl_select_place(const struct node *node, const struct object_spec *object,
+                             struct selection *selection);
+/* The two ends of each edge of the mesh along the pattern's edges or lines. */
+tulle_status tl_select_segments(const struct node *node, const struct object_spec *object,
+                                struct selection *ends);
 
 #endif

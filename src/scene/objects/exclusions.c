@@ -8,8 +8,8 @@ static tulle_status read_part(const struct node *node, const struct scene_spec *
     if (!json_is_object(node->json))
         return tl_find_named(node, spec, &part->object);
     struct node name = member_of(node, "object");
-    TRY(tl_check_keys(node, (const char *const[]){"object", "vertices", "group", "within", NULL},
-                      NULL));
+    TRY(tl_check_keys(
+        node, (const char *const[]){"object", "vertices", "group", "within", "place", NULL}, NULL));
     TRY(tl_find_named(&name, spec, &part->object));
     bool whole = json_object_size(node->json) == 1;
     return whole ? TULLE_OK : tl_read_selection(node, part->object, &part->selection);

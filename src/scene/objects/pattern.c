@@ -76,12 +76,18 @@ static tulle_status read_garment(const struct node *node, struct object_spec *ob
     tulle_pattern *pattern = NULL;
     TRY(tl_blame(node, tl_read_garmentcode(object->mesh_path, object->scale[0],
                                            v3_at(object->translate, 0), &pattern, error)));
+    struct pool own = pattern->pool;
+    tl_pool_adopt(node->document->pool, &own);
+    object->sewing->pattern = pattern;
     struct pattern_meshing meshing = {node, pattern, edge_length, object->sewing};
     uint64_t source =
         tl_source_add(tl_source_of_files(last, object), &edge_length, sizeof edge_length);
-    tulle_status status = tl_generate_mesh(&mesher, node->parent->index, source, &meshing, error);
-    tulle_pattern_destroy(pattern);
-    return status;
+    TRY(tl_generate_mesh(&mesher, node->parent->index, source, &meshing, error));
+    /* One that was read from a checkpoint has only its mesh so far. */
+    struct garment *garment = object->sewing->garment;
+    return garment->construction.first_edges
+               ? TULLE_OK
+               : tl_blame(node, tl_construct(pattern, node->document->pool, garment, error));
 }
 
 static tulle_status read_sewing(const struct node *node, tulle_sewing_def *def, double *edge_length)

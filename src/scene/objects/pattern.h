@@ -7,7 +7,9 @@
 #include "sewing/garment.h"
 
 struct sewing_spec {
+    const tulle_pattern *pattern;
     struct garment *garment;
+    struct attribute_spec *fasteners; /* NULL, or for each: how much of it is shut */
     tulle_sewing_def def;
     size_t *around; /* places among the objects; NULL for all that collide */
     tulle_object *obstacles;

@@ -1,6 +1,7 @@
 /* A cloth's `rest` and `creases`. */
 #include "scene/keys/values.h"
 #include "scene/objects/objects.h"
+#include "scene/objects/pattern.h"
 
 static tulle_status read_rest_mesh(const struct node *node, struct object_spec *cloth)
 {
@@ -38,32 +39,41 @@ static tulle_status read_rest_uvs(const struct node *node, struct object_spec *c
     return TULLE_OK;
 }
 
-static tulle_status read_ends(const struct node *edge, const struct object_spec *cloth,
-                              uint32_t *ends)
+static tulle_status read_ends(const struct node *node, const struct object_spec *cloth,
+                              struct selection *ends)
 {
-    if (json_array_size(edge->json) != 2)
-        return EXPECTED(edge, "a list of an edge's 2 vertices");
-    for (size_t k = 0; k < 2; k++) {
-        struct node end = item_of(edge, k);
-        TRY(tl_node_integer(&end, 0, (uint32_t)cloth->def.vertex_count - 1, &ends[k]));
+    struct node edges = member_of(node, "edges"), place = member_of(node, "place");
+    TRY(tl_check_keys(node, KEYS("edges", "place", "angle", "weight", "resistance"), NULL));
+    if (place.json)
+        return edges.json ? REFUSE_AT(node, "has both \"edges\" and \"place\"; it takes one")
+                          : tl_select_segments(&place, cloth, ends);
+    if (!json_is_array(edges.json))
+        return EXPECTED(&edges, "a list of edges, such as [[0, 1], [1, 2]]");
+    ends->count = 2 * json_array_size(edges.json);
+    ends->vertices = TAKE(node->document->pool, uint32_t, ends->count);
+    if (!ends->vertices)
+        return OUT_OF_MEMORY(node->document->error);
+    for (size_t i = 0; i < ends->count; i++) {
+        struct node edge = item_of(&edges, i / 2), end = item_of(&edge, i % 2);
+        if (json_array_size(edge.json) != 2)
+            return EXPECTED(&edge, "a list of an edge's 2 vertices");
+        TRY(tl_node_integer(&end, 0, (uint32_t)cloth->def.vertex_count - 1, &ends->vertices[i]));
     }
     return TULLE_OK;
 }
 
-static tulle_status read_crease(const struct node *node, struct object_spec *cloth)
+static tulle_status read_crease(const struct node *node, const struct selection *ends,
+                                struct object_spec *cloth)
 {
-    struct node edges = member_of(node, "edges"), angle = member_of(node, "angle");
+    struct node angle = member_of(node, "angle");
     struct node weight = member_of(node, "weight"), resistance = member_of(node, "resistance");
     tulle_crease crease = {.weight = angle.json ? 1 : 0, .resistance = 1};
-    TRY(tl_check_keys(node, KEYS("edges", "angle", "weight", "resistance"), NULL));
     TRY(tl_node_number(&angle, -180, 180, &crease.angle));
     TRY(tl_node_number(&weight, 0, 1, &crease.weight));
     TRY(tl_node_number(&resistance, 0, 1e6, &crease.resistance));
-    if (!json_is_array(edges.json))
-        return EXPECTED(&edges, "a list of edges, such as [[0, 1], [1, 2]]");
-    for (size_t i = 0; i < json_array_size(edges.json); i++) {
-        struct node edge = item_of(&edges, i);
-        TRY(read_ends(&edge, cloth, crease.ends));
+    for (size_t i = 0; i < ends->count; i += 2) {
+        crease.ends[0] = ends->vertices[i];
+        crease.ends[1] = ends->vertices[i + 1];
         cloth->creases[cloth->crease_count++] = crease;
     }
     return TULLE_OK;
@@ -73,14 +83,18 @@ static tulle_status read_creases(const struct node *list, struct object_spec *cl
 {
     size_t count = 0, edges = 0;
     TRY(tl_node_list(list, &count));
-    for (size_t i = 0; i < count; i++)
-        edges += json_array_size(json_object_get(json_array_get(list->json, i), "edges"));
+    struct selection *ends = TAKE(list->document->pool, struct selection, count);
+    for (size_t i = 0; ends && i < count; i++) {
+        struct node crease = item_of(list, i);
+        TRY(read_ends(&crease, cloth, &ends[i]));
+        edges += ends[i].count / 2;
+    }
     cloth->creases = TAKE(list->document->pool, tulle_crease, edges);
-    if (!cloth->creases)
+    if (!ends || !cloth->creases)
         return OUT_OF_MEMORY(list->document->error);
     for (size_t i = 0; i < count; i++) {
         struct node crease = item_of(list, i);
-        TRY(read_crease(&crease, cloth));
+        TRY(read_crease(&crease, &ends[i], cloth));
     }
     return TULLE_OK;
 }
@@ -102,6 +116,10 @@ tulle_status tl_apply_rest(tulle_world *world, const struct object_spec *cloth, 
         TRY(tulle_set_rest_shape(world, handle, cloth->rest_positions, error));
     if (cloth->rest_panels)
         TRY(tulle_set_rest_panels(world, handle, cloth->rest_panels, error));
+    if (cloth->sewing) {
+        const struct garment_cloth sewn = welded_cloth(world, handle, cloth->sewing->garment);
+        TRY(tl_apply_construction(&sewn, true, error));
+    }
     if (cloth->crease_count > 0)
         TRY(tulle_set_creases(world, handle, cloth->creases, cloth->crease_count, error));
     return TULLE_OK;

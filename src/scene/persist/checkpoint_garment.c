@@ -139,6 +139,35 @@ static void read_seams(struct mesh_archive *archive, struct garment *garment)
     }
 }
 
+/* Each list has a multiple of `group` vertices. */
+static void list_vertex_lists(struct mesh_archive *archive, const char *const *arrays, size_t group,
+                              size_t vertex_count, struct vertex_lists *lists)
+{
+    size_t starts = lists->count + 1, items = lists->starts ? lists->starts[lists->count] : 0;
+    tl_mesh_count(archive, arrays[0], sizeof(uint32_t), &starts);
+    tl_mesh_count(archive, arrays[1], sizeof(uint32_t), &items);
+    tl_mesh_indices(archive, arrays[0], &lists->starts, starts, items + 1);
+    tl_mesh_indices(archive, arrays[1], &lists->items, items, vertex_count);
+    if (!tl_mesh_check(archive, arrays[0], starts > 0))
+        return;
+    lists->count = starts - 1;
+    for (size_t i = 0; i < lists->count; i++)
+        tl_mesh_check(archive, arrays[0],
+                      lists->starts[i] <= lists->starts[i + 1] && list_size(lists, i) % group == 0);
+}
+
+static void list_places(struct mesh_archive *archive, struct garment *garment)
+{
+    struct construction *made = &garment->construction;
+    if (archive->is_reading ? !tl_mesh_has(archive, "panel_points") : !made->points)
+        return;
+    tl_mesh_numbers(archive, "panel_points", &made->points, 2 * garment->loose_count);
+    list_vertex_lists(archive, KEYS("edge_starts", "edge_vertices"), 1, garment->loose_count,
+                      &made->edges);
+    list_vertex_lists(archive, KEYS("zip_starts", "zip_vertices"), 2, garment->loose_count,
+                      &made->zips);
+}
+
 void tl_list_garment(struct mesh_archive *archive, struct garment **garment)
 {
     if (archive->is_reading)
@@ -153,4 +182,5 @@ void tl_list_garment(struct mesh_archive *archive, struct garment **garment)
         store_panels(archive, *garment);
         store_seams(archive, *garment);
     }
+    list_places(archive, *garment);
 }

@@ -50,7 +50,8 @@ enum mesh_difference tl_compare_generated_meshes(const struct generated_meshes *
         struct section stored = tl_section_find(checkpoint, "%s", at->name);
         if (at->content == CONTENT_SOURCE)
             has_same_source = are_equal(stored, at->bytes);
-        if (!has_same_source || are_equal(stored, at->bytes))
+        /* A checkpoint may be older than an array. */
+        if (!has_same_source || !stored.data || are_equal(stored, at->bytes))
             continue;
         if (at->content != CONTENT_NUMBERS || stored.size != at->bytes.size)
             return MESHES_RECONNECTED;
@@ -164,6 +165,11 @@ static void *transfer(struct mesh_archive *archive, const char *array, enum sect
     }
     note(archive, array, content, own, size);
     return own;
+}
+
+bool tl_mesh_has(const struct mesh_archive *archive, const char *array)
+{
+    return find_stored(archive, array).data;
 }
 
 void tl_mesh_count(struct mesh_archive *archive, const char *array, size_t record_size,

@@ -53,6 +53,8 @@ struct mesh_archive {
 /* When reading, sets `*count` to the number of records in an array of that record size. */
 void tl_mesh_count(struct mesh_archive *archive, const char *array, size_t record_size,
                    size_t *count);
+/* When reading: false for a checkpoint that is older than the array. */
+bool tl_mesh_has(const struct mesh_archive *archive, const char *array);
 /* When reading, these check that numbers are finite and that indices are below `end`. */
 void tl_mesh_numbers(struct mesh_archive *archive, const char *array, double **numbers,
                      size_t count);

@@ -158,6 +158,36 @@ void tl_tag_last_constraint(tulle_world *world, size_t tag)
     constraints->list[constraints->count - 1].tag = tag;
 }
 
+const struct model_constraint *tl_find_tagged(const tulle_world *world, size_t tag)
+{
+    const struct constraint_list *constraints = &world->contents.constraints;
+    for (size_t i = 0; i < constraints->count; i++)
+        if (constraints->list[i].tag == tag)
+            return &constraints->list[i].model;
+    return NULL;
+}
+
+tulle_status tl_set_tagged(tulle_world *world, const struct constraint *constraint,
+                           tulle_error *error)
+{
+    struct model_constraint *old =
+        (struct model_constraint *)tl_find_tagged(world, constraint->tag);
+    const struct model_constraint *given = &constraint->model;
+    if (!old)
+        return tl_add_constraint(world, constraint, NULL, error);
+    size_t count = (size_t)given->attachment_count, size = sizeof *given->attachments;
+    if (old->attachment_count == given->attachment_count &&
+        (count == 0 || memcmp(old->attachments, given->attachments, count * size) == 0))
+        return TULLE_OK;
+    const struct model_attachment *copy = tl_shared_copy(given->attachments, count, size);
+    if (!copy)
+        return OUT_OF_MEMORY(error);
+    REPLACE_SHARED(old->attachments, copy);
+    old->attachment_count = given->attachment_count;
+    world->contents.constraints.revision = new_revision(world);
+    return TULLE_OK;
+}
+
 void tl_remove_tagged(tulle_world *world, size_t tag)
 {
     const struct constraint_list *constraints = &world->contents.constraints;
