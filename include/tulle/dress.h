@@ -16,7 +16,7 @@ typedef struct tulle_dress_def {
     double edge_length;   /* m, of the patterns' triangles; 0 suits the figure */
     double height;        /* m, of the figure; 0 guesses its file's unit */
     bool keep_size;       /* pose the garments, but do not size them to the figure */
-    bool replace;         /* files of the same names may be replaced, unless they are inputs */
+    bool overwrite;       /* files of the same names may be replaced, unless they are inputs */
     bool unused[6];       /* in place of padding, where a later field would not change the size */
 } tulle_dress_def;
 

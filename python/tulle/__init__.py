@@ -5,6 +5,7 @@
 
 from ._attributes import Attribute, Kind, attributes, fabrics
 from ._devices import Device, DeviceChoice, devices
+from ._dressing import Dressing, WornGarment, dress
 from ._ensembles import Ensemble
 from ._errors import (
     BadInputError,
@@ -33,6 +34,7 @@ __all__ = [
     "Device",
     "DeviceChoice",
     "DeviceError",
+    "Dressing",
     "Ensemble",
     "Error",
     "Hits",
@@ -54,8 +56,10 @@ __all__ = [
     "Surface",
     "Verdict",
     "World",
+    "WornGarment",
     "attributes",
     "devices",
+    "dress",
     "fabrics",
     "read_mesh",
 ]

@@ -143,6 +143,10 @@ static bool stand(struct pool *pool, const struct raw_mesh *file, double height,
     v3 origin = {all.centroid.x, tl_mesh_bounds(&upright).low.y, all.centroid.z};
     height = file_height * body->unit;
     *balance = (all.centroid.y - origin.y) / height;
+    /* From side to side it is centred on its legs, since its arms may differ. */
+    v3 left = turn_by((v3){0, yaw, 0}).axes[0],
+       legs = moments_of(&upright, origin.y, origin.y + 0.4 * height).centroid;
+    origin = v3_add(origin, v3_scale(left, v3_dot(v3_sub(legs, origin), left)));
     if (!enter_figure_space(pool, &upright, yaw, origin, body))
         return false;
     double toes = moments_of(&body->mesh, 0, 0.035 * height).centroid.z -

@@ -14,8 +14,9 @@ enum body_part { PART_TRUNK, PART_ARM, PART_LEG = PART_ARM + SIDES, BODY_PARTS =
 
 /* A border loop. Its length is 0 where there is none. */
 struct opening {
-    v3 centre;
+    v3 centre, lowest;
     double length;
+    int number;
 };
 
 struct panel_placement {
@@ -36,7 +37,9 @@ struct clothing {
     struct raw_mesh mesh;    /* in the source's figure space; a pattern's has loose panels */
     struct affine from_file; /* to there */
     const int *welded;       /* for each vertex, a number that is shared by those that are one */
-    struct opening waist, cuffs[SIDES], ankles[SIDES]; /* a cuff may be an armhole */
+    struct opening top;      /* a neck or a waist */
+    struct opening cuffs[SIDES], ankles[SIDES]; /* a cuff may be an armhole */
+    int *opening_of; /* for each welded vertex on a border: its opening's number */
 
     struct figure source;
     const struct body *target;
@@ -61,8 +64,8 @@ static inline bool has_legs(const struct clothing *clothing)
 
 /* Each function that returns bool is false where memory ran out. */
 
-/* openings.c. Finds the waist, the cuffs and the ankles of a mesh that is centred on x = 0. */
-bool tl_classify_openings(struct clothing *clothing);
+/* openings.c. Finds the top, the cuffs and the ankles of a mesh that is centred on x = 0. */
+bool tl_classify_openings(struct pool *pool, struct clothing *clothing);
 
 /* parts.c */
 
@@ -81,6 +84,8 @@ bool tl_find_source(struct pool *pool, struct clothing *clothing, const struct b
 
 /* sizing.c */
 
+/* The girth of a mesh that hangs from the shoulders, where its source is not known yet. */
+bool tl_measure_chest(const struct clothing *clothing, double *girth);
 /* The cloth's length round the source's hip, waist and chest; 0 where it does not cover them. */
 bool tl_measure_clothing(const struct clothing *clothing, double girths[GIRTH_KINDS]);
 /* Sets the anchor, and the scales and the ease that are shown. `*tightness` is the least of the
@@ -90,10 +95,8 @@ bool tl_size_clothing(struct clothing *clothing, double *tightness);
 double tl_matching_height(const struct clothing *clothing, double y);
 /* One linear map for all of the trunk, from the source's space to the target's. */
 struct affine tl_trunk_map(const struct clothing *clothing);
-/* Takes the source's arm, from its shoulder to a joint, to the target's. Unless `is_posed`, it is
- * only sized. */
-struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_joint joint,
-                         bool is_posed);
+/* Takes the source's arm, from its shoulder to a joint, to the target's. */
+struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_joint joint);
 /* The shortest rotation from one direction to another, after a scale along the first and one round
  * it. It takes `from` to `to`. */
 struct affine tl_limb_map(v3 from, v3 from_way, v3 to, v3 to_way, double along, double around);

@@ -144,7 +144,7 @@ static bool grade(json_t *top, const struct clothing *clothing)
         json_t *quoted = json_string(name);
         whole = quoted &&
                 grade_panel(json_object_get(json_object_get(pattern, "panels"), name),
-                            &clothing->placements[p], 0.01 /*UNIT*/, is_absolute) &&
+                            &clothing->placements[p], clothing->pattern->unit, is_absolute) &&
                 grade_buttons(json_object_get(pattern, "buttons"), quoted,
                               clothing->placements[p].scale);
         json_decref(quoted);

@@ -42,11 +42,11 @@ static bool list_border(struct pool *pool, const struct clothing *clothing, int 
 }
 
 /* Returns a loop for each vertex, of which most are empty. */
-static struct loop *trace_loops(struct pool *pool, const struct clothing *clothing)
+static struct loop *trace_loops(struct pool *pool, const struct clothing *clothing, int *sets)
 {
     const struct raw_mesh *mesh = &clothing->mesh;
     const int *welded = clothing->welded;
-    int *ends = NULL, count = 0, *sets = take_sets(pool, mesh->vertex_count);
+    int *ends = NULL, count = 0;
     int *degrees = TAKE(pool, int, mesh->vertex_count);
     struct loop *loops = TAKE(pool, struct loop, mesh->vertex_count);
     if (!sets || !degrees || !loops || !list_border(pool, clothing, &ends, &count))
@@ -59,6 +59,9 @@ static struct loop *trace_loops(struct pool *pool, const struct clothing *clothi
         struct loop *loop = &loops[lowest_in_set(sets, welded[ends[i]])];
         v3 at = v3_at(mesh->positions, ends[i]);
         double length = v3_distance(at, v3_at(mesh->positions, ends[i ^ 1])) / 2;
+        if (loop->opening.length == 0 || at.y < loop->opening.lowest.y)
+            loop->opening.lowest = at;
+        loop->opening.number = (int)(loop - loops);
         loop->box =
             box_with(loop->opening.length > 0 ? loop->box : EMPTY_BOX, (struct box){at, at});
         loop->opening.length += length;
@@ -89,7 +92,7 @@ static void sort_loops(struct clothing *clothing, const struct loop *loops)
     for (int i = 0; i < clothing->mesh.vertex_count; i++) {
         if (loops[i].opening.length > least && is_central(&loops[i])) {
             hem = fmin(hem, loops[i].box.low.y);
-            keep_further(&clothing->waist, loops[i].opening, (v3){0, box.low.y - size.y, 0});
+            keep_further(&clothing->top, loops[i].opening, (v3){0, box.low.y - size.y, 0});
         }
     }
     for (int i = 0; i < clothing->mesh.vertex_count; i++) {
@@ -103,15 +106,18 @@ static void sort_loops(struct clothing *clothing, const struct loop *loops)
     }
 }
 
-bool tl_classify_openings(struct clothing *clothing)
+bool tl_classify_openings(struct pool *pool, struct clothing *clothing)
 {
-    struct pool pool = {0};
-    const struct loop *loops = trace_loops(&pool, clothing);
-    clothing->waist = (struct opening){0};
+    struct pool scratch = {0};
+    clothing->opening_of = take_sets(pool, clothing->mesh.vertex_count);
+    const struct loop *loops = trace_loops(&scratch, clothing, clothing->opening_of);
+    for (int v = 0; loops && v < clothing->mesh.vertex_count; v++)
+        clothing->opening_of[v] = lowest_in_set(clothing->opening_of, v);
+    clothing->top = (struct opening){0};
     for (int side = 0; side < SIDES; side++)
         clothing->cuffs[side] = clothing->ankles[side] = (struct opening){0};
     if (loops)
         sort_loops(clothing, loops);
-    tl_pool_free(&pool);
+    tl_pool_free(&scratch);
     return loops != NULL;
 }

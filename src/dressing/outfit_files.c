@@ -52,9 +52,9 @@ static tulle_status claim(struct writing *writing, const char *path)
     if (is_input(&writing->outfit->def, path))
         return REFUSE(writing->error, "%s is one of the inputs; choose another name for the scene",
                       path);
-    if (lstat(path, &file) == 0 && !(writing->outfit->def.replace && S_ISREG(file.st_mode)))
+    if (lstat(path, &file) == 0 && !(writing->outfit->def.overwrite && S_ISREG(file.st_mode)))
         return REFUSE(writing->error, "%s exists; choose another name for the scene%s", path,
-                      S_ISREG(file.st_mode) ? ", or ask to replace its files" : "");
+                      S_ISREG(file.st_mode) ? ", or ask to overwrite its files" : "");
     writing->paths[writing->path_count++] = path;
     return TULLE_OK;
 }
@@ -153,6 +153,8 @@ static tulle_status describe_garment(const struct writing *writing, const struct
                       : round(1e3 * usual_edge * outfit->shown.height) / 1e3;
     if (clothing->pattern)
         object = tl_json_set(object, "sewing", json_pack("{sf}", "edge_length", edge));
+    else if (outfit->def.garment_count > 1)
+        object = tl_json_set(object, "worn", json_true());
     *json = tl_json_set(object, "material", fabric);
     return TULLE_OK;
 }
@@ -232,7 +234,7 @@ tulle_status tl_write_outfit(struct outfit *outfit, tulle_error *error)
     TRY(claim_paths(&writing));
     TRY(compose_scene(&writing, &text));
     tulle_status status = write_files(&writing, text);
-    for (size_t i = 0; status != TULLE_OK && !outfit->def.replace && i < writing.path_count; i++)
+    for (size_t i = 0; status != TULLE_OK && !outfit->def.overwrite && i < writing.path_count; i++)
         remove(writing.paths[i]);
     return status;
 }

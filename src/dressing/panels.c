@@ -1,6 +1,5 @@
 /* Gives each panel the size and the rigid placement that are nearest to its part's linear map. */
 #include "dressing/clothing.h"
-#include "dressing/depth_map.h"
 
 /* A trouser leg swings about the middle of the waist, which keeps it off the other leg. */
 static struct affine leg_map(const struct clothing *clothing, int side)
@@ -30,7 +29,14 @@ static struct affine map_of_part(const struct clothing *clothing, enum body_part
     const v3 *joints = clothing->source.arms[side].joints;
     bool is_long = v3_distance(clothing->cuffs[side].centre, joints[LIMB_ROOT]) >
                    1.3 * v3_distance(joints[LIMB_MIDDLE], joints[LIMB_ROOT]);
-    return tl_arm_map(clothing, side, is_long ? LIMB_END : LIMB_MIDDLE, true);
+    return tl_arm_map(clothing, side, is_long ? LIMB_END : LIMB_MIDDLE);
+}
+
+/* A collar is centred on the neck, which may lean. */
+static double neck_depth(const struct figure *figure)
+{
+    struct figure_section section = tl_section_at(figure, figure->neck + 0.015 * figure->height);
+    return (section.front + section.back) / 2;
 }
 
 /* Degrees about X, then Y, then Z. */
@@ -71,6 +77,11 @@ bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum bo
         const tulle_garment_panel *panel = &clothing->meshed->panels[p];
         struct affine map = map_of_part(
             clothing, panel->triangle_count > 0 ? parts[panel->first_triangle] : PART_TRUNK);
+        v3 centre = tl_centroid_of(&clothing->mesh, panel->first_triangle, panel->triangle_count,
+                                   &(double){0});
+        if (centre.y > clothing->source.neck && fabs(centre.x) < 0.08 * clothing->source.height)
+            map.shift.z += neck_depth(&clothing->target->figure) -
+                           affine_point(&map, (v3){0, 0, neck_depth(&clothing->source)}).z;
         map = tl_affine_product(&map, &clothing->from_file);
         map = tl_affine_product(&clothing->target->to_scene, &map);
         clothing->placements[p] = place_panel(&pattern->panels[p], &map);

@@ -34,8 +34,9 @@ bool tl_has_sleeve(const struct clothing *clothing, int side)
     const struct figure *source = &clothing->source;
     v3 reach =
         from_front(v3_sub(clothing->cuffs[side].centre, source->arms[side].joints[LIMB_ROOT]));
-    return clothing->cuffs[side].length > 0 && v3_length(reach) > 0.045 * source->height &&
-           sign_of_side(side) * reach.x > 0.035 * source->height;
+    bool hangs_down = v3_length(reach) > 0.14 * source->height && reach.y < 0;
+    return clothing->cuffs[side].length > 0 &&
+           (hangs_down || sign_of_side(side) * reach.x > 0.035 * source->height);
 }
 
 v3 tl_centroid_of(const struct raw_mesh *mesh, size_t first, size_t count, double *area)

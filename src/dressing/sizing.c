@@ -2,53 +2,131 @@
 #include "dressing/clothing.h"
 #include "dressing/depth_map.h"
 #include "mesh/spatial/bvh.h"
+#include "mesh/union_find.h"
 
 /* Where the source had more room than this, as a ratio of girths, the target needs only this. */
 static const double needed_room = 1.06;
 
-/* The length of the cloth's section at a height, without the sleeves. */
-static double section_length(const struct raw_mesh *mesh, const enum body_part *parts, double y)
+struct sectioning {
+    const struct clothing *clothing;
+    enum body_part *parts;
+    /* For each welded vertex: its piece of the section, and whether that reaches the trunk. */
+    int *pieces;
+    bool *is_on_trunk;
+    double near; /* to x = 0, for a piece of the trunk */
+};
+
+/* The length of a triangle's section; 0 for a sleeve's. */
+static double cut_triangle(const struct sectioning *sectioning, int t, double y, v3 *ends)
 {
-    double length = 0;
-    for (int t = 0; t < mesh->triangle_count; t++) {
-        v3 ends[2];
-        int count = 0;
-        for (int k = 0; k < 3 && (parts[t] < PART_ARM || parts[t] >= PART_LEG); k++) {
-            v3 a = triangle_corner(mesh, t, k), b = triangle_corner(mesh, t, (k + 1) % 3);
-            if ((a.y < y) != (b.y < y) && count < 2)
-                ends[count++] = v3_between(a, b, (y - a.y) / (b.y - a.y));
-        }
-        length += count == 2 ? v3_distance(ends[0], ends[1]) : 0;
+    const struct raw_mesh *mesh = &sectioning->clothing->mesh;
+    enum body_part part = sectioning->parts[t];
+    int count = 0;
+    for (int k = 0; k < 3 && (part < PART_ARM || part >= PART_LEG); k++) {
+        v3 a = triangle_corner(mesh, t, k), b = triangle_corner(mesh, t, (k + 1) % 3);
+        if ((a.y < y) != (b.y < y) && count < 2)
+            ends[count++] = v3_between(a, b, (y - a.y) / (b.y - a.y));
     }
+    return count == 2 ? v3_distance(ends[0], ends[1]) : 0;
+}
+
+static int piece_of(const struct sectioning *sectioning, int t, int corner)
+{
+    const struct clothing *clothing = sectioning->clothing;
+    return lowest_in_set(sectioning->pieces,
+                         clothing->welded[clothing->mesh.triangles[3 * t + corner]]);
+}
+
+/* The length of the cloth's section at a height. A mesh's sleeve may hang close beside its trunk,
+ * so only the pieces count that come near the middle. */
+static double section_length(const struct sectioning *sectioning, double y)
+{
+    const struct clothing *clothing = sectioning->clothing;
+    const struct raw_mesh *mesh = &clothing->mesh;
+    double length = 0, near = sectioning->near;
+    v3 ends[2];
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        sectioning->pieces[v] = v;
+        sectioning->is_on_trunk[v] = clothing->pattern || has_legs(clothing);
+    }
+    for (int t = 0; t < mesh->triangle_count; t++)
+        for (int k = 1; k < 3 && cut_triangle(sectioning, t, y, ends) > 0; k++)
+            join_sets(sectioning->pieces, piece_of(sectioning, t, 0), piece_of(sectioning, t, k));
+    for (int t = 0; t < mesh->triangle_count; t++)
+        if (cut_triangle(sectioning, t, y, ends) > 0 &&
+            (fabs(ends[0].x) < near || ends[0].x * ends[1].x < 0))
+            sectioning->is_on_trunk[piece_of(sectioning, t, 0)] = true;
+    for (int t = 0; t < mesh->triangle_count; t++)
+        length += sectioning->is_on_trunk[piece_of(sectioning, t, 0)] *
+                  cut_triangle(sectioning, t, y, ends);
     return length;
 }
 
-/* Panels are placed with gaps between them, and hems are curved. So a girth is the longest of a few
- * sections, and counts only where the cloth reaches well past it. */
+/* Panels are placed with gaps between them, and hems are curved. So a girth is the
+ * longest of a few sections, and counts only where the cloth reaches well below it. */
+static double girth_at(const struct sectioning *sectioning, double y)
+{
+    double step = 0.012 * sectioning->clothing->source.height, lower = 0, girth = 0;
+    const int reach = 2;
+    for (int i = -reach; i <= reach; i++)
+        girth = fmax(girth, section_length(sectioning, y + i * step));
+    for (int i = -2 - reach; i <= -2; i++)
+        lower = fmax(lower, section_length(sectioning, y + i * step));
+    return lower > 0.7 * girth ? girth : 0;
+}
+
+/* All triangles start as the trunk's. */
+static bool prepare_sectioning(struct pool *pool, const struct clothing *clothing,
+                               struct sectioning *sectioning)
+{
+    const struct raw_mesh *mesh = &clothing->mesh;
+    struct box box = tl_mesh_bounds(mesh);
+    *sectioning =
+        (struct sectioning){clothing, TAKE(pool, enum body_part, mesh->triangle_count),
+                            TAKE(pool, int, mesh->vertex_count),
+                            TAKE(pool, bool, mesh->vertex_count), 0.05 * (box.high.x - box.low.x)};
+    return sectioning->parts && sectioning->pieces && sectioning->is_on_trunk;
+}
+
+bool tl_measure_chest(const struct clothing *clothing, double *girth)
+{
+    /* Of the chest's girth: the way from the shoulders down to just below the armholes. */
+    const double depth = 0.25;
+    enum { STEPS = 40 };
+    struct pool pool = {0};
+    struct sectioning sectioning;
+    struct box box = tl_mesh_bounds(&clothing->mesh);
+    bool measured = prepare_sectioning(&pool, clothing, &sectioning);
+    *girth = 0;
+    for (int step = 2; measured && step < STEPS - 2; step++) {
+        double drop = (box.high.y - box.low.y) * step / STEPS;
+        *girth = section_length(&sectioning, box.high.y - drop);
+        /* A deep neckline leaves no cloth near the middle, or only the back. */
+        if (*girth > 2 * drop && depth * *girth < drop)
+            break;
+    }
+    tl_pool_free(&pool);
+    return measured;
+}
+
 bool tl_measure_clothing(const struct clothing *clothing, double girths[GIRTH_KINDS])
 {
     const struct figure *source = &clothing->source;
     struct pool pool = {0};
-    enum body_part *parts = TAKE(&pool, enum body_part, clothing->mesh.triangle_count);
-    if (!parts)
-        return false;
-    tl_label_parts(clothing, parts);
-    double step = 0.012 * source->height;
-    for (int kind = 0; kind < GIRTH_KINDS; kind++) {
-        double y = source->girth_heights[kind] - (kind == GIRTH_CHEST ? 3 * step : 0);
-        double lower = 0;
-        girths[kind] = 0;
-        for (int i = -4; i <= 2; i++) {
-            double length = section_length(&clothing->mesh, parts, y + i * step);
-            lower = i < -1 ? fmax(lower, length) : lower;
-            girths[kind] = i >= -2 ? fmax(girths[kind], length) : 0;
-        }
-        girths[kind] = lower > 0.7 * girths[kind] ? girths[kind] : 0;
+    struct sectioning sectioning;
+    bool measured = prepare_sectioning(&pool, clothing, &sectioning);
+    if (measured) {
+        tl_label_parts(clothing, sectioning.parts);
+        girths[GIRTH_HIP] = girth_at(&sectioning, source->girth_heights[GIRTH_HIP]);
+        girths[GIRTH_WAIST] = girth_at(&sectioning, source->girth_heights[GIRTH_WAIST]);
+        /* Below the armholes. */
+        girths[GIRTH_CHEST] =
+            girth_at(&sectioning, source->girth_heights[GIRTH_CHEST] - 0.036 * source->height);
+        if (!hangs_from_shoulders(clothing) && girths[GIRTH_CHEST] == 0)
+            girths[GIRTH_WAIST] = clothing->top.length;
     }
-    if (!hangs_from_shoulders(clothing) && girths[GIRTH_CHEST] == 0)
-        girths[GIRTH_WAIST] = clothing->waist.length;
     tl_pool_free(&pool);
-    return true;
+    return measured;
 }
 
 static double height_between(const struct figure *from, const struct figure *to, double y)
@@ -66,6 +144,17 @@ double tl_matching_height(const struct clothing *clothing, double y)
                : height_between(source, target, y);
 }
 
+/* Arms that hang low hide the chest, so two chests are compared at a height that both show. */
+static double girth_ratio(const struct figure *source, const struct figure *target,
+                          enum girth_kind kind)
+{
+    double y = fmin(source->girth_heights[kind], height_between(target, source, target->armpit));
+    double on_target = fmin(height_between(source, target, y), target->girth_heights[kind]);
+    return kind == GIRTH_CHEST
+               ? tl_section_at(target, on_target).girth / tl_section_at(source, y).girth
+               : target->girths[kind] / source->girths[kind];
+}
+
 /* The garment follows the highest girth that it covers, unless it would then be tighter at another
  * than it was. */
 static double girth_scale(const struct clothing *clothing, const double *girths)
@@ -75,7 +164,7 @@ static double girth_scale(const struct clothing *clothing, const double *girths)
     for (int kind = 0; kind < GIRTH_KINDS; kind++) {
         if (girths[kind] == 0)
             continue;
-        scale = target->girths[kind] / source->girths[kind];
+        scale = girth_ratio(source, target, kind);
         least = fmax(least, fmin(scale, needed_room * target->girths[kind] / girths[kind]));
     }
     return fmax(scale, least);
@@ -139,8 +228,7 @@ struct affine tl_limb_map(v3 from, v3 from_way, v3 to, v3 to_way, double along, 
     return map;
 }
 
-struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_joint joint,
-                         bool is_posed)
+struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_joint joint)
 {
     const struct figure_limb *from = &clothing->source.arms[side],
                              *to = &clothing->target->figure.arms[side];
@@ -159,5 +247,5 @@ struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_jo
             clamp_between(around, 0.95 * length, 1.1 * fmax(length, clothing->shown.girth_scale));
     }
     return tl_limb_map(from->joints[LIMB_ROOT], from_way, shoulder,
-                       is_posed ? v3_sub(to->joints[joint], shoulder) : from_way, along, around);
+                       v3_sub(to->joints[joint], shoulder), along, around);
 }

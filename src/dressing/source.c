@@ -12,13 +12,16 @@ static const double least_room[GIRTH_KINDS] = {1.02, 0.97, 1.04}, most_room = 1.
                     usual_room = 1.15;
 /* Radians. A sleeve or a leg that is this near to the limb stays as it is. */
 static const double pose_tolerance = 0.06;
+/* m */
+static const double adult_height = 1.75;
 /* Of the way from the crotch to the neck: the top of a skirt, or of trousers. */
 static const double waistband_share = 0.33;
 
 static bool move_mesh(struct pool *pool, struct clothing *clothing, struct affine map)
 {
     clothing->from_file = tl_affine_product(&map, &clothing->from_file);
-    return tl_map_mesh(pool, &clothing->mesh, &map, &clothing->mesh) && tl_classify_openings(clothing);
+    return tl_map_mesh(pool, &clothing->mesh, &map, &clothing->mesh) &&
+           tl_classify_openings(pool, clothing);
 }
 
 static bool shift_mesh(struct pool *pool, struct clothing *clothing, v3 shift)
@@ -125,51 +128,59 @@ static bool find_fitting_scales(const struct clothing *clothing, double *least, 
         }
     }
     if (!hangs_from_shoulders(clothing) && girths[GIRTH_WAIST] > 0)
-        *most =
-            fmax(*least, (figure[GIRTH_WAIST] + 2 * figure[GIRTH_HIP]) / 3 / girths[GIRTH_WAIST]);
+        *most = fmax(*least, (figure[GIRTH_WAIST] + figure[GIRTH_HIP]) / 2 / girths[GIRTH_WAIST]);
     return true;
 }
 
-/* Sizes the source by the garment's girths alone, and hangs the garment on it. The sleeves must be
- * known to measure the trunk, and the size to know the sleeves, so this is iterated. */
-static bool size_by_girth(struct pool *pool, struct clothing *clothing, double *scale)
+/* Sizes the source by the garment's girth alone, and hangs the garment on it. */
+static bool hang_by_girth(struct pool *pool, struct clothing *clothing, double scale)
+{
+    double rise =
+        hanging_height(clothing, &clothing->target->figure) / scale - top_of_cloth(clothing);
+    if (!shift_mesh(pool, clothing, (v3){0, rise, 0}))
+        return false;
+    take_size(clothing, scale, scale);
+    return true;
+}
+
+static bool size_mesh_by_girth(const struct clothing *clothing, double *scale)
 {
     const struct figure *target = &clothing->target->figure;
-    struct box box = tl_mesh_bounds(&clothing->mesh);
-    bool is_top = hangs_from_shoulders(clothing);
-    if (clothing->pattern)
-        *scale = 1;
-    else if (!is_top && clothing->waist.length > 0)
-        *scale = target->girths[GIRTH_WAIST] / clothing->waist.length;
-    else
-        *scale = 0.45 * target->height / fmax(box.high.y - box.low.y, 1e-9);
-    for (int round = 0;; round++) {
-        double least = 0, most = 0,
-               rise = hanging_height(clothing, target) / *scale - top_of_cloth(clothing);
-        if (!shift_mesh(pool, clothing, (v3){0, rise, 0}))
+    double girth = clothing->top.length, wanted = target->girths[GIRTH_WAIST];
+    if (hangs_from_shoulders(clothing) || girth == 0) {
+        wanted = usual_room * target->girths[GIRTH_CHEST];
+        if (!tl_measure_chest(clothing, &girth))
             return false;
-        take_size(clothing, *scale, *scale);
-        if (round == 4)
-            return true;
-        if (!find_fitting_scales(clothing, &least, &most))
-            return false;
-        if (least > 0)
-            *scale = is_top ? usual_room * least / least_room[GIRTH_CHEST] : least;
     }
+    *scale = girth > 0 ? wanted / girth : 1;
+    return true;
+}
+
+/* A pattern has its true size, which is near enough to find its sleeves by. */
+static bool size_pattern_by_girth(struct pool *pool, struct clothing *clothing)
+{
+    double least = 0, most = 0, adult = clothing->target->figure.height / adult_height;
+    return hang_by_girth(pool, clothing, adult) && find_fitting_scales(clothing, &least, &most) &&
+           hang_by_girth(pool, clothing, least > 0 ? clamp_between(adult, least, most) : adult);
 }
 
 /* A garment is usually placed as it is worn, over a floor at y = 0, which gives its wearer's
- * height. That is believed where the girths bear it out. */
+ * height. That is believed where it is a person's, or, of a mesh, where the girth bears it out. */
 static bool infer_size(struct pool *pool, struct clothing *clothing)
 {
-    double top = top_of_cloth(clothing), by_girth = 1, least = 0, most = 0;
-    double length = hanging_height(clothing, &clothing->target->figure) / fmax(top, 1e-9);
-    if (!size_by_girth(pool, clothing, &by_girth))
-        return false;
-    if (length < 0.7 * by_girth || length > 1.45 * by_girth)
-        return true;
-    if (!shift_mesh(pool, clothing, (v3){0, top - top_of_cloth(clothing), 0}))
-        return false;
+    const struct figure *target = &clothing->target->figure;
+    double length = hanging_height(clothing, target) / fmax(top_of_cloth(clothing), 1e-9);
+    double by_girth = 1, least = 0, most = 0;
+    if (clothing->pattern) {
+        if (target->height / length < 0.5 * adult_height ||
+            target->height / length > 1.4 * adult_height)
+            return size_pattern_by_girth(pool, clothing);
+    } else {
+        if (!size_mesh_by_girth(clothing, &by_girth))
+            return false;
+        if (length < 0.7 * by_girth || length > 1.45 * by_girth)
+            return hang_by_girth(pool, clothing, by_girth);
+    }
     length = fabs(length - 1) < length_tolerance ? 1 : length;
     take_size(clothing, length, length);
     if (!find_fitting_scales(clothing, &least, &most))
@@ -190,29 +201,51 @@ static v3 middle_of_cloth(const struct raw_mesh *mesh)
     return (v3){(upper.low.x + upper.high.x) / 2, 0, (upper.low.z + upper.high.z) / 2};
 }
 
-static bool infer_source(struct pool *pool, struct clothing *clothing)
+/* One that lies about the target is taken to share its file's axes. Any other faces +Z, unless it
+ * has cuffs and its neckline dips behind. */
+static bool centre_mesh(struct pool *pool, struct clothing *clothing)
 {
     const struct body *target = clothing->target;
     struct raw_mesh on_target;
-    if (!clothing->pattern) {
-        enum mesh_place place = MESH_APART;
-        if (!tl_map_mesh(pool, &clothing->mesh, &target->from_file, &on_target) ||
-            !tl_find_mesh_place(target, &on_target, &place))
-            return false;
-        /* One that lies about the target is taken to share its file's axes. */
-        if (place != MESH_APART && !move_mesh(pool, clothing, target->from_file))
-            return false;
-        clothing->source = target->figure;
-        clothing->is_worn = place == MESH_WORN;
-        if (clothing->is_worn)
-            return true;
-    }
-    v3 middle = middle_of_cloth(&clothing->mesh);
-    if (clothing->pattern && v3_length(middle) < 0.15)
-        middle = (v3){0, 0, 0};
-    if (!shift_mesh(pool, clothing, v3_scale(middle, -1)) || !infer_size(pool, clothing))
+    enum mesh_place place = MESH_APART;
+    if (!tl_map_mesh(pool, &clothing->mesh, &target->from_file, &on_target) ||
+        !tl_find_mesh_place(target, &on_target, &place))
         return false;
+    if (place != MESH_APART && !move_mesh(pool, clothing, target->from_file))
+        return false;
+    clothing->source = target->figure;
+    clothing->is_worn = place == MESH_WORN;
+    if (clothing->is_worn)
+        return true;
+    if (!shift_mesh(pool, clothing, v3_scale(middle_of_cloth(&clothing->mesh), -1)) ||
+        !infer_size(pool, clothing))
+        return false;
+    const struct opening *neck = &clothing->top;
+    if (place != MESH_APART || !tl_has_sleeve(clothing, 0) ||
+        neck->lowest.z > neck->centre.z - neck->length / 16)
+        return true;
+    return move_mesh(pool, clothing,
+                     (struct affine){{{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, 0}}) &&
+           infer_size(pool, clothing);
+}
+
+/* A pattern is placed about the Y axis, or about the figure where that stands near the axis. */
+static bool centre_pattern(struct pool *pool, struct clothing *clothing)
+{
+    const struct affine *to_scene = &clothing->target->to_scene;
+    v3 middle = middle_of_cloth(&clothing->mesh);
+    if (v3_length(middle) < 0.15)
+        middle = v3_length(to_scene->shift) < 0.02 ? to_scene->shift : (v3){0, 0, 0};
+    return shift_mesh(pool, clothing, v3_scale(middle, -1)) && infer_size(pool, clothing);
+}
+
+static bool infer_source(struct pool *pool, struct clothing *clothing)
+{
     if (clothing->pattern)
+        return centre_pattern(pool, clothing);
+    if (!centre_mesh(pool, clothing))
+        return false;
+    if (clothing->is_worn)
         return true;
     enum girth_kind kind = hangs_from_shoulders(clothing) ? GIRTH_CHEST : GIRTH_WAIST;
     struct figure_section section =

@@ -1,12 +1,15 @@
 /* Brings a mesh from the source figure to the target, by blending maps of space. The trunk's map
- * takes each horizontal section to the matching one. A limb's takes its axis to the target's. */
+ * takes each horizontal section to the matching one. A limb's takes its axis to the target's.
+ * The arms are sized in the source's pose, and then swung to the target's in small steps. */
 #include "dressing/clearance.h"
 #include "dressing/clothing.h"
 #include "mesh/union_find.h"
 
+#include <string.h>
+
 /* Radians. Where an arm turns by more, the cloth rests in the pose that it was made in. */
 static const double least_turn = 0.15;
-enum { SMOOTHED_SECTIONS = 3 };
+enum { SMOOTHED_SECTIONS = 3, SWING_STEPS = 24 };
 
 /* x' = widen x, and z' = deepen z + forward. What lies beyond `half_width` moves out by `spread`.
  */
@@ -14,10 +17,21 @@ struct section_map {
     double widen, deepen, forward, half_width, spread;
 };
 
+/* An arm of the target, and the turn about its shoulder from the source's pose. */
+struct swing {
+    struct affine upper, lower; /* from the source's arm to the target's */
+    v3 shoulder, axis;
+    double angle; /* radians */
+};
+
 struct warp {
+    struct swing swings[SIDES];
     const struct clothing *clothing;
     struct section_map sections[FIGURE_SECTIONS];
-    double *arm_shares; /* of each welded vertex, for the arm on its side */
+    /* For each welded vertex: how far it lies past the shoulder, along the cloth from the cuff on
+     * its side, in radii of the arm. A skirt may flare out to the hands, but is far from them so.
+     */
+    double *past_shoulder;
 };
 
 static struct section_map match_section(const struct clothing *clothing, double y)
@@ -31,9 +45,10 @@ static struct section_map match_section(const struct clothing *clothing, double 
         clamp_between(tl_matching_height(clothing, held), target->crotch, target->armpit);
     struct figure_section from = tl_section_at(source, held),
                           to = tl_section_at(target, held_on_target);
-    double least = 0.01 * source->height;
-    struct section_map map = {fmax(to.half_width, least) / fmax(from.half_width, least),
-                              fmax(to.front - to.back, least) / fmax(from.front - from.back, least),
+    double least = 0.01 * source->height, least_on_target = 0.01 * target->height;
+    struct section_map map = {fmax(to.half_width, least_on_target) / fmax(from.half_width, least),
+                              fmax(to.front - to.back, least_on_target) /
+                                  fmax(from.front - from.back, least),
                               0, fmax(tl_section_at(source, y).half_width, least), 0};
     map.forward = (to.front + to.back - map.deepen * (from.front + from.back)) / 2;
     double at_shoulder = smooth_step(source->armpit, source->arms[0].joints[LIMB_ROOT].y, y);
@@ -95,21 +110,46 @@ static v3 carry_by_trunk(const struct warp *warp, v3 point)
                       smooth_step(0.95 * source->crotch, 0.7 * source->crotch, point.y));
 }
 
-static v3 carry_by_arm(const struct clothing *clothing, int side, v3 point, bool is_posed)
+static struct swing match_arm(const struct clothing *clothing, int side)
 {
     const v3 *joints = clothing->source.arms[side].joints;
-    struct affine upper = tl_arm_map(clothing, side, LIMB_MIDDLE, is_posed);
-    struct affine whole = tl_arm_map(clothing, side, LIMB_END, is_posed);
-    v3 elbow = affine_point(&upper, joints[LIMB_MIDDLE]),
+    struct affine whole = tl_arm_map(clothing, side, LIMB_END);
+    struct swing swing = {.upper = tl_arm_map(clothing, side, LIMB_MIDDLE)};
+    v3 from = v3_unit(v3_sub(joints[LIMB_MIDDLE], joints[LIMB_ROOT])),
+       to = v3_unit(affine_direction(&swing.upper, from));
+    v3 elbow = affine_point(&swing.upper, joints[LIMB_MIDDLE]),
        way = v3_sub(joints[LIMB_END], joints[LIMB_MIDDLE]);
     v3 new_way = v3_sub(affine_point(&whole, joints[LIMB_END]), elbow);
-    double around = v3_length(affine_direction(
-        &upper, v3_unit(v3_cross(v3_sub(joints[LIMB_MIDDLE], joints[LIMB_ROOT]), (v3){0, 0, 1}))));
-    struct affine lower = tl_limb_map(joints[LIMB_MIDDLE], way, elbow, new_way,
-                                      v3_length(new_way) / v3_length(way), around);
+    double around =
+        v3_length(affine_direction(&swing.upper, v3_unit(v3_cross(from, (v3){0, 0, 1}))));
+    swing.lower = tl_limb_map(joints[LIMB_MIDDLE], way, elbow, new_way,
+                              v3_length(new_way) / v3_length(way), around);
+    swing.shoulder = affine_point(&swing.upper, joints[LIMB_ROOT]);
+    swing.axis = v3_unit(v3_cross(from, to));
+    swing.angle = atan2(v3_length(v3_cross(from, to)), v3_dot(from, to));
+    return swing;
+}
+
+/* By a share of the angle, with Rodrigues' formula. */
+static v3 swung(const struct swing *swing, v3 point, double share)
+{
+    v3 across = v3_cross(swing->axis, v3_sub(point, swing->shoulder));
+    double angle = share * swing->angle;
+    return v3_add(point, v3_add(v3_scale(across, sin(angle)),
+                                v3_scale(v3_cross(swing->axis, across), 1 - cos(angle))));
+}
+
+/* To the target's arm, in the source's pose. */
+static v3 carry_by_arm(const struct warp *warp, int side, v3 point)
+{
+    const struct swing *swing = &warp->swings[side];
+    const v3 *joints = warp->clothing->source.arms[side].joints;
+    v3 way = v3_sub(joints[LIMB_END], joints[LIMB_MIDDLE]);
     double past_elbow = v3_dot(v3_sub(point, joints[LIMB_MIDDLE]), way) / v3_dot(way, way);
-    return v3_between(affine_point(&upper, point), affine_point(&lower, point),
-                      smooth_step(-0.3, 0.3, past_elbow));
+    return swung(swing,
+                 v3_between(affine_point(&swing->upper, point), affine_point(&swing->lower, point),
+                            smooth_step(-0.3, 0.3, past_elbow)),
+                 -1);
 }
 
 static double arm_share_at(const struct figure *source, v3 point)
@@ -124,66 +164,123 @@ static double arm_share_at(const struct figure *source, v3 point)
     return smooth_step(-1.2, 1.6, along) * smooth_step(-1, 1, nearer);
 }
 
-/* A skirt may flare out to the hands. So only the cloth that is joined to the shoulder, or that
- * lies round the arm, goes with the arm. */
-static bool drop_strays(struct pool *pool, const struct warp *warp)
+/* Shortest paths from the cuffs along the edges, by Bellman-Ford. */
+static void spread_distances(const struct clothing *clothing, double *distances)
+{
+    const struct raw_mesh *mesh = &clothing->mesh;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+            uint32_t from = mesh->triangles[i], to = mesh->triangles[i - i % 3 + (i + 1) % 3];
+            double *a = &distances[clothing->welded[from]], *b = &distances[clothing->welded[to]];
+            double nearer = fmin(*a, *b), *further = *a < *b ? b : a;
+            if (nearer > 0.6 * clothing->source.height)
+                continue;
+            double through =
+                nearer + v3_distance(v3_at(mesh->positions, from), v3_at(mesh->positions, to));
+            changed |= through < *further - 1e-3 * clothing->source.height;
+            *further = fmin(*further, through);
+        }
+    }
+}
+
+/* A piece without a cuff, such as a button or a loose panel, goes by its place alone, unless it
+ * lies wholly below the armpits and reaches the trunk. */
+static bool free_loose_pieces(struct pool *pool, const struct warp *warp)
 {
     const struct clothing *clothing = warp->clothing;
     const struct raw_mesh *mesh = &clothing->mesh;
     int *sets = take_sets(pool, mesh->vertex_count);
-    bool *is_sleeve = TAKE(pool, bool, mesh->vertex_count);
-    if (!sets || !is_sleeve)
+    struct {
+        bool has_cuff, is_high, is_on_trunk;
+    } *pieces = tl_pool_take(pool, (size_t)mesh->vertex_count, sizeof *pieces);
+    if (!sets || !pieces)
         return false;
-    for (int i = 0; i < 3 * mesh->triangle_count; i++) {
-        int a = clothing->welded[mesh->triangles[i]],
-            b = clothing->welded[mesh->triangles[i - i % 3 + (i + 1) % 3]];
-        if (warp->arm_shares[a] > 0 && warp->arm_shares[b] > 0)
-            join_sets(sets, a, b);
+    join_triangles(mesh->triangles, (size_t)mesh->triangle_count, sets);
+    for (int v = 0; v < mesh->vertex_count; v++)
+        join_sets(sets, v, clothing->welded[v]);
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        int piece = lowest_in_set(sets, v);
+        pieces[piece].has_cuff |= isfinite(warp->past_shoulder[v]) != 0;
+        pieces[piece].is_high |= v3_at(mesh->positions, v).y > clothing->source.armpit;
+        pieces[piece].is_on_trunk |=
+            arm_share_at(&clothing->source, v3_at(mesh->positions, v)) == 0;
     }
     for (int v = 0; v < mesh->vertex_count; v++) {
-        v3 at = v3_at(mesh->positions, v);
-        const struct opening *cuff = &clothing->cuffs[at.x < 0];
-        if (at.y > clothing->source.armpit || v3_distance(at, cuff->centre) < cuff->length / 5)
-            is_sleeve[lowest_in_set(sets, clothing->welded[v])] = true;
+        int piece = lowest_in_set(sets, v);
+        if (!pieces[piece].has_cuff && (pieces[piece].is_high || !pieces[piece].is_on_trunk))
+            warp->past_shoulder[v] = 0;
     }
-    for (int v = 0; v < mesh->vertex_count; v++)
-        warp->arm_shares[v] *= is_sleeve[lowest_in_set(sets, v)];
     return true;
 }
 
-static bool share_out_arms(struct pool *pool, struct warp *warp)
+static bool trace_sleeves(struct pool *pool, struct warp *warp)
 {
     const struct clothing *clothing = warp->clothing;
     const struct raw_mesh *mesh = &clothing->mesh;
-    warp->arm_shares = TAKE(pool, double, mesh->vertex_count);
-    for (int v = 0; warp->arm_shares && hangs_from_shoulders(clothing) && v < mesh->vertex_count;
-         v++)
-        warp->arm_shares[v] = arm_share_at(&clothing->source, v3_at(mesh->positions, v));
-    return warp->arm_shares && drop_strays(pool, warp);
+    double *distances = warp->past_shoulder = TAKE(pool, double, mesh->vertex_count);
+    if (!distances)
+        return false;
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        const struct opening *cuff = &clothing->cuffs[v3_at(mesh->positions, v).x < 0];
+        distances[v] = cuff->length > 0 && clothing->opening_of[v] == cuff->number ? 0 : INFINITY;
+    }
+    spread_distances(clothing, distances);
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        int side = v3_at(mesh->positions, v).x < 0;
+        const struct figure_limb *arm = &clothing->source.arms[side];
+        /* Paths along edges and over folds are longer than the arm. */
+        distances[v] = (distances[v] -
+                        1.15 * v3_distance(clothing->cuffs[side].centre, arm->joints[LIMB_ROOT])) /
+                       arm->radius;
+    }
+    return free_loose_pieces(pool, warp);
 }
 
-static void carry(const struct warp *warp, bool is_posed, double *positions)
+/* How far a vertex follows the arm, as the garment was made. */
+static double sleeve_share(const struct warp *warp, int v)
+{
+    const struct clothing *clothing = warp->clothing;
+    double past = warp->past_shoulder[clothing->welded[v]];
+    double by_place = arm_share_at(&clothing->source, v3_at(clothing->mesh.positions, v));
+    /* A sleeve's lower part goes with the arm, however close it hangs to the trunk. */
+    return fmax(smooth_step(2, -0.5, past) * by_place, smooth_step(-3, -5.5, past));
+}
+
+static void size_cloth(const struct warp *warp, double *positions)
 {
     const struct clothing *clothing = warp->clothing;
     for (int v = 0; v < clothing->mesh.vertex_count; v++) {
         v3 point = v3_at(clothing->mesh.positions, v), moved = carry_by_trunk(warp, point);
-        double share = warp->arm_shares[clothing->welded[v]];
+        double share = sleeve_share(warp, v);
         if (share > 0)
-            moved = v3_between(moved, carry_by_arm(clothing, point.x < 0, point, is_posed), share);
+            moved = v3_between(moved, carry_by_arm(warp, point.x < 0, point), share);
         v3_put(positions, v, clothing->is_worn ? point : moved);
     }
 }
 
-static bool changes_pose(const struct clothing *clothing)
+/* An arm that is lowered closes the armpit. So each step takes its shares anew from where the arm
+ * then is, which makes a flow of space: cloth is pressed together, but passes through nothing. An
+ * arm that is raised takes its own cloth along. */
+static void swing_arm(const struct warp *warp, int side, double *positions)
 {
-    bool turns = false;
-    for (int side = 0; side < SIDES; side++) {
-        const v3 *from = clothing->source.arms[side].joints,
-                 *to = clothing->target->figure.arms[side].joints;
-        turns |= v3_dot(v3_unit(v3_sub(from[LIMB_MIDDLE], from[LIMB_ROOT])),
-                        v3_unit(v3_sub(to[LIMB_MIDDLE], to[LIMB_ROOT]))) < cos(least_turn);
+    const struct clothing *clothing = warp->clothing;
+    const struct swing *swing = &warp->swings[side];
+    const v3 *joints = clothing->target->figure.arms[side].joints;
+    struct figure posed = clothing->target->figure;
+    bool is_lowered = sign_of_side(side) * swing->axis.z < 0;
+    for (int step = 0; step < SWING_STEPS; step++) {
+        for (int k = 0; k < LIMB_JOINTS; k++)
+            posed.arms[side].joints[k] = swung(swing, joints[k], (step + 0.5) / SWING_STEPS - 1);
+        for (int v = 0; v < clothing->mesh.vertex_count; v++) {
+            v3 at = v3_at(positions, v);
+            double near = smooth_step(8, 4, warp->past_shoulder[clothing->welded[v]]);
+            if (near == 0 || (v3_at(clothing->mesh.positions, v).x < 0) != side)
+                continue;
+            double share = is_lowered ? near * arm_share_at(&posed, at) : sleeve_share(warp, v);
+            v3_put(positions, v, swung(swing, at, share / SWING_STEPS));
+        }
     }
-    return turns && hangs_from_shoulders(clothing);
 }
 
 static bool warp_mesh(struct pool *pool, struct pool *scratch, struct clothing *clothing)
@@ -191,11 +288,18 @@ static bool warp_mesh(struct pool *pool, struct pool *scratch, struct clothing *
     size_t count = (size_t)clothing->mesh.vertex_count;
     struct warp warp = {.clothing = clothing};
     double *start = TAKE(pool, double, 3 * count), *rest = TAKE(pool, double, 3 * count);
-    if (!start || !rest || !share_out_arms(scratch, &warp))
+    if (!start || !rest || !trace_sleeves(scratch, &warp))
         return false;
     match_sections(&warp);
-    carry(&warp, true, start);
-    carry(&warp, false, rest);
+    for (int side = 0; side < SIDES; side++)
+        warp.swings[side] = match_arm(clothing, side);
+    size_cloth(&warp, rest);
+    memcpy(start, rest, 3 * count * sizeof *start);
+    bool changes_pose = false;
+    for (int side = 0; side < SIDES && !clothing->is_worn; side++) {
+        swing_arm(&warp, side, start);
+        changes_pose |= warp.swings[side].angle > least_turn && clothing->cuffs[side].length > 0;
+    }
     /* A garment that is sized to the figure is let out wherever it has to be moved clear. */
     for (size_t i = 0; i < 3 * count; i++)
         rest[i] -= start[i];
@@ -209,8 +313,7 @@ static bool warp_mesh(struct pool *pool, struct pool *scratch, struct clothing *
         v3_put(start, v, affine_point(to_scene, v3_at(start, v)));
     }
     clothing->start = start;
-    clothing->rest =
-        !clothing->is_worn && (clothing->keeps_size || changes_pose(clothing)) ? rest : NULL;
+    clothing->rest = !clothing->is_worn && (clothing->keeps_size || changes_pose) ? rest : NULL;
     return true;
 }
 

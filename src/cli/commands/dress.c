@@ -53,7 +53,7 @@ static const struct command_option options[] = {
      .help = "Scale the figure to this height. By default its file's unit is guessed."},
     {"--part", "NAME", &repeated_value, AT(parts),
      .help = "Take only this mesh or material of a glTF body. May be repeated."},
-    {"--replace", .offset = AT(def.replace),
+    {"--overwrite", .offset = AT(def.overwrite),
      .help = "Replace the scene and its garments' files, where they exist."},
     {0}};
 
