@@ -1,5 +1,6 @@
 /* The built command, run as a user runs it. */
 #include "tests/cli/command_support.h"
+#include "tests/rig/rig_support.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -141,6 +142,39 @@ START_TEST(a_stopped_run_completes_its_cache_and_can_be_resumed)
     ck_assert_double_eq(number_in(report, "resumed_from"), stopped);
     ck_assert_double_eq(number_in(report, "frames"), stopped + 2);
     json_decref(report);
+}
+END_TEST
+
+START_TEST(init_plays_the_clip_of_a_rigged_figure)
+{
+    struct stage stage = stage_puppet("{}");
+    ck_assert_int_eq(remove(stage.scene.text), 0);
+    assert_ends(&stage, WORDS("init", "flag.obj", "model.gltf"), plain, 0, NULL);
+    tulle_scene *scene = load_on_reference(&stage);
+    step_scene(scene, 30);
+    ASSERT_AT(place_in(scene, 1, 5), 1, 1 + M_SQRT1_2, M_SQRT1_2);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
+#define TUBE                                                                                       \
+    "{'name': 'tube', 'type': 'cloth', 'pattern': 'tube.json', 'sewing': {'edge_length': 0.05}}"
+
+START_TEST(a_seam_that_stays_open_is_written_until_a_run_closes_it)
+{
+    struct stage stage = stage_scene(
+        SCENE(TUBE "," COLLIDER(", 'box': {'center': [0, 0, 0], 'size': [4, 4, 0.1]}")));
+    write_tube_pattern(stage.folder.text, 0.2, 0.1);
+    assert_ends(&stage, RUN(ON_REFERENCE), plain, 2, "out/open_seam.obj shows");
+    static const char *const parts[] = {"\no body\ng body\nf ", "\ng front\nf ", "\ng back\nf ",
+                                        "\ng open_seam_0\nl ", "\ng open_seam_1\nl "};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        assert_says(&stage, "out/open_seam.obj", parts[i]);
+    assert_ends(&stage, WORDS("inspect", "out/open_seam.obj"), plain, 0, NULL);
+    write_text(stage.scene.text, "{\"objects\": []}");
+    assert_ends(&stage, RUN(ON_REFERENCE, "--frames=0"), plain, 0, NULL);
+    struct path list = list_folder(stage.out.text);
+    ck_assert_str_eq(list.text, "report.json ");
 }
 END_TEST
 
@@ -304,6 +338,8 @@ Suite *command_line_suite(void)
     tcase_add_test(tests, a_fit_map_has_scaled_channels_and_says_when_it_is_rough);
     tcase_add_test(tests, a_blow_up_exits_1_names_frame_and_object_and_keeps_the_frames);
     tcase_add_test(tests, a_stopped_run_completes_its_cache_and_can_be_resumed);
+    tcase_add_test(tests, init_plays_the_clip_of_a_rigged_figure);
+    tcase_add_test(tests, a_seam_that_stays_open_is_written_until_a_run_closes_it);
     tcase_add_test(tests, init_writes_a_scene_that_runs_and_never_replaces_one);
     tcase_add_test(tests, the_schema_describes_every_key);
     tcase_add_test(tests, a_terminal_shows_progress_and_the_time_left);

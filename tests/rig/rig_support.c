@@ -151,6 +151,7 @@ void save_puppet(const char *folder)
     add_items(&draft, FLOATS, 1, NUMBERS(0, 1));
     add_items(&draft, FLOATS, 4, NUMBERS(0, 0, 0, 1, M_SQRT1_2, 0, 0, M_SQRT1_2));
     add_items(&draft, FLOATS, 3, NUMBERS(0, 0, 0, 6, 0, 0));
+    add_items(&draft, FLOATS, 3, NUMBERS(1.5, 1.5, 1.5, 2, 2, 2));
     /* clang-format off */
     save_gltf(&draft, FORM_SEPARATE, folder,
         "'nodes':[{'name':'Root','children':[1]},{'name':'Tip','translation':[0,1,0]},"
@@ -161,7 +162,7 @@ void save_puppet(const char *folder)
         "'attributes':{'POSITION':0,'JOINTS_0':2,'WEIGHTS_0':3,'COLOR_0':4}}]},"
         "{'primitives':[{'material':0,'attributes':{'POSITION':6,'JOINTS_0':7,'WEIGHTS_0':8}}]}],"
         "'animations':[" CLIP("Bend", 11, 1, "rotation") "," CLIP("Walk", 12, 0, "translation") ","
-        CLIP("Puff", 10, 2, "weights") "]");
+        CLIP("Puff", 10, 2, "weights") "," CLIP("Grow", 13, 0, "scale") "]");
     /* clang-format on */
 }
 

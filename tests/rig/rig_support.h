@@ -43,7 +43,7 @@ v3 posed_at(tulle_rig *rig, double time, size_t vertex);
  * Mesh "Flag" has vertices 0 to 5 at x = 0, 1 and y = 0, 1, 2, with alphas 0, 0.1 and 0.5 by row.
  * Its last row follows the tip. Mesh "Badge" is a triangle at z = 1 that follows the tip, with
  * alpha 1. Each clip takes 1 s: "Bend" turns the tip 90 degrees about x, "Walk" moves the root 6 m
- * along x, and "Puff" morphs the flag 1 m along z. */
+ * along x, "Puff" morphs the flag 1 m along z, and "Grow" scales the root from 1.5 to 2. */
 void save_puppet(const char *folder);
 /* A scene with the puppet beside it. */
 struct stage stage_puppet(const char *json);

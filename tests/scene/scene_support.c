@@ -92,3 +92,23 @@ void step_scene(tulle_scene *scene, int frames)
     for (int frame = 0; frame < frames; frame++)
         ASSERT_OK(tulle_scene_step(scene, &error));
 }
+
+void write_tube_pattern(const char *folder, double width, double height)
+{
+    FILE *file = fopen(path_in(folder, "tube.json").text, "w");
+    ck_assert_ptr_nonnull(file);
+    fputs("{\"pattern\": {\"panels\": {", file);
+    double x = 50 * width, y = 50 * height;
+    for (int side = 0; side < 2; side++)
+        fprintf(file,
+                "%s: {\"translation\": [0, 0, %d], \"vertices\": [[%g, %g], [%g, %g], [%g, %g], "
+                "[%g, %g]], \"edges\": [{\"endpoints\": [0, 1]}, {\"endpoints\": [1, 2]}, "
+                "{\"endpoints\": [2, 3]}, {\"endpoints\": [3, 0]}]}",
+                side ? ", \"back\"" : "\"front\"", side ? -9 : 9, -x, -y, x, -y, x, y, -x, y);
+    for (int edge = 1; edge < 4; edge += 2)
+        fprintf(file,
+                "%s[{\"panel\": \"front\", \"edge\": %d}, {\"panel\": \"back\", \"edge\": %d}]",
+                edge == 1 ? "}, \"stitches\": [" : ", ", edge, edge);
+    fputs("]}}", file);
+    ck_assert_int_eq(fclose(file), 0);
+}

@@ -23,6 +23,10 @@ struct stage stage_scene(const char *json);
 /* Writes flag.pc2, in which sample s has flag.obj's vertices at y = heights[s]. */
 void stage_animation(const struct stage *stage, float rate, const float *heights, uint32_t count);
 
+/* Writes tube.json: panels "front" and "back", about the origin at z = ±0.09, sewn at their sides.
+ */
+void write_tube_pattern(const char *folder, double width, double height);
+
 tulle_scene *load_on_reference(const struct stage *stage);
 void step_scene(tulle_scene *scene, int frames);
 

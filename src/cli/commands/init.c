@@ -11,6 +11,7 @@
 #include <string.h>
 #include <strings.h>
 #include <tulle/inspect.h>
+#include <tulle/rig.h>
 #include <tulle/scene.h>
 
 static bool has_extension(const char *path, const char *extension)
@@ -22,7 +23,8 @@ static bool has_extension(const char *path, const char *extension)
 struct part {
     const char *name, *type, *path;
     bool is_pattern;
-    bool own_axes;         /* the format prescribes them, and ignores the scene's */
+    bool own_axes; /* the format prescribes them, and ignores the scene's */
+    bool has_clip;
     tulle_inspection mesh; /* empty for a pattern */
 };
 
@@ -36,6 +38,17 @@ static tulle_status examine(struct part *part, tulle_error *error)
     return part->is_pattern ? TULLE_OK : tulle_inspect(part->path, &part->mesh, error);
 }
 
+static tulle_status find_clip(struct part *body, tulle_error *error)
+{
+    tulle_rig *rig = NULL;
+    if (!body->own_axes)
+        return TULLE_OK;
+    tulle_status status = tulle_rig_read(body->path, NULL, &rig, error);
+    body->has_clip = status == TULLE_OK && tulle_rig_clip_at(rig, 0);
+    tulle_rig_destroy(rig);
+    return status;
+}
+
 static json_t *describe(const struct part *part, const char *folder, const char *scene_unit)
 {
     char real[PATH_MAX], path[PATH_MAX];
@@ -46,9 +59,10 @@ static json_t *describe(const struct part *part, const char *folder, const char 
     tl_relative_path(folder, real, path);
     const char *unit = part->mesh.unit;
     bool differs = unit && strcmp(unit, part->own_axes ? "m" : scene_unit) != 0;
-    json_t *object =
-        json_pack("{s:s, s:s, s:s, s:s*}", "name", part->name, "type", part->type,
-                  part->is_pattern ? "pattern" : "mesh", path, "units", differs ? unit : NULL);
+    json_t *clip = part->has_clip ? json_pack("{s:i, s:b}", "clip", 0, "loop", true) : NULL;
+    json_t *object = json_pack("{s:s, s:s, s:s, s:s*, s:o*}", "name", part->name, "type",
+                               part->type, part->is_pattern ? "pattern" : "mesh", path, "units",
+                               differs ? unit : NULL, "animation", clip);
     if (!object)
         tl_complain("%s: a scene can only name a path that is UTF-8", part->path);
     return object;
@@ -122,6 +136,8 @@ static int init(const char *garment_path, const char *body_path, const char *pat
     struct part body = {"body", "collider", .path = body_path};
     tulle_status status = examine(&body, &error);
     if (status == TULLE_OK)
+        status = find_clip(&body, &error);
+    if (status == TULLE_OK)
         status = examine(&garment, &error);
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
@@ -134,9 +150,12 @@ static int init(const char *garment_path, const char *body_path, const char *pat
     /* At the top they are the output's too, which then fits the body's file. */
     bool z_up = stands_along_z(&body);
     const char *unit = body.own_axes ? "m" : body.mesh.unit;
-    json_t *scene = json_pack("{s:i, s:i, s:i, s:s, s:s, s:[o, o]}", "tulle", 1, "fps", 60,
-                              "frames", 120, "units", unit, "up", z_up ? "z" : "y", "objects",
-                              describe(&garment, folder, unit), describe(&body, folder, unit));
+    /* s: the garment is on the bind pose, and the clip starts in another. */
+    json_t *blend = body.has_clip ? json_real(0.5) : NULL;
+    json_t *scene =
+        json_pack("{s:i, s:i, s:i, s:o*, s:s, s:s, s:[o, o]}", "tulle", 1, "fps", 60, "frames", 120,
+                  "blend", blend, "units", unit, "up", z_up ? "z" : "y", "objects",
+                  describe(&garment, folder, unit), describe(&body, folder, unit));
     char *text = scene ? json_dumps(scene, JSON_INDENT(2)) : NULL;
     int code = text ? write_new(path, text) : EXIT_BAD_INPUT;
     free(text);
@@ -167,7 +186,8 @@ const struct subcommand tl_init_command = {
     .summary = "write a first scene, for a garment on a body",
     .description =
         "Writes a scene for a garment on a body, and guesses their units and up axis. GARMENT is a "
-        "mesh or a sewing pattern, and BODY is a mesh. It never replaces a file.",
+        "mesh or a sewing pattern, and BODY is a mesh. A rigged figure plays its first clip. It "
+        "never replaces a file.",
     .operands = {"GARMENT BODY", "a garment and a body", &tl_file_value, 2, 2},
     .options = options,
     .examples = "tulle init dress.obj body.obj\n"

@@ -32,6 +32,7 @@ struct character {
     struct rig_joint *joints; /* from the placed mesh to the animator's nodes */
     struct influences influences;
     bool transfers_weights;
+    bool is_scaled; /* it is a cloth, and the clip scales a bone */
     struct morph_run *morph_runs;
     size_t morph_run_count, morph_count;
     double *morphs; /* as in tulle_skin_def */
@@ -78,6 +79,13 @@ tulle_status tl_finish_skin_weights(const struct object_spec *object, tulle_erro
 tulle_status tl_read_submeshes(const struct node *submeshes, const struct object_spec *object,
                                double *factors);
 tulle_status tl_read_max_distance(const struct node *node, struct object_spec *cloth);
+
+/* figure_scale.c */
+
+double tl_scale_of_bone(const double *matrix);
+/* Gives a cloth that `is_scaled` the rest shape for this pose. */
+tulle_status tl_follow_scale(tulle_world *world, const struct object_spec *object,
+                             const tulle_pose *pose, tulle_error *error);
 
 /* posing.c */
 

@@ -1,5 +1,6 @@
 /* Samples clips, and gives the world each character's poses. A pose depends on the frame alone, so
  * a restored state meets the same poses again. */
+#include "base/intake_rules.h"
 #include "base/motion.h"
 #include "scene/character/character.h"
 #include "scene/objects/objects.h"
@@ -14,7 +15,7 @@
 /* Nor does one whose root ends nearer to its start than this share of its path. */
 #define ROOT_MOTION_SHARE 0.2
 
-enum { PATH_SAMPLES = 32 };
+enum { PATH_SAMPLES = 32, SCALE_SAMPLES = 256 };
 
 struct clip_sample {
     double time;             /* s of the clip */
@@ -144,10 +145,25 @@ tulle_status tl_add_capsules(tulle_world *world, struct object_spec *object, tul
     return tulle_add_capsules(world, &def, &object->shown.handle, error);
 }
 
+static bool scales_a_bone(const struct character *character)
+{
+    const struct clip_playback *cue = &character->animator->cue;
+    struct clip_sample sample = {0, 1, tl_placement_of(character->animator->owner)};
+    for (int i = 0; cue->clip && i <= SCALE_SAMPLES; i++) {
+        sample.time = cue->from + (cue->to - cue->from) * i / SCALE_SAMPLES;
+        tulle_pose pose = pose_of(character, sample, 0);
+        for (size_t bone = 0; bone < character->rig->joint_count; bone++)
+            if (tl_scale_of_bone(pose.bones + MATRIX_SIZE * bone) != 1)
+                return true;
+    }
+    return false;
+}
+
 tulle_status tl_apply_skin(tulle_world *world, const struct object_spec *object, tulle_error *error)
 {
-    const struct character *character = object->character;
+    struct character *character = object->character;
     TRY(tl_finish_skin_weights(object, error));
+    character->is_scaled = object->shown.is_cloth && !tl_reads_as_1_0() && scales_a_bone(character);
     tulle_skin_def def = tulle_default_skin_def();
     def.bone_count = character->rig->joint_count;
     def.influences = character->influences.each;
@@ -169,6 +185,7 @@ tulle_status tl_set_first_poses(tulle_world *world, const struct scene_spec *spe
         sample.blend = spec->blend > 0 ? 0 : 1;
         tulle_pose pose = pose_of(character, sample, 0);
         TRY(tulle_teleport(world, spec->objects[i].shown.handle, &pose, error));
+        TRY(tl_follow_scale(world, &spec->objects[i], &pose, error));
     }
     return TULLE_OK;
 }
@@ -188,6 +205,7 @@ tulle_status tl_blend_in(tulle_world *world, const struct scene_spec *spec,
         sample.blend = (double)(i + 1) / MOST_CHARACTER_POSES;
         poses[i] = pose_of(object->character, sample, i);
     }
+    TRY(tl_follow_scale(world, object, &poses[MOST_CHARACTER_POSES - 1], error));
     return tulle_animate(world, object->shown.handle, poses, MOST_CHARACTER_POSES, error);
 }
 
@@ -262,6 +280,7 @@ tulle_status tl_pose_characters(tulle_world *world, const struct scene_spec *spe
         poses[i] = pose_of(character, sample, i);
     }
     TRY(tulle_animate(world, object->shown.handle, poses, count, error));
+    TRY(tl_follow_scale(world, object, &poses[count - 1], error));
     if (!tl_may_jump(world, object->shown.handle, 1 / spec->fps))
         return TULLE_OK;
     sample.time = time_ahead(cue, sample.time, 1 / spec->fps);

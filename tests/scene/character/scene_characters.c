@@ -4,6 +4,8 @@
 
 #define WALKER(type, keys) PUPPET(type, ", 'animation': {'clip': 'Walk'" keys "}")
 #define TEN_FPS(keys, objects) "{'fps': 10, " keys "'objects': [" objects "]}"
+#define GROWING(keys)                                                                              \
+    PUPPET("cloth", ", 'parts': ['Flag'], 'animation': 'Grow', 'max_distance_scale': 100" keys)
 #define BENDER PUPPET("collider", ", 'animation': 'Bend', 'collide': false")
 
 static tulle_scene *open_puppet(const char *json, int frames)
@@ -177,6 +179,21 @@ START_TEST(an_attribute_that_capsules_ignore_gets_a_notice)
     tulle_scene_destroy(scene);
 }
 
+/* The flag is 1 m wide, and only its first row is held. */
+START_TEST(a_clip_that_scales_the_figure_scales_its_cloth)
+{
+    static const char *const scenes[] = {
+        TEN_FPS("'gravity': [0, 0, 0], ", GROWING("")),
+        TEN_FPS("'gravity': [0, 0, 0], 'blend': 0.2, ", GROWING(", 'rest_scale': 0.9"))};
+    tulle_scene *scene = open_puppet(scenes[_i], 5);
+    for (int half = 0; half < 2; half++) {
+        ck_assert_double_eq_tol(v3_distance(place_in(scene, 0, 4), place_in(scene, 0, 5)),
+                                (half ? 2 : 1.75) * (_i ? 0.9 : 1), 0.04);
+        step_scene(scene, 6);
+    }
+    tulle_scene_destroy(scene);
+}
+
 START_TEST(a_cloth_follows_a_point_cache_from_the_start_frame)
 {
     struct stage stage = stage_scene("{'start_frame': 1, 'objects': [" CLOTH(
@@ -261,7 +278,7 @@ static const struct {
     const char *json, *message;
 } refusals[] = {
     {SCENE(PUPPET("cloth", ", 'animation': 'Wolk'")), "no clip \"Wolk\"; the nearest name is \"Walk\""},
-    {SCENE(PUPPET("cloth", ", 'animation': 3")), "animation: must be a whole number from 0 to 2"},
+    {SCENE(PUPPET("cloth", ", 'animation': 4")), "animation: must be a whole number from 0 to 3"},
     {SCENE(WALKER("cloth", ", 'from': 2")), "animation.from: must be a number from 0 to 1"},
     {SCENE(CLOTH(", 'animation': 0")), "only a glTF mesh has clips"},
     {SCENE(CLOTH(", 'parts': ['a']")), "parts: applies to a glTF file"},
@@ -298,6 +315,7 @@ Suite *scene_characters_suite(void)
                    a_garment_takes_its_skeletons_weights_and_placement_and_a_pin_follows_its_bone);
     tcase_add_test(tests, capsules_follow_their_bones_at_the_figures_scale);
     tcase_add_test(tests, an_attribute_that_capsules_ignore_gets_a_notice);
+    tcase_add_loop_test(tests, a_clip_that_scales_the_figure_scales_its_cloth, 0, 2);
     tcase_add_test(tests, a_cloth_follows_a_point_cache_from_the_start_frame);
     tcase_add_loop_test(tests, a_shot_that_starts_in_mid_stride_does_not_jerk_the_cloth, 0, 2);
     tcase_add_test(tests, inactive_cloth_is_plain_skinning_and_wakes_at_the_figures_speed);
