@@ -58,6 +58,7 @@ struct object_spec {
     const char *cache_path;
     struct playback *playback;    /* NULL without a cache */
     struct point_cache animation; /* as in its file */
+    struct axes sewn_axes;        /* of a pattern's animation, which is as a run writes it */
     double *poses;                /* room for one frame of the animation */
     tulle_motion motion;
     double *velocities;                         /* 3 each */

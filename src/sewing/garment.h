@@ -47,6 +47,9 @@ bool tl_garment_weld(const struct garment *garment, const double *loose, double 
 
 /* Fills `rest`, once all else is there. False where memory ran out. */
 bool tl_garment_gather(struct garment *garment, struct pool *pool, struct pool *scratch);
+/* The same for the flat panels (6 numbers a triangle) of a mesh that is welded already: each edge
+ * takes the length of its shortest side. */
+bool tl_gather_panels(const tulle_object_def *mesh, double *panels);
 
 /* Allocates from the pool, which the garment does not own. */
 tulle_status tl_make_garment(const tulle_pattern *pattern, double edge_length, struct pool *pool,

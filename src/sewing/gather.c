@@ -59,7 +59,7 @@ static void narrow(double *corners, size_t apex, double length)
     double a = v3_length(arms[0]), b = v3_length(arms[1]);
     double angle = atan2(v3_cross(arms[0], arms[1]).z, v3_dot(arms[0], arms[1]));
     double wanted = acos(fmax(-1, fmin((a * a + b * b - length * length) / (2 * a * b), 1)));
-    double closing = angle - fmax(wanted, angle / 8);
+    double closing = angle - copysign(fmax(wanted, fabs(angle) / 8), angle);
     for (int k = 0; k < 2; k++) {
         v3 end = v3_add(origin, flat_rotated(arms[k], k ? -closing / 2 : closing / 2));
         corners[2 * ends[k]] = end.x;
@@ -86,4 +86,43 @@ bool tl_garment_gather(struct garment *garment, struct pool *pool, struct pool *
         if (gathering.lengths[i] > 0)
             narrow(garment->rest + 2 * (i - i % 3), i % 3, gathering.lengths[i]);
     return true;
+}
+
+static double side_length(const double *panels, int side)
+{
+    size_t first = (size_t)(side - side % 3);
+    return v3_distance(flat_at(panels, first + (side + 1) % 3),
+                       flat_at(panels, first + (side + 2) % 3));
+}
+
+bool tl_gather_panels(const tulle_object_def *mesh, double *panels)
+{
+    const double rounding = 1e-4; /* of a length, in a file's UVs */
+    struct pool pool = {0};
+    struct faces faces = {0, (int)mesh->vertex_count, TAKE(&pool, int, 3 * mesh->triangle_count)};
+    double **corners = TAKE(&pool, double *, mesh->triangle_count);
+    double *lengths = TAKE(&pool, double, 3 * mesh->triangle_count);
+    for (size_t t = 0; !pool.failed && t < mesh->triangle_count; t++) {
+        const uint32_t *triangle = mesh->triangles + 3 * t;
+        bool is_whole = true;
+        for (int k = 0, side = 3 * faces.count; k < 3; k++, side++) {
+            faces.corners[side] = (int)triangle[k];
+            lengths[side] = side_length(panels + 6 * t, k);
+            is_whole &= triangle[k] != triangle[(k + 1) % 3] && lengths[side] > 0;
+        }
+        corners[faces.count] = panels + 6 * t;
+        faces.count += is_whole;
+    }
+    struct edge_table edges;
+    bool listed = !pool.failed && tl_edges_find(&pool, &faces, &edges);
+    for (int side = 0; listed && side < 3 * faces.count; side++) {
+        int edge = edges.of_side[side];
+        double shortest = lengths[side];
+        for (int i = 0; i < bucket_size(&edges.sides, edge); i++)
+            shortest = fmin(shortest, lengths[bucket_items(&edges.sides, edge)[i]]);
+        if (shortest < (1 - rounding) * lengths[side])
+            narrow(corners[side / 3], (size_t)side % 3, shortest);
+    }
+    tl_pool_free(&pool);
+    return listed;
 }

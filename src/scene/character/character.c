@@ -77,6 +77,8 @@ static tulle_status read_own_skeleton(const struct node *node, struct object_spe
     struct node animation = member_of(node, "animation");
     if (json_object_get(node->json, "skeleton") || object->animation_path)
         return TULLE_OK;
+    if (json_is_string(animation.json) && !object->rig)
+        return REFUSE_AT(&animation, "applies to a \"mesh\" or a \"pattern\"");
     if (animation.json && !object->rig)
         return EXPECTED(&animation, "the path of a point cache, since only a glTF mesh has clips");
     if (!object->rig || (!animation.json && !is_skinned(object->rig)))

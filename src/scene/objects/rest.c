@@ -1,4 +1,5 @@
 /* A cloth's `rest` and `creases`. */
+#include "base/intake_rules.h"
 #include "scene/keys/values.h"
 #include "scene/objects/objects.h"
 #include "scene/objects/pattern.h"
@@ -36,7 +37,9 @@ static tulle_status read_rest_uvs(const struct node *node, struct object_spec *c
     for (size_t i = 0; i < 6 * cloth->def.triangle_count; i++)
         panels[i] = metres * cloth->def.uvs[i];
     cloth->rest_panels = panels;
-    return TULLE_OK;
+    return tl_reads_as_1_0() || tl_gather_panels(&cloth->def, panels)
+               ? TULLE_OK
+               : OUT_OF_MEMORY(node->document->error);
 }
 
 static tulle_status read_ends(const struct node *node, const struct object_spec *cloth,

@@ -140,6 +140,14 @@ tulle_status tl_read_placed_mesh(const struct node *node, struct object_spec *ob
     return tl_define_mesh(document, object);
 }
 
+static tulle_status read_pattern(const struct node *node, struct object_spec *object)
+{
+    struct node animation = member_of(node->parent, "animation"), top = top_of(node);
+    TRY(tl_read_pattern(node, object));
+    TRY(tl_read_axes(&top, &object->sewn_axes));
+    return tl_is_clip(&animation, object) ? TULLE_OK : read_animation(&animation, object);
+}
+
 static const struct shape_reader {
     const char *key;
     tulle_shape shape;
@@ -147,7 +155,7 @@ static const struct shape_reader {
 } readers[] = {
     {"capsules", TULLE_SHAPE_CAPSULE, NULL},
     {"mesh", TULLE_SHAPE_MESH, tl_read_placed_mesh},
-    {"pattern", TULLE_SHAPE_MESH, tl_read_pattern},
+    {"pattern", TULLE_SHAPE_MESH, read_pattern},
     {"curves", TULLE_SHAPE_MESH, tl_read_curves},
     {"surfaces", TULLE_SHAPE_MESH, tl_read_surfaces},
     {"plane", TULLE_SHAPE_PLANE, read_plane},

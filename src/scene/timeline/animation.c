@@ -175,8 +175,11 @@ tulle_status tl_time_animations(const struct node *top, struct scene_spec *spec)
 void tl_pose_at(const struct object_spec *object, double frame, double *positions)
 {
     tl_cache_at(&object->animation, frame, positions);
-    for (size_t i = 0; i < object->animation.vertex_count; i++)
-        v3_put(positions, i, placed_by(object, v3_at(positions, i)));
+    for (size_t i = 0; i < object->animation.vertex_count; i++) {
+        v3 point = v3_at(positions, i);
+        v3_put(positions, i,
+               object->sewing ? to_world(object->sewn_axes, point) : placed_by(object, point));
+    }
 }
 
 tulle_status tl_feed_animation(tulle_world *world, const struct object_spec *object, uint32_t frame,

@@ -167,6 +167,85 @@ START_TEST(a_sewn_scene_has_its_panels_materials_and_labels)
 }
 END_TEST
 
+static struct snapshot snapshot_after(const struct stage *stage, int frames)
+{
+    tulle_scene *scene = load_on_reference(stage);
+    step_scene(scene, frames);
+    struct snapshot all =
+        take_snapshot(tulle_scene_world(scene), tulle_scene_object_at(scene, 0)->handle);
+    tulle_scene_destroy(scene);
+    return all;
+}
+
+static void record(const struct stage *stage, const char *format, uint32_t frames)
+{
+    tulle_error error;
+    tulle_scene *scene = load_on_reference(stage);
+    tulle_output *output = NULL;
+    tulle_output_def def = tulle_default_output_def();
+    def.folder = stage->out.text;
+    def.format = format;
+    def.last_frame = frames;
+    ASSERT_OK(tulle_output_open(scene, &def, &output, &error));
+    for (uint32_t frame = 0; frame <= frames; frame++) {
+        step_scene(scene, frame > 0);
+        ASSERT_OK(tulle_output_write(output, &error));
+    }
+    ASSERT_OK(tulle_output_close(output, NULL, &error));
+    tulle_scene_destroy(scene);
+}
+
+static void rewrite_scene(const struct stage *stage, const char *json)
+{
+    ck_assert_int_eq(rename(stage_scene(json).scene.text, stage->scene.text), 0);
+}
+
+#define MOVED(keys)                                                                                \
+    GARMENT(", 'scale': 2, 'translate': [0, 1, 0], 'sewing': {'edge_length': 0.05}" keys)
+
+/* The second scene has no gravity, so only the cache can make it fall. */
+START_TEST(a_sewn_garment_follows_its_own_point_cache)
+{
+    struct stage stage = stage_scene("{'units': 'cm', 'up': 'z', 'objects': [" MOVED("") "]}");
+    write_pattern(stage.folder.text, PAIR);
+    record(&stage, "pc2", 6);
+    struct snapshot fallen = snapshot_after(&stage, 6);
+    rewrite_scene(&stage, "{'units': 'cm', 'up': 'z', 'gravity': [0, 0, 0], 'objects': [" MOVED(
+                              ", 'animation': 'out/top.pc2', 'max_distance': 0") "]}");
+    struct snapshot played = snapshot_after(&stage, 6);
+    for (size_t v = 0; v < fallen.vertex_count; v++)
+        ASSERT_NEAR(v3_at(played.positions, v), v3_at(fallen.positions, v), ROUNDING);
+}
+END_TEST
+
+#define WEIGHTLESS(cloth) "{'gravity': [0, 0, 0], 'objects': [" cloth "]}"
+
+START_TEST(a_gathered_seam_keeps_its_length_through_an_obj_file)
+{
+    struct stage stage =
+        stage_scene(WEIGHTLESS(GARMENT(", 'sewing': {'edge_length': 0.03}, 'damping': 20")));
+    write_pattern(
+        stage.folder.text,
+        PATTERN(PANEL("band", "",
+                      "") ", 'frill': {'vertices': [[-3, -8], [13, -8], [13, -2], [-3, -2]], "
+                          "'edges': [{'endpoints': [0, 1]}, {'endpoints': [1, 2]}, {'endpoints': "
+                          "[2, 3]}, {'endpoints': [3, 0]}]}",
+                STITCH("band", 0, "frill", 2)));
+    record(&stage, "obj", 0);
+    tulle_garment *garment = read_garment(path_in(stage.folder.text, "top.json").text, 0.03);
+    const tulle_garment_seam *seam = tulle_garment_seam_at(garment, 0);
+    rewrite_scene(&stage, WEIGHTLESS("{'name': 'top', 'type': 'cloth', 'mesh': 'out/top_0000.obj', "
+                                     "'rest': {'uv_unit': 1}, 'damping': 20}"));
+    struct snapshot loaded = snapshot_after(&stage, 10);
+    double length = 0;
+    for (size_t i = 1; i < seam->vertex_count; i++)
+        length += v3_distance(v3_at(loaded.positions, seam->vertices[i - 1]),
+                              v3_at(loaded.positions, seam->vertices[i]));
+    ck_assert_double_eq_tol(length, 0.1, 0.003);
+    tulle_garment_destroy(garment);
+}
+END_TEST
+
 START_TEST(a_stitched_mesh_is_written_with_its_own_faces)
 {
     struct stage stage = stage_scene(SCENE(CLOTH(", 'stitch_within': 0.01")));
@@ -195,6 +274,8 @@ Suite *scene_patterns_suite(void)
     tcase_add_test(tests, the_example_has_a_neck_two_armholes_and_a_hem);
     tcase_add_test(tests, a_bad_pattern_is_refused_by_panel_and_edge);
     tcase_add_test(tests, a_sewn_scene_has_its_panels_materials_and_labels);
+    tcase_add_test(tests, a_sewn_garment_follows_its_own_point_cache);
+    tcase_add_test(tests, a_gathered_seam_keeps_its_length_through_an_obj_file);
     tcase_add_test(tests, a_stitched_mesh_is_written_with_its_own_faces);
     return suite;
 }
