@@ -30,6 +30,7 @@ EXTRA_DIST += \
 	examples/forces/square.json \
 	examples/forces/wind.json \
 	examples/hang.c \
+	examples/jacket.pattern.json \
 	examples/jelly.json \
 	examples/jelly.obj \
 	examples/pile.json \
@@ -42,4 +43,5 @@ EXTRA_DIST += \
 	examples/shirt.json \
 	examples/shirt.pattern.json \
 	examples/sundress.json \
-	examples/sundress.pattern.json
+	examples/sundress.pattern.json \
+	examples/trousers.pattern.json
