@@ -1,6 +1,5 @@
 #include "sewing/layer_order.h"
 
-#include "mesh/spatial/intersections.h"
 #include "mesh/spatial/nearest.h"
 
 #include <string.h>
@@ -64,11 +63,15 @@ void tl_find_skin(const struct obstacles *body, struct layer *layer)
 {
     v3 *normals = layer->away;
     double facing = 0;
+    layer->buried_count = 0;
     sum_normals(&layer->mesh, normals);
     for (int v = 0; v < layer->mesh.vertex_count; v++) {
         v3 place = v3_at(layer->positions, v);
         struct mesh_point nearest = tl_nearest_point(&body->tree, place);
         layer->skin[v] = place_on(&body->mesh, &nearest);
+        layer->buried_count +=
+            nearest.distance < DEEPEST_START * layer->edge_length &&
+            v3_dot(tl_face_normal(body, nearest.triangle), v3_sub(place, layer->skin[v])) < 0;
         facing += v3_dot(normals[v], v3_unit(v3_sub(place, layer->skin[v])));
     }
     for (int v = 0; v < layer->mesh.vertex_count; v++) {
@@ -91,7 +94,7 @@ struct layer_pair {
     struct layer *inner, *outer;
     struct bvh inner_tree, outer_tree;
     double gap, least_height;
-    bool is_out_of_order;
+    enum disorder disorder;
 };
 
 /* The distance to the layer's first triangle along the ray that lies over the same side of the
@@ -138,10 +141,35 @@ static void share_move(struct layer_pair *pair, struct overlap overlap)
     ask(pair->inner->inward, overlap.inner, overlap.inner_count, v3_scale(overlap.away, -inward));
     ask(pair->outer->outward, overlap.outer, overlap.outer_count,
         v3_scale(overlap.away, depth - inward));
-    pair->is_out_of_order |= overlap.inner_height > overlap.outer_height;
+    if (overlap.inner_height > overlap.outer_height)
+        pair->disorder = VERTICES_OUT_OF_ORDER;
 }
 
-static void order_pair(struct layer_pair *pair)
+/* Edges may cross where every vertex is in order, as a fold does at a waistband's border. */
+static void part_crossings(struct layer_pair *pair, bool of_inner)
+{
+    const struct layer *layer = of_inner ? pair->inner : pair->outer;
+    const struct bvh *tree = of_inner ? &pair->outer_tree : &pair->inner_tree;
+    for (size_t i = 0; i < 3 * (size_t)layer->mesh.triangle_count; i++) {
+        const uint32_t ends[] = {layer->mesh.triangles[i],
+                                 layer->mesh.triangles[i - i % 3 + (i + 1) % 3]};
+        v3 from = v3_at(layer->positions, ends[0]);
+        struct mesh_point hit =
+            tl_first_hit(tree, from, v3_sub(v3_at(layer->positions, ends[1]), from),
+                         &(struct nearest_limits){.distance = 1});
+        if (hit.triangle < 0)
+            continue;
+        const uint32_t *corners = tree->mesh->triangles + 3 * (size_t)hit.triangle;
+        double height = (1 - hit.distance) * height_of(layer, ends[0]) +
+                        hit.distance * height_of(layer, ends[1]);
+        v3 away = v3_unit(v3_between(layer->away[ends[0]], layer->away[ends[1]], hit.distance));
+        share_move(pair, of_inner ? (struct overlap){ends, corners, 2, 3, height, height, away}
+                                  : (struct overlap){corners, ends, 3, 2, height, height, away});
+        pair->disorder = pair->disorder == IN_ORDER ? EDGES_CROSS : pair->disorder;
+    }
+}
+
+static void order_vertices(struct layer_pair *pair)
 {
     const struct layer *inner = pair->inner, *outer = pair->outer;
     const uint32_t *corners = NULL;
@@ -164,22 +192,16 @@ static void order_pair(struct layer_pair *pair)
     }
 }
 
-bool tl_meshes_cross(const struct raw_mesh *one, const struct raw_mesh *other, bool *cross)
-{
-    struct intersection_count found[2] = {0};
-    bool counted = tl_count_intersections(one, other, &found[0]) &&
-                   (found[0].count > 0 || tl_count_intersections(other, one, &found[1]));
-    *cross = found[0].count + found[1].count > 0;
-    return counted;
-}
-
 static bool compare(struct layer_pair *pair)
 {
     struct pool pool = {0};
     bool built = tl_bvh_build(&pool, &pair->inner->mesh, &pair->inner_tree) &&
                  tl_bvh_build(&pool, &pair->outer->mesh, &pair->outer_tree);
-    if (built)
-        order_pair(pair);
+    if (built) {
+        order_vertices(pair);
+        part_crossings(pair, true);
+        part_crossings(pair, false);
+    }
     tl_pool_free(&pool);
     return built;
 }
@@ -189,7 +211,7 @@ bool tl_order_layers(struct layer *layers, size_t count, double gap, double leas
     for (struct layer *layer = layers; layer < layers + count; layer++) {
         memset(layer->inward, 0, (size_t)layer->mesh.vertex_count * sizeof *layer->inward);
         memset(layer->outward, 0, (size_t)layer->mesh.vertex_count * sizeof *layer->outward);
-        layer->is_out_of_order = false;
+        layer->disorder = IN_ORDER;
         measure(layer);
     }
     for (struct layer *outer = layers; outer < layers + count; outer++) {
@@ -197,8 +219,8 @@ bool tl_order_layers(struct layer *layers, size_t count, double gap, double leas
             struct layer_pair pair = {inner, outer, .gap = gap, .least_height = least_height};
             if (boxes_meet(&inner->box, &outer->box) && !compare(&pair))
                 return false;
-            inner->is_out_of_order |= pair.is_out_of_order;
-            outer->is_out_of_order |= pair.is_out_of_order;
+            inner->disorder = worse_of(inner->disorder, pair.disorder);
+            outer->disorder = worse_of(outer->disorder, pair.disorder);
         }
     }
     return true;

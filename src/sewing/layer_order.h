@@ -6,22 +6,33 @@
 
 #include "sewing/obstacles.h"
 
+/* In edges: how deep in the body a mesh may start. */
+#define DEEPEST_START 2
+
+enum disorder { IN_ORDER, EDGES_CROSS, VERTICES_OUT_OF_ORDER };
+
+static inline enum disorder worse_of(enum disorder one, enum disorder other)
+{
+    return one > other ? one : other;
+}
+
 struct layer {
     struct raw_mesh mesh; /* its positions are `positions` */
     double *positions;
     double edge_length; /* m: the mean */
     struct box box;
     /* For each vertex: */
-    v3 *skin;             /* the point beneath it */
-    v3 *away;             /* the unit direction from there; zero for a vertex of no triangle */
-    v3 *inward, *outward; /* the moves that the layers over it and under it ask for */
-    bool is_out_of_order;
+    v3 *skin;               /* the point beneath it */
+    v3 *away;               /* the unit direction from there; zero for a vertex of no triangle */
+    v3 *inward, *outward;   /* the moves that the layers over it and under it ask for */
+    int buried_count;       /* vertices just behind the skin's nearest face */
+    enum disorder disorder; /* with any other layer */
 };
 
 /* Fills in what follows from the mesh, but for the skin. False where memory ran out. */
 bool tl_prepare_layer(struct pool *pool, struct layer *layer);
 
-/* Fills `skin` and `away` from the current positions. */
+/* Fills `skin`, `away` and `buried_count` from the current positions. */
 void tl_find_skin(const struct obstacles *body, struct layer *layer);
 
 static inline double height_of(const struct layer *layer, size_t vertex)
@@ -34,8 +45,5 @@ static inline double height_of(const struct layer *layer, size_t vertex)
  * down to `least_height` (m) over the skin, and the outer one does the rest. False where memory ran
  * out. */
 bool tl_order_layers(struct layer *layers, size_t count, double gap, double least_height);
-
-/* Whether an edge of either passes through the other. False where memory ran out. */
-bool tl_meshes_cross(const struct raw_mesh *one, const struct raw_mesh *other, bool *cross);
 
 #endif

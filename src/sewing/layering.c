@@ -1,5 +1,5 @@
 /* Layering is a short simulation in a sewing world, in three stages. Throughout, each garment
- * collides with itself and with the body, and is held where its upper half lies on the skin.
+ * collides with itself and with the body, and is held where its top lies on the skin.
  *
  * 1. The garments pass through each other. Sewn ones hang under gravity, and meshes leave the body.
  * 2. Attachments draw inner cloth toward the skin, and outer cloth away from it, wherever they are
@@ -9,6 +9,7 @@
 
 #include "base/check.h"
 #include "base/sorted.h"
+#include "mesh/spatial/intersections.h"
 #include "sewing/layer_order.h"
 #include "sewing/sewing_world.h"
 #include "world/add.h"
@@ -18,27 +19,32 @@
 #include <string.h>
 
 enum { HANGING_FRAMES = 14, PRESSING_FRAMES = 10, MOST_FRAMES = 40 };
+/* Frames that are spent on intersections without a fall in their number. */
+enum { PATIENCE = 8 };
 /* m/s²: above the true figure, so that a hem comes down in few frames. */
 static const double hanging_gravity = 25;
 /* N·m: soft enough to hang, and to fold under a waistband. */
 static const double bend = 1e-5;
 static const double friction = 0.3;
-/* Of a garment's upper half, at least this share is held. It sags by `sag` (m) from there. */
-static const double held_share = 0.15, sag = 0.002;
+/* A garment's top is this share of its vertices, and of those the next share is held. It sags by
+ * `sag` (m) from there. */
+static const double upper_share = 0.25, held_share = 0.15, sag = 0.002;
 /* In thicknesses: the gap that layers are ordered to, and how much more room the inner one is left
  * in each frame that it takes, for its folds. */
 static const double gap = 2, room_per_frame = 0.25;
 /* In rad/s, of an attachment on one vertex, and its factor from frame to frame of pressing. */
 static const double ordering_frequency = 1000, fading = 0.5;
-/* In edges: how far an attachment may be from its vertex, and how deep in the body a mesh may
- * start. */
-static const double longest_pull = 1, deepest = 2;
+/* In edges: how far an attachment may be from its vertex. */
+static const double longest_pull = 1;
+/* While they are pressed, each layer is this many times as stiff as the one under it, up to the
+ * second figure. So the inner one folds, and the outer one keeps its length. */
+static const double firmness = 4, most_firmness = 16;
 
 /* A garment's part in the simulation. */
 struct worn {
     const tulle_layer *given;
     tulle_object copy;
-    bool takes_part, crosses_body;
+    bool takes_part, is_in_body;
     v3 *holds, *targets; /* for each vertex; x is NaN where it has none */
     double holding_frequency;
     double *heights; /* room for each vertex */
@@ -56,6 +62,8 @@ struct layering {
     size_t count;
     struct layer *layers;
     struct worn *worn;
+    uint32_t fewest_crossings; /* in this stage */
+    int frames_since_fewest;
 };
 
 static const v3 nowhere = {NAN, 0, 0};
@@ -124,7 +132,7 @@ static tulle_status copy_springs(struct layering *job, const struct worn *worn)
     return TULLE_OK;
 }
 
-/* Holds the pins, and the part of the upper half that is nearest to the skin. */
+/* Holds the pins, and the part of the top that is nearest to the skin. */
 static void choose_holds(struct layering *job, size_t i)
 {
     const struct layer *layer = &job->layers[i];
@@ -133,15 +141,15 @@ static void choose_holds(struct layering *job, size_t i)
     size_t count = vertex_count_of(cloth), upper = 0, held = 0;
     for (size_t v = 0; v < count; v++)
         worn->heights[v] = v3_dot(v3_at(layer->positions, v), job->down);
-    double middle = tl_value_at_share(worn->heights, count, 0.25);
+    double lowest = tl_value_at_share(worn->heights, count, upper_share);
     for (size_t v = 0; v < count; v++)
-        if (v3_dot(v3_at(layer->positions, v), job->down) <= middle)
+        if (v3_dot(v3_at(layer->positions, v), job->down) <= lowest)
             worn->heights[upper++] = height_of(layer, v);
     double highest = tl_value_at_share(worn->heights, upper, held_share);
     for (size_t v = 0; v < count; v++) {
         v3 place = v3_at(layer->positions, v);
         bool holds = pin_motion_of(cloth, v) ||
-                     (v3_dot(place, job->down) <= middle && height_of(layer, v) <= highest);
+                     (v3_dot(place, job->down) <= lowest && height_of(layer, v) <= highest);
         worn->holds[v] = holds ? place : nowhere;
         held += holds;
     }
@@ -190,18 +198,26 @@ static tulle_status step(struct layering *job)
     return TULLE_OK;
 }
 
-static bool has_crossings(const struct layering *job)
+/* Call it before each frame of a stage. After the first `least`, the stage goes on while untangling
+ * makes headway. */
+static bool goes_on(struct layering *job, int frame, int least)
 {
-    return tulle_world_last_step(job->sewing_world)->crossings > 0;
+    uint32_t crossings = tulle_world_last_step(job->sewing_world)->crossings;
+    job->frames_since_fewest++;
+    if (frame <= 1 || crossings < job->fewest_crossings) {
+        job->fewest_crossings = crossings;
+        job->frames_since_fewest = 0;
+    }
+    return frame < least ||
+           (frame < MOST_FRAMES && crossings > 0 && job->frames_since_fewest < PATIENCE);
 }
 
-/* For each of the body's parts that has the attribute. */
-static tulle_status set_on_body(struct layering *job, const char *name, double value)
+static tulle_status set_body_depth(struct layering *job, double depth)
 {
     const struct contents *contents = &job->sewing_world->contents;
     for (size_t i = 0; i < contents->object_count; i++)
         if (!is_body(&contents->objects[i].model))
-            TRY(tulle_set_number(job->sewing_world, contents->objects[i].handle, name, value,
+            TRY(tulle_set_number(job->sewing_world, contents->objects[i].handle, "depth", depth,
                                  job->error));
     return TULLE_OK;
 }
@@ -214,22 +230,22 @@ static tulle_status hang(struct layering *job)
         const struct worn *worn = &job->worn[i];
         if (worn->given->garment && v3_length(job->down) > 0)
             frames = HANGING_FRAMES;
-        if (worn->crosses_body)
-            depth = fmax(depth, deepest * job->layers[i].edge_length);
+        if (worn->is_in_body)
+            depth = fmax(depth, DEEPEST_START * job->layers[i].edge_length);
         choose_holds(job, i);
         TRY(attach(job, i, 0, worn->given->garment != NULL));
     }
-    TRY(set_on_body(job, "depth", fmin(depth, 10)));
-    for (int frame = 0;
-         frame < frames || (depth > 0 && frame < MOST_FRAMES && (frame == 0 || has_crossings(job)));
-         frame++)
+    TRY(set_body_depth(job, fmin(depth, 10)));
+    if (depth > 0)
+        frames = HANGING_FRAMES;
+    for (int frame = 0; depth > 0 ? goes_on(job, frame, frames) : frame < frames; frame++)
         TRY(step(job));
     for (size_t i = 0; i < job->count; i++) {
         tl_find_skin(&job->body, &job->layers[i]);
         if (!job->worn[i].given->garment)
             choose_holds(job, i);
     }
-    return set_on_body(job, "depth", 0);
+    return set_body_depth(job, 0);
 }
 
 /* The moves add up from frame to frame, until they overcome the cloth's resistance. */
@@ -245,25 +261,27 @@ static void move_targets(const struct layer *layer, v3 *targets)
     }
 }
 
-static tulle_status find_disorder(struct layering *job, int frame, bool *found)
+static tulle_status find_disorder(struct layering *job, int frame, enum disorder *found)
 {
     double thickness = job->def->thickness;
     if (!tl_order_layers(job->layers, job->count, gap * thickness,
                          (1 + room_per_frame * frame) * thickness))
         return OUT_OF_MEMORY(job->error);
-    *found = false;
+    *found = IN_ORDER;
     for (size_t i = 0; i < job->count; i++)
-        *found |= job->layers[i].is_out_of_order;
+        *found = worse_of(*found, job->layers[i].disorder);
     return TULLE_OK;
 }
 
-/* It goes on for a frame once the vertices are in order, which widens the gap for the edges between
- * them. Untangling removes what intersections are left. */
+/* Edges that cannot be parted along the skin's normal are left to untangling. */
 static tulle_status order(struct layering *job)
 {
-    bool found = true;
-    for (int frame = 0; frame < MOST_FRAMES && found; frame++) {
+    for (int frame = 0, spent = 0; frame < MOST_FRAMES && spent < PATIENCE; frame++) {
+        enum disorder found = IN_ORDER;
         TRY(find_disorder(job, frame, &found));
+        if (found == IN_ORDER)
+            break;
+        spent += found == EDGES_CROSS;
         for (size_t i = 0; i < job->count; i++) {
             move_targets(&job->layers[i], job->worn[i].targets);
             TRY(attach(job, i, ordering_frequency, true));
@@ -277,12 +295,13 @@ static tulle_status press(struct layering *job)
 {
     TRY(tulle_set_number(job->sewing_world, tulle_whole_world(), "solver.cloth_against_cloth", 1,
                          job->error));
-    TRY(set_on_body(job, "friction", friction));
-    for (size_t i = 0; i < job->count; i++)
-        TRY(tulle_set_number(job->sewing_world, job->worn[i].copy, "friction", friction,
-                             job->error));
-    for (int frame = 0; frame < PRESSING_FRAMES || (frame < MOST_FRAMES && has_crossings(job));
-         frame++) {
+    for (size_t i = 0; i < job->count; i++) {
+        tulle_object copy = job->worn[i].copy;
+        double share = fmin(pow(firmness, (double)i), most_firmness);
+        TRY(tulle_set_number(job->sewing_world, copy, "friction", friction, job->error));
+        TRY(tl_scale_fabric_stiffness(job->sewing_world, copy, share, job->error));
+    }
+    for (int frame = 0; goes_on(job, frame, PRESSING_FRAMES); frame++) {
         for (size_t i = 0; frame < PRESSING_FRAMES && i < job->count; i++)
             TRY(attach(job, i, ordering_frequency * pow(fading, frame + 1), true));
         TRY(step(job));
@@ -293,16 +312,22 @@ static tulle_status press(struct layering *job)
 /* Keeps the garments that have to move, and those that are near enough to be touched by them. */
 static tulle_status choose_layers(struct layering *job)
 {
-    bool found = false;
+    enum disorder found = IN_ORDER;
     TRY(find_disorder(job, 0, &found));
-    for (size_t i = 0; i < job->count; i++)
-        if (!job->worn[i].given->garment &&
-            !tl_meshes_cross(&job->layers[i].mesh, &job->body.mesh, &job->worn[i].crosses_body))
+    for (size_t i = 0; i < job->count; i++) {
+        const struct layer *layer = &job->layers[i];
+        struct intersection_count through = {0};
+        if (job->worn[i].given->garment)
+            continue;
+        if (!tl_count_intersections(&layer->mesh, &job->body.mesh, &through))
             return OUT_OF_MEMORY(job->error);
+        job->worn[i].is_in_body =
+            through.count > 0 || 2 * layer->buried_count > layer->mesh.vertex_count;
+    }
     for (size_t i = 0; i < job->count; i++)
         for (size_t k = 0; k < job->count; k++)
             job->worn[i].takes_part |=
-                (job->layers[k].is_out_of_order || job->worn[k].crosses_body) &&
+                (job->layers[k].disorder != IN_ORDER || job->worn[k].is_in_body) &&
                 boxes_meet(&job->layers[i].box, &job->layers[k].box);
     size_t kept = 0;
     for (size_t i = 0; i < job->count; i++) {
@@ -345,8 +370,7 @@ static tulle_status read_layers(struct layering *job, const tulle_layer *given,
 static tulle_status simulate(struct layering *job)
 {
     double gravity[3];
-    TRY(tulle_get(job->world, tulle_whole_world(), "gravity", 0, gravity, job->error));
-    job->down = v3_unit(v3_at(gravity, 0));
+    job->down = tl_down_in(job->world);
     v3_put(gravity, 0, v3_scale(job->down, hanging_gravity));
     TRY(tulle_set(job->sewing_world, tulle_whole_world(), "gravity", gravity, 3, job->error));
     TRY(tulle_set_number(job->sewing_world, tulle_whole_world(), "solver.cloth_against_cloth", 0,

@@ -104,7 +104,7 @@ static tulle_status copy_obstacle(tulle_world *world, tulle_object handle,
                             error));
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         TRY(copy_attribute(world, original, kept[i], sewing_world, copy, error));
-    return tulle_set_number(sewing_world, copy, "friction", 0, error);
+    return tulle_set_number(sewing_world, copy, "friction", 1, error);
 }
 
 static bool join_obstacles(struct pool *pool, const struct contents *sewing_world,
@@ -173,4 +173,11 @@ tulle_status tl_copy_obstacles(tulle_world *world, const tulle_sewing_def *def,
     bool built = join_obstacles(pool, &sewing_world->contents, mesh) &&
                  (mesh->triangle_count == 0 || tl_bvh_build(pool, mesh, &obstacles->tree));
     return built ? TULLE_OK : OUT_OF_MEMORY(error);
+}
+
+v3 tl_face_normal(const struct obstacles *obstacles, int triangle)
+{
+    v3 corner = triangle_corner(&obstacles->mesh, triangle, 0);
+    return v3_unit(v3_cross(v3_sub(triangle_corner(&obstacles->mesh, triangle, 1), corner),
+                            v3_sub(triangle_corner(&obstacles->mesh, triangle, 2), corner)));
 }

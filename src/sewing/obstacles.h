@@ -17,11 +17,14 @@ struct obstacles {
 tulle_status tl_list_obstacles(const tulle_world *world, const tulle_object *left_out, size_t count,
                                struct pool *pool, tulle_sewing_def *def, tulle_error *error);
 
-/* Copies the def's obstacles into an empty world, as frictionless colliders that stand still and
- * face outward. */
+/* Copies the def's obstacles into an empty world, as colliders that stand still and face outward.
+ * Their friction is 1, so that the cloth's decides. */
 tulle_status tl_copy_obstacles(tulle_world *world, const tulle_sewing_def *def,
                                tulle_world *sewing_world, struct pool *pool,
                                struct obstacles *obstacles, tulle_error *error);
+
+/* Its unit normal. */
+v3 tl_face_normal(const struct obstacles *obstacles, int triangle);
 
 /* capsule_mesh.c: gives the def a mesh that closely encloses each capsule. False where memory ran
  * out. */

@@ -18,6 +18,8 @@ static const double yielding_frequency = 1000, least_stiffness_scale = 0.02;
  * waits for them. */
 static const double routing_frequency = 400, longest_routing_step = 1;
 enum { MOST_WAITING_FRAMES = 30 };
+/* Below this share of the stitches' first lengths the garment may be taut, and so may slide. */
+static const double taut_share = 0.3;
 /* In edges: a gap that is shut, and the widest that may still be welded. */
 static const double shut_gap = 0.03, widest_gap = 0.5;
 /* Each exclusion makes a class of vertices, and contact has a table of every two classes. */
@@ -120,6 +122,8 @@ static tulle_status step_stitches(struct sewing *sewing, double share, double fr
         TRY(tulle_remove_constraint(sewing->sewing_world, routing, sewing->error));
     TRY(tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, garment->loose_count,
                             sewing->loose, sewing->error));
+    if (share < taut_share)
+        TRY(tl_stop_sliding(sewing, garment->placed, sewing->loose, garment->loose_count));
     return tl_show_sewing(sewing, TULLE_SEWING_CLOSING, sewing->loose);
 }
 

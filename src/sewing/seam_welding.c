@@ -17,11 +17,7 @@ static v3 crossed_normal(const struct obstacles *body, v3 from, v3 to)
 {
     struct mesh_point hit =
         tl_first_hit(&body->tree, from, v3_sub(to, from), &(struct nearest_limits){.distance = 1});
-    if (hit.triangle < 0)
-        return (v3){0, 0, 0};
-    v3 corner = triangle_corner(&body->mesh, hit.triangle, 0);
-    return v3_unit(v3_cross(v3_sub(triangle_corner(&body->mesh, hit.triangle, 1), corner),
-                            v3_sub(triangle_corner(&body->mesh, hit.triangle, 2), corner)));
+    return hit.triangle < 0 ? (v3){0, 0, 0} : tl_face_normal(body, hit.triangle);
 }
 
 /* Returns whether any weld has a way to go. */

@@ -20,6 +20,7 @@ static tulle_status settle(struct sewing *sewing, double *positions)
     TRY(tl_add_to_sewing_world(sewing, tl_sewn_mesh_def(sewing->def->name, shown->vertex_count,
                                                         positions, shown->triangles)));
     for (long frame = lround(sewing->def->settle / SEWING_WORLD_FRAME); frame > 0; frame--) {
+        TRY(tl_stop_sliding(sewing, shown->positions, positions, shown->vertex_count));
         TRY(tulle_world_step(sewing->sewing_world, SEWING_WORLD_FRAME, sewing->error));
         TRY(tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, shown->vertex_count,
                                 positions, sewing->error));
@@ -53,7 +54,8 @@ tulle_status tl_sew(tulle_world *world, const struct garment *garment, const tul
                     double *positions, tulle_error *error)
 {
     TRY(tl_check_sewing_def(def, error));
-    struct sewing sewing = {.garment = garment, .def = def, .world = world, .error = error};
+    struct sewing sewing = {
+        .garment = garment, .def = def, .world = world, .least_sinking = INFINITY, .error = error};
     tulle_status status = sew(world, &sewing, positions);
     tulle_world_destroy(sewing.sewing_world);
     tl_pool_free(&sewing.pool);

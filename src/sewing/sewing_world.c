@@ -1,12 +1,16 @@
 /* Creates the sewing world, and adds cloth to it. */
 #include "sewing/sewing_world.h"
 
+#include "base/intake_rules.h"
 #include "world/world.h"
 
 #include <string.h>
 
 /* Of a panel's radius. */
 static const double dome_height = 0.03;
+/* Of the placed garment's diagonal: how far its centre may slide down before it gets this friction.
+ */
+static const double most_sinking = 0.02, gripping_friction = 1;
 
 tulle_status tl_add_with_panels(tulle_world *world, const struct garment *garment,
                                 tulle_object_def def, tulle_object *cloth, tulle_error *error)
@@ -133,6 +137,34 @@ tulle_status tl_add_panels(struct sewing *sewing)
     tl_lay_patches(garment, clearance / 2, sewing->placed);
     return tulle_set_positions(sewing->sewing_world, sewing->cloth, 0, count, sewing->loose,
                                sewing->error);
+}
+
+v3 tl_down_in(const tulle_world *world)
+{
+    double gravity[3] = {0};
+    (void)tulle_get(world, tulle_whole_world(), "gravity", 0, gravity, NULL);
+    return v3_unit(v3_at(gravity, 0));
+}
+
+/* Friction from the start would keep the panels from wrapping the body evenly, and a waistband from
+ * finding the waist. Without any, a taut garment slides down whatever narrows below it. */
+tulle_status tl_stop_sliding(struct sewing *sewing, const double *placed, const double *now,
+                             size_t count)
+{
+    v3 down = tl_down_in(sewing->world);
+    struct box box = EMPTY_BOX;
+    double sinking = 0;
+    for (size_t v = 0; v < count; v++) {
+        box = box_with(box, (struct box){v3_at(placed, v), v3_at(placed, v)});
+        sinking += v3_dot(v3_sub(v3_at(now, v), v3_at(placed, v)), down) / (double)count;
+    }
+    sewing->least_sinking = fmin(sewing->least_sinking, sinking);
+    sewing->grips |=
+        sinking - sewing->least_sinking > most_sinking * v3_distance(box.low, box.high) &&
+        !tl_reads_as_1_0();
+    return sewing->grips ? tulle_set_number(sewing->sewing_world, sewing->cloth, "friction",
+                                            gripping_friction, sewing->error)
+                         : TULLE_OK;
 }
 
 tulle_status tl_show_frame(const tulle_world *world, const struct obstacles *body,

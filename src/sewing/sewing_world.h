@@ -1,4 +1,4 @@
-/* Sewing is a short simulation in a world of its own, without gravity or friction. Springs pull the
+/* Sewing is a short simulation in a world of its own, without gravity. Springs pull the
  * loose panels together, and contact keeps them outside the obstacles. The welded cloth then takes
  * their place, and relaxes. */
 #ifndef TL_SEWING_SEWING_WORLD_H
@@ -26,6 +26,8 @@ struct sewing {
     tulle_world *sewing_world;
     struct obstacles obstacles;
     tulle_object cloth;
+    double least_sinking;      /* m from its placement, since it could be taut */
+    bool grips;                /* it has begun to slide down, and has been given friction */
     struct garment_cloth made; /* the same, with its garment */
     double *placed, *loose;    /* positions: clear of the obstacles, and now */
 
@@ -53,6 +55,12 @@ tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def)
 tulle_object_def tl_sewn_mesh_def(const char *name, size_t vertex_count, const double *positions,
                                   const uint32_t *triangles);
 tulle_status tl_add_panels(struct sewing *sewing);
+/* The direction of its gravity, or zero. */
+v3 tl_down_in(const tulle_world *world);
+/* Gives the cloth friction once it has slid down since an earlier call. `count` vertices are given.
+ */
+tulle_status tl_stop_sliding(struct sewing *sewing, const double *placed, const double *now,
+                             size_t count);
 /* These give the world's `on_sewing` a frame. */
 tulle_status tl_show_frame(const tulle_world *world, const struct obstacles *body,
                            tulle_sewing_frame frame, tulle_error *error);

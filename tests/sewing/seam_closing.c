@@ -94,6 +94,30 @@ START_TEST(a_taut_seam_is_welded_outside_the_body)
 }
 END_TEST
 
+/* The cone is a third further round than the tube there, and ends 0.3 m below. */
+START_TEST(a_taut_tube_does_not_slide_down_a_cone_of_skinned_capsules)
+{
+    tulle_error error;
+    tulle_world *world = make_world(ON_REFERENCE);
+    tulle_object cone;
+    tulle_capsule capsule = {
+        {{{0, -0.3, 0}, 0.01, {0, 0}, {1, 0}}, {{0, 0.1, 0}, 0.11, {0, 0}, {1, 0}}}};
+    tulle_capsules_def def = tulle_default_capsules_def();
+    def.bone_count = def.capsule_count = 1;
+    def.capsules = &capsule;
+    ASSERT_OK(tulle_add_capsules(world, &def, &cone, &error));
+    tulle_garment *garment = make_tube(0);
+    tulle_object tube = sew(world, garment, NULL);
+    for (size_t v = 0; v < garment->vertex_count; v++) {
+        v3 place = position_of(world, tube, v);
+        ck_assert_double_gt(place.y, -0.05 - 0.025);
+        ck_assert_double_gt(hypot(place.x, place.z), 0.085 + place.y / 4);
+    }
+    tulle_garment_destroy(garment);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_panel_that_is_placed_through_the_body_is_sewn_outside_it)
 {
     tulle_world *world = make_world(ON_REFERENCE);
@@ -198,6 +222,7 @@ Suite *seam_closing_suite(void)
     TCase *tests = add_case(suite, "all", NULL);
     ADD_ON_BACKENDS(tests, a_tube_is_sewn_round_a_post_and_leaves_the_world_as_it_was);
     tcase_add_test(tests, a_taut_seam_is_welded_outside_the_body);
+    tcase_add_test(tests, a_taut_tube_does_not_slide_down_a_cone_of_skinned_capsules);
     tcase_add_test(tests, a_panel_that_is_placed_through_the_body_is_sewn_outside_it);
     tcase_add_test(tests, a_garment_that_is_too_small_is_refused_by_its_seam);
     tcase_add_test(tests, a_dart_makes_a_cone);

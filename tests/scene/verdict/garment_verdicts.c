@@ -421,12 +421,13 @@ START_TEST(stitched_panels_are_one_piece_and_a_loose_strand_is_its_own)
 }
 END_TEST
 
-/* A band is placed high on a funnel, and can close only further down. */
+/* A band is placed high on a funnel, and slides a little way down before friction stops it. */
 static struct stage stage_band(void)
 {
-    struct stage stage = stage_scene(
-        "{" QUICK "'run_up': 0.05, 'objects': [{'name': 'band', 'type': 'cloth', 'pattern': "
-        "'band.json', 'sewing': {'edge_length': 0.05}}," BODY "]}");
+    struct stage stage =
+        stage_scene("{" QUICK "'run_up': 0.05, 'limits': {'slip': 0.01, 'strain': 10}, 'objects': "
+                              "[{'name': 'band', 'type': 'cloth', 'pattern': "
+                    "'band.json', 'sewing': {'edge_length': 0.05}}," BODY "]}");
 #define PANEL(name, z)                                                                             \
     "\"" name "\": {\"translation\": [0, 0, " z "], \"vertices\": [[-12, 0], [12, 0], [12, 10], "  \
     "[-12, 10]], \"edges\": [{\"endpoints\": [0, 1]}, {\"endpoints\": [1, 2]}, {\"endpoints\": "   \
