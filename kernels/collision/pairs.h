@@ -86,7 +86,13 @@ INLINE bool load_pairs(const struct arrays *arrays, int kind, int count, struct 
 INLINE bool load_listed_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
                               GLOBAL const int *list, int first, int count, struct pair_lanes *pair)
 {
-    pair->index = load_list(list + (size_t)kind * launch->collision.pair_capacity, first, count);
+    list += (size_t)kind * launch->collision.pair_capacity;
+    lane_index next = load_list(list, first + LANES, count);
+    FOR_EACH_LANE (lane) {
+        fetch_soon(arrays->pair_indices + next.lane[lane], 1);
+        fetch_soon(arrays->pair_material + next.lane[lane], 1);
+    }
+    pair->index = load_list(list, first, count);
     return load_pairs(arrays, kind, count - first, pair);
 }
 
@@ -105,14 +111,36 @@ INLINE bool ends_step(const struct launch *launch)
     return launch->collision.step_done + 1 == launch->collision.step_substeps;
 }
 
-INLINE void append_lanes(GLOBAL int *list, GLOBAL int *count, const lane_index *index, mask chosen)
+/* Pairs that wait to be appended to a list. A CPU's core appends many at once, or two would contend
+ * for the counter and for the list's cache lines. */
+enum { MOST_WAITING = LANES > 1 ? 32 * LANES : 1 };
+
+struct appender {
+    GLOBAL int *list, *count;
+    int waiting, pairs[MOST_WAITING];
+};
+
+INLINE void start_appender(struct appender *appender, GLOBAL int *list, GLOBAL int *count)
 {
-    unsigned bits = bits_of(chosen);
-    if (!bits)
-        return;
-    int place = atomic_add(count, COUNT_BITS(bits));
-    FOR_EACH_BIT (lane, bits)
-        list[place++] = (int)index->lane[lane];
+    appender->list = list;
+    appender->count = count;
+    appender->waiting = 0;
+}
+
+INLINE void flush_appender(struct appender *appender)
+{
+    int place = appender->waiting > 0 ? atomic_add(appender->count, appender->waiting) : 0;
+    for (int i = 0; i < MOST_WAITING && i < appender->waiting; i++)
+        appender->list[place + i] = appender->pairs[i];
+    appender->waiting = 0;
+}
+
+INLINE void append_lanes(struct appender *appender, const lane_index *index, mask chosen)
+{
+    FOR_EACH_BIT (lane, bits_of(chosen))
+        appender->pairs[appender->waiting++ % MOST_WAITING] = (int)index->lane[lane];
+    if (appender->waiting + LANES > MOST_WAITING)
+        flush_appender(appender);
 }
 
 #endif

@@ -52,6 +52,8 @@ INLINE void add_bending_stiffness(const struct arrays *arrays, int e, const stru
 INLINE void assemble_bending(const struct arrays *arrays, const struct launch *launch, int e,
                              int damping)
 {
+    FETCH_BLOCK(arrays->bending_indices, e, 6, 2);
+    FETCH_BLOCK(arrays->bending, e, BENDING_FIELDS, 1);
     struct element_points points;
     load_points(arrays, arrays->bending_indices, e, 6, &points);
     real diagonal[3], coupling[3], damper = (real)0.0f;

@@ -15,6 +15,13 @@
 INLINE void assemble_membrane(const struct arrays *arrays, const struct launch *launch, int e,
                               int flags)
 {
+    FETCH_BLOCK(arrays->membrane_stencil, e, 6, 2);
+    FETCH_BLOCK(arrays->membrane, e, MEMBRANE_FIELDS, 1);
+    FETCH_BLOCK(arrays->membrane_slack, e, 3, 1);
+    FETCH_BLOCK(arrays->membrane_excess, e, 3, 1);
+    FETCH_BLOCK(arrays->membrane_edges, e, 3, 2);
+    FOR_UNROLLED (k, 3)
+        fetch_edge(arrays, BLOCK_FIELD(arrays->membrane_edges, e, k, 3));
     struct element_points points;
     load_points(arrays, arrays->membrane_stencil, e, 6, &points);
     struct membrane m, start;

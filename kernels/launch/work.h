@@ -23,7 +23,6 @@ enum {
 struct leaf {
     int box[BOX_CORNERS][LEAF_BLOCKS * BLOCK]; /* see collision/broad_phase/leaf_boxes.h */
     int indices[3][LEAF_BLOCKS * BLOCK];
-    int moved[LEAF_BLOCKS * BLOCK];
 };
 
 /* A work-group's local memory. */
@@ -133,5 +132,9 @@ INLINE int atomic_xchg(int *place, int value)
     LOAD((array) + BLOCK_INDEX(element, field, fields))
 #define BLOCK_LANE_INDEX(array, element, field, fields)                                            \
     lane_index_at((array) + BLOCK_INDEX(element, field, fields))
+/* Prefetches these lanes' share of the block that is `ahead` blocks on. */
+#define FETCH_BLOCK(array, element, fields, ahead)                                                 \
+    fetch_soon((array) + ((size_t)(element) + (size_t)(ahead)*BLOCK) * (fields),                   \
+               (fields)*LANES * (int)sizeof *(array))
 
 #endif

@@ -92,6 +92,11 @@ INLINE scalar step_length(const struct arrays *arrays, const struct launch *laun
     return curvature > 0.0f && descent > 0.0f ? descent / curvature : 0.0f;
 }
 
+INLINE bool is_relieved(const struct launch *launch)
+{
+    return launch->linear.switches_terms && launch->linear.iteration >= RELIEVED_ITERATION;
+}
+
 INLINE scalar sum_of_motion(const struct arrays *arrays, GLOBAL const struct row_group *group)
 {
     FOR_GROUP_BATCH (aggregate, BLOCK) {
@@ -114,6 +119,7 @@ KERNEL(update_residual)
     bool is_first = launch->linear.iteration == 0;
     scalar step = is_first ? 0.0f : step_length(arrays, launch, group, state);
     FOR_ROWS (row, group) {
+        FETCH_BLOCK(arrays->row_values, row, ROW_FIELDS, 2);
         if (is_first)
             start_rows(arrays, row);
         vec3 residual = load_three(ROW_VALUE(row, ROW_RESIDUAL));
@@ -136,7 +142,7 @@ KERNEL(update_residual)
     }
     scalar switched =
         launch->linear.switches_terms ? sum_of_field(arrays, group, ROW_OTHER_TERM) : 0.0f;
-    scalar motion = launch->linear.switches_terms ? sum_of_motion(arrays, group) : 0.0f;
+    scalar motion = is_relieved(launch) ? sum_of_motion(arrays, group) : 0.0f;
     GROUP_BARRIER();
     if (LOCAL_ID == 0) {
         partial_sums(arrays, launch, SUM_SWITCHED)[arrays->group] = switched;
@@ -187,12 +193,13 @@ KERNEL(solve_nodes)
         real values[AFFINE_UNKNOWNS];
         FOR_UNROLLED (k, AFFINE_UNKNOWNS)
             values[k] = LOAD(AFFINE_VALUE(index, k));
-        STORE(
-            partial_sums(arrays, launch, SUM_NODE_PRODUCT) + first + lane,
-            cholesky_solve(galerkin_at(arrays, launch, launch->linear.levels, arrays->group) + lane,
-                           AFFINE_UNKNOWNS, values));
+        STORE(partial_sums(arrays, launch, SUM_NODE_PRODUCT) + first + lane,
+              launch->linear.node_weight *
+                  cholesky_solve(galerkin_at(arrays, launch, launch->linear.levels, arrays->group) +
+                                     lane,
+                                 AFFINE_UNKNOWNS, values));
         FOR_UNROLLED (k, AFFINE_UNKNOWNS)
-            STORE(AFFINE_VALUE(index, k), values[k]);
+            STORE(AFFINE_VALUE(index, k), launch->linear.node_weight * values[k]);
     }
 }
 
@@ -297,8 +304,7 @@ KERNEL(update_direction)
     real beta = (real)(restarts ? 0.0f : product / state.product);
     if (is_first || has_resumed)
         state.first_product = is_first ? product : fmax(product, state.first_product);
-    scalar motion =
-        launch->linear.switches_terms ? sum_of_system(arrays, launch, group, SUM_MOTION) : 0.0f;
+    scalar motion = is_relieved(launch) ? sum_of_system(arrays, launch, group, SUM_MOTION) : 0.0f;
     scalar threshold = threshold_of(launch, state, motion);
     state.product = product;
     bool goes_on = product > threshold && launch->linear.iteration < MOST_ITERATIONS;
@@ -312,6 +318,7 @@ KERNEL(update_direction)
         sum_ancestors(arrays, launch, group, c);
     GROUP_BARRIER();
     FOR_ROWS (row, group) {
+        fetch_soon(ROW_VALUE(row + 2 * BLOCK, ROW_PRECONDITIONED), 7 * BLOCK * sizeof(scalar));
         vec3 z =
             vec3_add(load_three(ROW_VALUE(row, ROW_PRECONDITIONED)), prolonged(arrays, group, row));
         if (is_first && launch->linear.resumes)
@@ -329,8 +336,11 @@ KERNEL(multiply_matrix)
         return;
     FOR_ROWS (row, group) {
         vec3 own = load_run(arrays->direction + row).v;
+        fetch_soon(ROW_VALUE(row, ROW_RESIDUAL), 6 * BLOCK * sizeof(scalar));
+        fetch_slot(arrays, first_slot(arrays, row));
         vec3 product = mat3_times(load_slot(arrays, first_slot(arrays, row)), own);
         FOR_NEIGHBOUR_SLOTS (slot, row) {
+            fetch_slot(arrays, slot);
             lane_index column = lane_index_at(arrays->slot_column + slot);
             product =
                 vec3_add(product, mat3_times(load_slot(arrays, slot),

@@ -59,6 +59,13 @@ INLINE lane_index edge_place(lane_int edge)
     return lane_index_from(edge * (edge < 0 ? (lane_int)-EDGE_ROWS : (lane_int)EDGE_ROWS));
 }
 
+INLINE void fetch_edge(const struct arrays *arrays, lane_int edge)
+{
+    lane_index place = edge_place(edge);
+    FOR_EACH_LANE (lane)
+        fetch_soon(arrays->edge_block + place.lane[lane] + 1, 1);
+}
+
 INLINE mat3 load_edge(const struct arrays *arrays, lane_int edge)
 {
     lane_index place = edge_place(edge);

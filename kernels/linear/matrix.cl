@@ -44,6 +44,7 @@ INLINE void build_row(const struct arrays *arrays, const struct launch *launch, 
     mat3 sum = mat3_madd(mat3_diagonal(load_run(arrays->row_position + row).w), ground, -is_free);
     mat3 diagonal = sum;
     FOR_NEIGHBOUR_SLOTS (slot, row) {
+        fetch_slot(arrays, slot);
         mat3 block = load_edge(arrays, LOAD(arrays->slot_edge + slot));
         lane_index column = lane_index_at(arrays->slot_column + slot);
         mask couples = gather(arrays->row_position, &column).w * is_free > 0.0f;

@@ -43,7 +43,10 @@ INLINE void factor_row(const struct arrays *arrays, const struct launch *launch,
 {
     vec4 own = load_run(arrays->row_position + row);
     mat3 zero = mat3_diagonal((real)0.0f), moments[3] = {zero, zero, zero};
+    fetch_slot(arrays, first_slot(arrays, row));
+    FETCH_BLOCK(arrays->row_moments, row, 3 * MATRIX_FIELDS, 1);
     FOR_NEIGHBOUR_SLOTS (slot, row) {
+        fetch_slot(arrays, slot);
         lane_index column = lane_index_at(arrays->slot_column + slot);
         add_moments(moments, load_slot(arrays, slot),
                     vec3_sub(gather(arrays->row_position, &column).v, own.v));

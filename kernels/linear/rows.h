@@ -72,6 +72,12 @@ INLINE mat3 load_slot(const struct arrays *arrays, int slot)
     return load_mat3(arrays->matrix + BLOCK_INDEX(slot, 0, MATRIX_FIELDS));
 }
 
+/* Prefetches for the next block of rows, if it is about as wide as cloth's. */
+INLINE void fetch_slot(const struct arrays *arrays, int slot)
+{
+    FETCH_BLOCK(arrays->matrix, slot, MATRIX_FIELDS, 16);
+}
+
 INLINE void store_slot(const struct arrays *arrays, int slot, mat3 block)
 {
     store_mat3(arrays->matrix + BLOCK_INDEX(slot, 0, MATRIX_FIELDS), block);

@@ -43,35 +43,46 @@ INLINE int sort_list(const struct arrays *arrays, GLOBAL int *head, int first)
     return end;
 }
 
-/* Sorts each row's entries, and adds their forces to its load. */
+INLINE int count_entries(const struct arrays *arrays, int first_row)
+{
+    int count = 0;
+    FOR_ROLLED (list, LANES * ENTRY_LISTS)
+        for (int link = arrays->first_entry[(size_t)first_row * ENTRY_LISTS + list]; link;
+             link = arrays->next_entry[link - 1])
+            count++;
+    return count;
+}
+
+/* Sorts a row's entries, and adds their forces to its load. Returns where they end. */
+INLINE int sort_row(const struct arrays *arrays, const struct launch *launch, int row, int first)
+{
+    GLOBAL int *heads = arrays->first_entry + (size_t)row * ENTRY_LISTS;
+    int end_owned = sort_list(arrays, heads + LIST_OWNED, first);
+    int end = sort_list(arrays, heads + LIST_OTHERS, end_owned);
+    arrays->row_entries[row] = INDEX4(first, end_owned, end, 0);
+    if (end == first)
+        return end;
+    GLOBAL scalar4 *load = arrays->load + arrays->row_particle[row];
+    scalar4 sum = row_plane(arrays, launch, PLANE_LOAD)[row] = *load;
+    for (int e = first; e < end; e++) {
+        GLOBAL const scalar4 *values = term_values(arrays, ENTRY_TERM(arrays->entry[e]));
+        arrays->entry_weight[e] =
+            ((GLOBAL const scalar *)(values + TERM_WEIGHTS))[ENTRY_POINT(arrays->entry[e])];
+        scalar4 force =
+            madd4(values[TERM_FORCE], values[TERM_NORMAL], fmax(values[TERM_PUSH].x, (scalar)0));
+        sum = madd4(sum, force, arrays->entry_weight[e]);
+    }
+    *load = SCALAR4(sum.x, sum.y, sum.z, load->w);
+    return end;
+}
+
 KERNEL(sort_terms)
 {
-    FOR_EACH_IN_TURN (row, launch->linear.row_count) {
-        GLOBAL int *heads = arrays->first_entry + (size_t)row * ENTRY_LISTS;
-        int count = 0;
-        FOR_UNROLLED (list, ENTRY_LISTS)
-            for (int link = heads[list]; link; link = arrays->next_entry[link - 1])
-                count++;
-        arrays->row_entries[row] = INDEX4(0, 0, 0, 0);
-        if (count == 0)
-            continue;
-        int first = atomic_add(arrays->term_counts + COUNT_ENTRIES, count);
-        int end_owned = sort_list(arrays, heads + LIST_OWNED, first);
-        int end = sort_list(arrays, heads + LIST_OTHERS, end_owned);
-        arrays->row_entries[row] = INDEX4(first, end_owned, end, 0);
-        GLOBAL scalar4 *load = arrays->load + arrays->row_particle[row];
-        scalar4 sum = row_plane(arrays, launch, PLANE_LOAD)[row] = *load;
-        for (int e = first; e < end; e++) {
-            int term = ENTRY_TERM(arrays->entry[e]);
-            arrays->entry_weight[e] =
-                ((GLOBAL const scalar *)(term_values(arrays, term) +
-                                         TERM_WEIGHTS))[ENTRY_POINT(arrays->entry[e])];
-            GLOBAL const scalar4 *values = term_values(arrays, term);
-            scalar4 force = madd4(values[TERM_FORCE], values[TERM_NORMAL],
-                                  fmax(values[TERM_PUSH].x, (scalar)0));
-            sum = madd4(sum, force, arrays->entry_weight[e]);
-        }
-        *load = SCALAR4(sum.x, sum.y, sum.z, load->w);
+    FOR_EACH_IN_TURN (batch, launch->linear.row_count / LANES) {
+        int count = count_entries(arrays, batch * LANES);
+        int next = count > 0 ? atomic_add(arrays->term_counts + COUNT_ENTRIES, count) : 0;
+        FOR_ROLLED (lane, LANES)
+            next = sort_row(arrays, launch, batch * LANES + lane, next);
     }
 }
 
@@ -183,7 +194,8 @@ KERNEL(lump_terms)
         for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++) {
             int term = ENTRY_TERM(arrays->entry[e]), level = arrays->term_level[term];
             struct symmetric block = term_stiffness(arrays, term);
-            arrays->entry_place[e] = arrays->term_place[term];
+            arrays->entry_place[e] =
+                (int)((unsigned)arrays->term_place[term] * BLOCK + row % BLOCK);
             scalar weight = fabs(arrays->entry_weight[e]);
             diagonal = symmetric_madd(diagonal, block, weight * weight);
             held = symmetric_madd(held, block, level == ONE_SIDED ? weight : 0.0f);

@@ -24,7 +24,7 @@
 #define ENTRY_TERM(entry) ((entry) >> 2)
 #define ENTRY_POINT(entry) ((entry)&3)
 
-/* A row's entries lie together, those that it owns first. */
+/* A row's entries lie together, those that it owns first. So do those of a batch of rows. */
 #define FIRST_ENTRY(range) ((range).x)
 #define END_OWNED(range) ((range).y)
 #define END_ENTRY(range) ((range).z)
@@ -94,20 +94,19 @@ INLINE scalar4 switched_force(const struct arrays *arrays, int place, scalar pas
 INLINE vec4 step_terms(const struct arrays *arrays, int row, scalar step)
 {
     scalar4 sums[LANES];
-    FOR_ROLLED (lane, LANES) {
-        index4 range = arrays->row_entries[row + lane];
-        scalar4 linear = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f), rest = linear;
-        for (int e = FIRST_ENTRY(range); e < END_ENTRY(range); e++) {
-            scalar4 product = arrays->term_product[arrays->entry_place[e]];
-            scalar weight = arrays->entry_weight[e];
-            linear = madd4(linear, product, weight);
-            if (step > product.w)
-                rest = madd4(
-                    rest, switched_force(arrays, arrays->entry_place[e], step - product.w, weight),
-                    1.0f);
-        }
-        linear.w = 0.0f;
-        sums[lane] = madd4(rest, linear, -step);
+    FOR_EACH_LANE (lane)
+        sums[lane] = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f);
+    int end = END_ENTRY(arrays->row_entries[row + LANES - 1]);
+    for (int e = FIRST_ENTRY(arrays->row_entries[row]); e < end; e++) {
+        unsigned target = (unsigned)arrays->entry_place[e];
+        scalar4 product = arrays->term_product[target / BLOCK];
+        scalar weight = arrays->entry_weight[e];
+        scalar4 change = scale4(SCALAR4(product.x, product.y, product.z, 0.0f), -step * weight);
+        if (step > product.w)
+            change = madd4(change,
+                           switched_force(arrays, (int)(target / BLOCK), step - product.w, weight),
+                           1.0f);
+        sums[target % LANES] = madd4(sums[target % LANES], change, 1.0f);
     }
     return into_lanes(sums);
 }

@@ -62,6 +62,7 @@ typedef int lane_int;
 #define STORE(pointer, value) (*(pointer) = (value))
 #define LANE_NUMBERS 0
 #define TO_INT(a) ((lane_int)(a))
+#define AS_LANES(type, a) JOIN(as_, type)(a)
 #define TO_REAL(a) ((real)(a))
 #else
 typedef JOIN(float, LANES) real;
@@ -69,6 +70,7 @@ typedef JOIN(int, LANES) lane_int;
 #define LOAD(pointer) JOIN(vload, LANES)(0, pointer)
 #define STORE(pointer, value) JOIN(vstore, LANES)(value, 0, pointer)
 #define TO_INT(a) JOIN(convert_int, LANES)(a)
+#define AS_LANES(type, a) JOIN(JOIN(as_, type), LANES)(a)
 #define TO_REAL(a) JOIN(convert_float, LANES)(a)
 #define NUMBERS_4 (int4)(0, 1, 2, 3)
 #define NUMBERS_8 (int8)(NUMBERS_4, NUMBERS_4 + 4)
@@ -89,6 +91,9 @@ INLINE unsigned bits_of(mask set)
     return (ushort)__builtin_ia32_cvtd2mask512(set);
 #elif LANES == 8 && defined(__AVX__)
     return __builtin_ia32_movmskps256(as_float8(set));
+#elif LANES == 16 && defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_float8(set.lo)) |
+           __builtin_ia32_movmskps256(as_float8(set.hi)) << 8;
 #else
     lane_int bits = set & ((lane_int)1 << LANE_NUMBERS);
 #if LANES == 16
@@ -102,11 +107,16 @@ INLINE unsigned bits_of(mask set)
 #endif
 }
 
+#ifdef __OPENCL_C_VERSION__
+#define LOWEST_BIT(bits) (31 - (int)clz((bits) & -(bits)))
+#else
+#define LOWEST_BIT(bits) __builtin_ctz(bits)
+#endif
 #if LANES == 1
-#define LOWEST_BIT(bits) 0
+#define LOWEST_LANE(bits) 0
 #define COUNT_BITS(bits) ((int)(bits))
 #else
-#define LOWEST_BIT(bits) (31 - (int)clz((bits) & -(bits)))
+#define LOWEST_LANE(bits) LOWEST_BIT(bits)
 #define COUNT_BITS(bits) ((int)popcount(bits))
 #endif
 
@@ -114,10 +124,25 @@ INLINE unsigned bits_of(mask set)
 #define FOR_UNROLLED(i, count) UNROLL for (int i = 0; i < (count); i++)
 #define FOR_ROLLED(i, count) ROLLED for (int i = 0; i < (count); i++)
 #define FOR_EACH_LANE(lane) FOR_UNROLLED (lane, LANES)
-#define FOR_EACH_BIT(lane, bits)                                                                   \
-    for (unsigned left_ = (bits), lane; left_ && (((lane) = LOWEST_BIT(left_)), true);             \
-         left_ &= left_ - 1)
+#define FOR_SET(i, bits, lowest)                                                                   \
+    for (unsigned i##s_ = (bits), i; i##s_ && (((i) = lowest(i##s_)), true); i##s_ &= i##s_ - 1)
+/* Over the lanes of a mask's bits, and over the members of any set of up to 32. */
+#define FOR_EACH_BIT(lane, bits) FOR_SET(lane, bits, LOWEST_LANE)
+#define FOR_EACH_MEMBER(i, set) FOR_SET(i, set, LOWEST_BIT)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Asks a CPU's cache for some bytes, which need not exist. Its own prefetcher is misled where the
+ * lanes read half of each line of a block, and then the other half. */
+INLINE void fetch_soon(GLOBAL const void *first, int bytes)
+{
+#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__))
+    FOR_UNROLLED (line, (bytes + 63) / 64)
+        __builtin_prefetch((const char *)((size_t)first + 64 * line));
+#else
+    (void)first;
+    (void)bytes;
+#endif
+}
 
 /* The mask of lanes 0 to count - 1. */
 INLINE mask first_lanes(int count)

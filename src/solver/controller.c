@@ -178,7 +178,7 @@ static void make_room(struct controller *controller, const struct frame_counters
 }
 
 /* Retired pairs are holes in the list until the next full rebuild, so much turnover calls for one
- * sooner. So do implicit steps that mostly need a search anyway, since shorter sweeps find less. */
+ * sooner. So do steps that mostly need a search anyway, since shorter sweeps find less. */
 static void adapt_rebuild_interval(struct controller *controller,
                                    const struct frame_settings *settings,
                                    const struct frame_counters *counters)
@@ -186,7 +186,7 @@ static void adapt_rebuild_interval(struct controller *controller,
     double used = settings->rebuild_interval * settings->seconds / settings->steps;
     double growth = (counters->final_pairs + 1.0) / (counters->initial_pairs + 1.0);
     double rebuilds = ceil((double)settings->steps / settings->rebuild_interval);
-    if (settings->is_implicit && 2 * counters->searches > settings->steps + rebuilds)
+    if (2 * counters->searches > settings->steps + rebuilds)
         controller->rebuild_interval = 0.5 * used;
     else if (growth > 2)
         controller->rebuild_interval = 0.7 * used;

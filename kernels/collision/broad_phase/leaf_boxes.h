@@ -6,13 +6,15 @@
  *
  * They are quantised on a grid over the smaller cluster of the pair, which rounds outward. A corner
  * takes one int, with nine bits and a guard bit for each axis. Subtracting a low corner from a high
- * one then compares all three axes: a guard stays set where its axis does not part them. */
+ * one then compares all three axes: a guard stays set where its axis does not part them. The top
+ * two bits are a fourth axis, which parts two boxes if neither has a new bound. */
 #ifndef TL_KERNELS_COLLISION_BROAD_PHASE_LEAF_BOXES_H
 #define TL_KERNELS_COLLISION_BROAD_PHASE_LEAF_BOXES_H
 
 #include "kernels/collision/broad_phase/spatial_hash.cl"
 
-enum { GRID_CELLS = 512, AXIS_BITS = 10, GUARD_BITS = GRID_CELLS * 0x100401 };
+enum { GRID_CELLS = 512, AXIS_BITS = 10, EACH_AXIS = 0x100401, MOVED_BIT = 1 << 30 };
+#define GUARD_BITS (GRID_CELLS * EACH_AXIS | (-0x7FFFFFFF - 1))
 /* Cells beside the cluster's box, which take all that is outside it. */
 #define BORDER_CELLS 2.0f
 
@@ -37,10 +39,11 @@ INLINE struct grid grid_over(const struct arrays *arrays, int cluster)
 }
 
 /* A high corner is raised a little, against rounding, and has its guard bits set. */
-INLINE void quantise_box(const struct grid *grid, const real *box, lane_int *corners)
+INLINE void quantise_box(const struct grid *grid, const real *box, mask moved, lane_int *corners)
 {
     FOR_UNROLLED (c, BOX_CORNERS) {
-        corners[c] = (lane_int)(c % 2 ? GUARD_BITS : 0);
+        corners[c] = c % 2 ? (moved ? (lane_int)(GUARD_BITS | MOVED_BIT) : (lane_int)GUARD_BITS)
+                           : (moved ? (lane_int)0 : (lane_int)MOVED_BIT);
         FOR_UNROLLED (k, 3) {
             real cell = (box[3 * c + k] - grid->origin[c / 2][k]) * grid->scale[c / 2][k] +
                         (c % 2 ? BORDER_CELLS + 0.05f : BORDER_CELLS);
@@ -49,11 +52,22 @@ INLINE void quantise_box(const struct grid *grid, const real *box, lane_int *cor
     }
 }
 
+/* It wraps round, as the top guard needs. */
+INLINE lane_int corner_difference(lane_int high, lane_int low)
+{
+#ifdef __OPENCL_C_VERSION__
+    return AS_LANES(int, AS_LANES(uint, high) - AS_LANES(uint, low));
+#else
+    return (int)((unsigned)high - (unsigned)low);
+#endif
+}
+
 /* Two swept boxes are disjoint if one axis separates them, in the same order, at both times. */
 INLINE mask boxes_overlap(const lane_int *one, const lane_int *other)
 {
-    return (((one[1] - other[0]) | (one[3] - other[2])) &
-            ((other[1] - one[0]) | (other[3] - one[2])) & GUARD_BITS) == GUARD_BITS;
+    return ((corner_difference(one[1], other[0]) | corner_difference(one[3], other[2])) &
+            (corner_difference(other[1], one[0]) | corner_difference(other[3], one[2])) &
+            GUARD_BITS) == GUARD_BITS;
 }
 
 /* What a work-group keeps from one cluster pair to the next. */
@@ -87,24 +101,11 @@ INLINE void fill_leaf(const struct arrays *arrays, const struct launch *launch, 
             STORE(leaf->indices[k] + i, BLOCK_FIELD(arrays->cluster_indices, element,
                                                     field + min(k, corners - 1), CLUSTER_FIELDS));
         lane_int quantised[BOX_CORNERS];
-        quantise_box(grid, box, quantised);
+        quantise_box(grid, box, moved, quantised);
         FOR_UNROLLED (k, BOX_CORNERS)
             STORE(leaf->box[k] + i, quantised[k]);
-        STORE(leaf->moved + i, moved);
     }
 }
-
-/* Loops over a set of up to 32 of a leaf's primitives, which has a bit for each. */
-#ifdef __OPENCL_C_VERSION__
-#define FIRST_PRIMITIVE(set) (31 - (int)clz((set) & -(set)))
-#else
-#define FIRST_PRIMITIVE(set) __builtin_ctz(set)
-#endif
-/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared */
-#define FOR_EACH_PRIMITIVE(i, set)                                                                 \
-    for (unsigned i##s_ = (set), i; i##s_ && (((i) = FIRST_PRIMITIVE(i##s_)), true);               \
-         i##s_ &= i##s_ - 1)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Which of a leaf's `count` primitives from `first` on overlap a box. */
 INLINE unsigned primitives_near(LOCAL const struct leaf *leaf, int first, int count,
@@ -127,8 +128,9 @@ struct block_test {
     LOCAL const struct leaf *rows, *columns;
     int first_row, first_column, column_count;
     int column_cluster;
-    unsigned row_set;        /* this work-item's rows that are near the other side's cluster */
-    bool later_columns_only; /* a leaf's edges against its own */
+    unsigned row_set; /* this work-item's rows that are near the other side's cluster */
+    int row_corners, column_corners; /* particles that one may share with the other */
+    bool later_columns_only;         /* a leaf's edges against its own */
 };
 
 /* The columns that overlap the row and share no particle with it, where at least one of the two has
@@ -146,10 +148,12 @@ INLINE unsigned overlapping_columns(const struct block_test *test, int row)
         lane_int other[BOX_CORNERS];
         FOR_UNROLLED (k, BOX_CORNERS)
             other[k] = LOAD(columns->box[k] + c);
-        mask found = boxes_overlap(box, other) & (LOAD(columns->moved + c) | rows->moved[r]);
+        mask found = boxes_overlap(box, other);
         FOR_UNROLLED (k, 3) {
             lane_int indices = LOAD(columns->indices[k] + c);
-            found = found & (indices != rows->indices[0][r]) & (indices != rows->indices[1][r]);
+            FOR_UNROLLED (own, 2)
+                if (k < test->column_corners && own < test->row_corners)
+                    found = found & (indices != rows->indices[own][r]);
         }
         set |= bits_of(found) << batch * LANES;
     }
@@ -171,7 +175,7 @@ INLINE bool load_cluster_pair(const struct arrays *arrays, const struct launch *
     FOR_UNROLLED (k, BOX_FIELDS)
         box[k] = (real)bound[k];
     lane_int others[BOX_CORNERS];
-    quantise_box(&loaded->grid, box, others);
+    quantise_box(&loaded->grid, box, in_all_lanes(cluster_has_moved(arrays, other)), others);
 
     /* Only a group of one item can test the first leaf before a barrier. */
     bool meet = true;
@@ -190,8 +194,9 @@ INLINE bool load_cluster_pair(const struct arrays *arrays, const struct launch *
     loaded->leaves[0] = arrays->scratch->leaves + (one > other);
     loaded->leaves[1] = arrays->scratch->leaves + (one < other);
     FOR_UNROLLED (c, BOX_CORNERS) {
-        int cell = c % 2 ? 2 * GRID_CELLS - (int)BORDER_CELLS - 1 : (int)BORDER_CELLS;
-        lane_int own = (lane_int)(cell * (GUARD_BITS / GRID_CELLS));
+        int cell = c % 2 ? GRID_CELLS - (int)BORDER_CELLS - 1 : (int)BORDER_CELLS;
+        lane_int own = (lane_int)(cell * EACH_AXIS | (c % 2 ? GUARD_BITS : 0) |
+                                  (cluster_has_moved(arrays, one) == c % 2 ? MOVED_BIT : 0));
         loaded->boxes[0][c] = one < other ? own : others[c];
         loaded->boxes[1][c] = one < other ? others[c] : own;
     }
@@ -210,6 +215,8 @@ INLINE struct block_test block_test_of(const struct arrays *arrays,
     test.first_column = column_block * BLOCK;
     test.column_cluster = loaded->clusters[1 - side];
     test.column_count = primitive_count(arrays, test.column_cluster, column_block);
+    test.row_corners = row_block == LEAF_VERTICES ? 1 : 2;
+    test.column_corners = row_block == LEAF_EDGES && column_block == LEAF_EDGES ? 2 : 3;
     test.later_columns_only =
         loaded->clusters[0] == loaded->clusters[1] && row_block == column_block;
     lane_int other[BOX_CORNERS];

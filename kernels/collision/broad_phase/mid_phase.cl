@@ -69,26 +69,60 @@ INLINE bool enqueue(struct queue *queue, index4 indices, int face)
     return queue->count == LANES;
 }
 
-/* Appends the chosen lanes to the pair arrays. Past the capacity they are only counted, and the
- * host repeats the frame with more room. */
-INLINE void list_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
-                       const struct queue *queue, unsigned chosen, struct pair_material material,
+/* Pairs that have passed all tests. A CPU's core lists many at once, or two would contend for the
+ * counter and for the lists' cache lines. */
+enum { MOST_FOUND = LANES > 1 ? 16 * LANES : 1 };
+
+struct found {
+    int count;
+    index4 indices[MOST_FOUND];
+    scalar4 material[MOST_FOUND];
+    scalar separation[MOST_FOUND], gap[MOST_FOUND];
+};
+
+/* The pairs of one kind, after each of the three tests. */
+struct queues {
+    struct queue overlapping, near;
+    struct found found;
+};
+
+/* Appends them to the pair arrays. Past the capacity they are only counted, and the host repeats
+ * the frame with more room. */
+OUTLINE void list_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
+                        struct found *found)
+{
+    int place = atomic_add(&FRAME_COUNTERS->pairs[kind], found->count);
+    int count = min(found->count, launch->collision.pair_capacity - place);
+    for (int i = 0; i < MOST_FOUND && i < count; i++) {
+        int pair = kind * launch->collision.pair_capacity + place + i;
+        arrays->pair_indices[pair] = found->indices[i];
+        arrays->pair_material[pair] = found->material[i];
+        arrays->pair_separation[pair] =
+            layer_bias_of_pair(arrays, pair) == SIGNED_PAIR ? 0.0f : found->separation[i];
+        restore_contact(arrays, launch, kind, pair, SCALAR4(0.0f, 0.0f, 0.0f, found->gap[i]));
+    }
+    found->count = 0;
+}
+
+INLINE void keep_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
+                       struct queues *queues, unsigned chosen, struct pair_material material,
                        real gap)
 {
-    scalar4 materials[LANES], anchors[LANES];
+    struct found *found = &queues->found;
+    scalar4 materials[LANES];
+    scalar gaps[LANES];
     out_of_lanes(pack_pair_material(material), materials);
-    out_of_lanes(vec4_of(vec3_splat(0, 0, 0), gap), anchors);
-    int place = atomic_add(&FRAME_COUNTERS->pairs[kind], COUNT_BITS(chosen));
+    STORE(gaps, gap);
     FOR_EACH_BIT (lane, chosen) {
-        if (place >= launch->collision.pair_capacity)
-            return;
-        int pair = kind * launch->collision.pair_capacity + place++;
-        arrays->pair_indices[pair] = queued_indices(queue, lane);
-        arrays->pair_material[pair] = materials[lane];
-        arrays->pair_separation[pair] =
-            layer_bias_of_pair(arrays, pair) == SIGNED_PAIR ? 0.0f : queue->separation[lane];
-        restore_contact(arrays, kind, pair, anchors[lane]);
+        int i = found->count++ % MOST_FOUND;
+        found->indices[i] = queued_indices(&queues->near, lane);
+        found->material[i] = materials[lane];
+        found->separation[i] = queues->near.separation[lane];
+        found->gap[i] = gaps[lane];
+        fetch_soon(cache_list(arrays, launch, contact_key(kind, found->indices[i])), 1);
     }
+    if (found->count + LANES > MOST_FOUND)
+        list_pairs(arrays, launch, kind, found);
 }
 
 /* The sum of the two sides' offsets. A particle holds the largest offset of its triangles, so an
@@ -142,9 +176,10 @@ INLINE real pair_thickness(const struct arrays *arrays, const struct launch *lau
 }
 
 INLINE void add_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
-                      const struct queue *queue, const vec4 *material, real thickness,
-                      mask same_solid, mask kept)
+                      struct queues *queues, const vec4 *material, real thickness, mask same_solid,
+                      mask kept)
 {
+    const struct queue *queue = &queues->near;
     vec3 point[4];
     real total_inverse_mass = (real)0.0f;
     FOR_UNROLLED (k, 4) {
@@ -173,13 +208,14 @@ INLINE void add_pairs(const struct arrays *arrays, const struct launch *launch, 
     combined.object = first > second ? material_object(material[0]) : material_object(material[3]);
     /* A pair that starts within its thickness keeps that gap at first, so it is not thrown apart.
      */
-    list_pairs(arrays, launch, kind, queue, bits_of(kept), combined,
+    keep_pairs(arrays, launch, kind, queues, bits_of(kept), combined,
                same_solid ? -thickness : real_min(thickness, proximity_of(kind, point).distance));
 }
 
 OUTLINE void cull_by_thickness(const struct arrays *arrays, const struct launch *launch, int kind,
-                               struct queue *queue)
+                               struct queues *queues)
 {
+    struct queue *queue = &queues->near;
     pad_queue(queue);
     vec4 material[4];
     real radius[4];
@@ -194,21 +230,20 @@ OUTLINE void cull_by_thickness(const struct arrays *arrays, const struct launch 
     mask kept = first_lanes(queue->count) & (thickness > 0.0f) &
                 (LOAD(queue->width) + sum_of_sides(kind, radius) < thickness);
     if (bits_of(kept))
-        add_pairs(arrays, launch, kind, queue, material, thickness, same_solid, kept);
+        add_pairs(arrays, launch, kind, queues, material, thickness, same_solid, kept);
     queue->count = 0;
 }
 
-/* Tests the first of two queues, whose boxes overlap, and passes those whose bounds overlap to the
- * second. */
 OUTLINE void cull_by_separation(const struct arrays *arrays, const struct launch *launch, int kind,
-                                struct queue *queues)
+                                struct queues *queues)
 {
-    pad_queue(queues);
+    struct queue *queue = &queues->overlapping, *near = &queues->near;
+    pad_queue(queue);
     vec3 now[4], last[4];
     real radius[4];
     FOR_UNROLLED (k, 4) {
-        vec4 bound = gather(arrays->bound, &queues->indices[k]),
-             slope = gather(arrays->bound_slope, &queues->indices[k]);
+        vec4 bound = gather(arrays->bound, &queue->indices[k]),
+             slope = gather(arrays->bound_slope, &queue->indices[k]);
         now[k] = bound_axis(bound, slope, launch->collision.since_rebuild);
         last[k] = bound_axis(bound, slope, launch->collision.rebuild_interval);
         radius[k] = bound_radius(bound);
@@ -221,30 +256,31 @@ OUTLINE void cull_by_separation(const struct arrays *arrays, const struct launch
     scalar widths[LANES], separations[LANES];
     STORE(separations, separation);
     STORE(widths, width);
-    FOR_EACH_BIT (lane, bits_of(first_lanes(queues->count) & (width < 0.0f))) {
-        queues[1].width[queues[1].count] = widths[lane];
-        queues[1].separation[queues[1].count] = separations[lane];
-        if (enqueue(queues + 1, queued_indices(queues, lane), queues->face[lane]))
-            cull_by_thickness(arrays, launch, kind, queues + 1);
+    FOR_EACH_BIT (lane, bits_of(first_lanes(queue->count) & (width < 0.0f))) {
+        near->width[near->count] = widths[lane];
+        near->separation[near->count] = separations[lane];
+        if (enqueue(near, queued_indices(queue, lane), queue->face[lane]))
+            cull_by_thickness(arrays, launch, kind, queues);
     }
-    queues->count = 0;
+    queue->count = 0;
 }
 
 INLINE void search_blocks(const struct arrays *arrays, const struct launch *launch, int kind,
-                          struct block_test test, struct queue *queues)
+                          struct block_test test, struct queues *queues)
 {
     LOCAL const struct leaf *rows = test.rows, *columns = test.columns;
     bool is_face = test.first_column == LEAF_TRIANGLES * BLOCK;
-    FOR_EACH_PRIMITIVE (row, test.row_set) {
+    FOR_EACH_MEMBER (row, test.row_set) {
         int r = test.first_row + (int)row;
-        FOR_EACH_PRIMITIVE (column, overlapping_columns(&test, (int)row)) {
+        FOR_EACH_MEMBER (column, overlapping_columns(&test, (int)row)) {
             int c = test.first_column + (int)column;
             index4 indices = kind == PAIR_VERTEX_TRIANGLE
                                  ? INDEX4(rows->indices[0][r], columns->indices[0][c],
                                           columns->indices[1][c], columns->indices[2][c])
                                  : INDEX4(rows->indices[0][r], rows->indices[1][r],
                                           columns->indices[0][c], columns->indices[1][c]);
-            if (enqueue(queues, indices, is_face ? test.column_cluster * BLOCK + (int)column : -1))
+            if (enqueue(&queues->overlapping, indices,
+                        is_face ? test.column_cluster * BLOCK + (int)column : -1))
                 cull_by_separation(arrays, launch, kind, queues);
         }
     }
@@ -265,9 +301,9 @@ KERNEL(find_pairs)
 {
     if (!search_is_due(arrays, launch))
         return;
-    struct queue queues[PAIR_KINDS][2];
+    struct queues queues[PAIR_KINDS];
     for (int kind = 0; kind < PAIR_KINDS; kind++)
-        queues[kind][0].count = queues[kind][1].count = 0;
+        queues[kind].overlapping.count = queues[kind].near.count = queues[kind].found.count = 0;
 
     int count = min(SUBSTEP_COUNTERS(launch->island.substep)->cluster_pairs,
                     launch->collision.cluster_pair_capacity);
@@ -284,20 +320,22 @@ KERNEL(find_pairs)
             if (targets >= 0)
                 search_blocks(arrays, launch, PAIR_VERTEX_TRIANGLE,
                               block_test_of(arrays, &loaded, side, LEAF_VERTICES, targets),
-                              queues[PAIR_VERTEX_TRIANGLE]);
+                              queues + PAIR_VERTEX_TRIANGLE);
         }
         if (meet && modes[0] != MODE_VERTEX && modes[1] != MODE_VERTEX &&
             !is_same_solid(arrays, cluster_object(arrays, clusters[0]),
                            cluster_object(arrays, clusters[1])))
             search_blocks(arrays, launch, PAIR_EDGE_EDGE,
                           block_test_of(arrays, &loaded, 0, LEAF_EDGES, LEAF_EDGES),
-                          queues[PAIR_EDGE_EDGE]);
+                          queues + PAIR_EDGE_EDGE);
     }
-    for (int kind = 0; kind < PAIR_KINDS; kind++) {
-        if (queues[kind][0].count)
-            cull_by_separation(arrays, launch, kind, queues[kind]);
-        if (queues[kind][1].count)
-            cull_by_thickness(arrays, launch, kind, queues[kind] + 1);
+    for (int kind = 0; LANES > 1 ? kind < PAIR_KINDS : false; kind++) {
+        if (queues[kind].overlapping.count)
+            cull_by_separation(arrays, launch, kind, queues + kind);
+        if (queues[kind].near.count)
+            cull_by_thickness(arrays, launch, kind, queues + kind);
+        if (queues[kind].found.count)
+            list_pairs(arrays, launch, kind, &queues[kind].found);
     }
     empty_buckets(arrays, launch);
 }

@@ -39,6 +39,12 @@ INLINE void load_cluster_box(const struct arrays *arrays, int cluster, scalar *b
     }
 }
 
+/* Whether any of its particles' bounds is new. */
+INLINE bool cluster_has_moved(const struct arrays *arrays, int cluster)
+{
+    return arrays->cluster_box[(size_t)cluster * 4].w != 0.0f;
+}
+
 INLINE struct cell_extent extent_of(const struct launch *launch, const scalar *box)
 {
     struct cell_extent extent;
@@ -83,9 +89,8 @@ INLINE int bucket_of(const struct launch *launch, index4 cell)
                  (unsigned)(launch->collision.bucket_count - 1));
 }
 
-/* Computes and stores the cluster's swept box. Returns whether any of its particles' bounds is new.
- */
-INLINE bool bound_cluster(const struct arrays *arrays, const struct launch *launch, int cluster,
+/* Computes and stores the cluster's swept box. */
+INLINE void bound_cluster(const struct arrays *arrays, const struct launch *launch, int cluster,
                           scalar *bound)
 {
     real box[BOX_FIELDS];
@@ -102,8 +107,7 @@ INLINE bool bound_cluster(const struct arrays *arrays, const struct launch *laun
         bound[k] = k % 6 < 3 ? min_over_lanes(box[k]) : -min_over_lanes(-box[k]);
     FOR_UNROLLED (k, 4)
         arrays->cluster_box[(size_t)cluster * 4 + k] =
-            SCALAR4(bound[3 * k], bound[3 * k + 1], bound[3 * k + 2], 0.0f);
-    return bits_of(moved) != 0;
+            SCALAR4(bound[3 * k], bound[3 * k + 1], bound[3 * k + 2], bits_of(moved) ? 1.0f : 0.0f);
 }
 
 INLINE void insert_clusters(const struct arrays *arrays, const struct launch *launch)
@@ -111,7 +115,8 @@ INLINE void insert_clusters(const struct arrays *arrays, const struct launch *la
     int levels[CLASS_COUNT] = {0, 0, 0, 0};
     FOR_EACH (cluster, launch->collision.cluster_count) {
         scalar box[BOX_FIELDS];
-        int class = bound_cluster(arrays, launch, cluster, box) ? CLASS_MOVED : 0;
+        bound_cluster(arrays, launch, cluster, box);
+        int class = cluster_has_moved(arrays, cluster) ? CLASS_MOVED : 0;
         class |=
             object_flags(arrays, cluster_object(arrays, cluster)) & OBJECT_BODY ? CLASS_BODY : 0;
         struct cell_extent extent = extent_of(launch, box);

@@ -41,6 +41,17 @@ INLINE vec3 bound_axis(vec4 bound, vec4 slope, int since_rebuild)
     return vec3_madd(bound.v, slope.v, (real)(scalar)since_rebuild);
 }
 
+/* A slow particle cannot stray far before the next rebuild, so its margin is narrower. */
+INLINE real base_margin(const struct arrays *arrays, const struct launch *launch, int i,
+                        vec3 displacement)
+{
+    real widest = MIN_BOUND_RADIUS(load_run(arrays->rest + i));
+    real least = real_max(launch->collision.least_margin * widest,
+                          0.3f * material_radius(load_run(arrays->contact_material + i)));
+    return real_min(widest,
+                    least + (scalar)launch->collision.rebuild_interval * vec3_length(displacement));
+}
+
 /* An animation changes its velocity where a frame starts, so a kinematic particle's last velocity
  * says little. Without its new one, the first step would miss the contacts that it makes. */
 KERNEL(init_bounds)
@@ -55,7 +66,7 @@ KERNEL(init_bounds)
                 vec3_sub(kinematic_position(arrays, launch, i, 1 + launch->collision.step_substeps),
                          kinematic_position(arrays, launch, i, 1)),
                 displacement);
-        real radius = MIN_BOUND_RADIUS(load_run(arrays->rest + i)) +
+        real radius = base_margin(arrays, launch, i, displacement) +
                       material_radius(load_run(arrays->contact_material + i));
         store_run(arrays->displacement + i, vec4_of(displacement, CONTACT_WEIGHT_SUM(velocity)));
         store_run(arrays->bound + i, vec4_of(load_run(arrays->position + i).v, radius));
@@ -125,11 +136,11 @@ KERNEL(update_bounds)
         vec4 bound = load_run(arrays->bound + i), slope = load_run(arrays->bound_slope + i);
         /* One impact is likely to be followed by more, so it widens the margin. Implicit steps are
          * too long for any margin to outlast, so there it need only serve CCD's corrections. */
-        scalar widening = launch->island.is_implicit ? 0.3f : 3.0f;
+        scalar widening = launch->island.is_implicit ? 0.3f : 1.0f;
         real jump = vec3_length(
             vec3_madd(displacement, load_run(arrays->velocity + i).v, (real)-launch->island.dt));
-        real base_margin = MIN_BOUND_RADIUS(load_run(arrays->rest + i)),
-             radius = base_margin + real_min(2.0f * jump, widening * base_margin);
+        real widest = (1.0f + widening) * MIN_BOUND_RADIUS(load_run(arrays->rest + i)),
+             radius = real_min(base_margin(arrays, launch, i, displacement) + 2.0f * jump, widest);
         vec3 end = vec3_add(position, displacement),
              chosen_slope = new_slope(launch, bound, slope, end, displacement, jump, radius);
         vec3 start =

@@ -44,13 +44,15 @@ INLINE real ccd_min_distance(const struct launch *launch, int kind, const struct
     return real_min(gap, separation * kept);
 }
 
+struct checked_lists {
+    struct appender active, candidates;
+};
+
 /* Lists the pairs that are active and those that hit. For the others it stores the clearance: how
  * far their particles may still be corrected before the proof fails. */
 INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch, int kind,
-                        const struct pair_lanes *pair)
+                        const struct pair_lanes *pair, struct checked_lists *lists)
 {
-    GLOBAL struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
-    size_t part = (size_t)kind * launch->collision.pair_capacity;
     struct proximity closest = proximity_of(kind, pair->point);
     real start_distance = closest.distance;
     real rise = vec3_dot(closest.normal, weighted(closest.weight, pair->displacement));
@@ -62,8 +64,7 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
         real reach = 3.0f * vec3_length(weighted(closest.weight, pair->displacement));
         is_active = pair->is_signed ? is_over(&closest, height, pair->thickness, reach) : is_active;
     }
-    append_lanes(arrays->active_pair + part, &counters->active[kind], &pair->index,
-                 pair->live & is_active);
+    append_lanes(&lists->active, &pair->index, pair->live & is_active);
 
     struct window window;
     struct sweep sweep = sweep_of(kind, pair->point, pair->displacement, &closest, &window);
@@ -86,7 +87,7 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
         if (bits_of(hit & (depth > real_min(DEEP_HIT * edge, start_distance))))
             atomic_or(&FRAME_COUNTERS->has_deep_hits, 1);
     }
-    append_lanes(arrays->ccd_candidate + part, &counters->candidates[kind], &pair->index, hit);
+    append_lanes(&lists->candidates, &pair->index, hit);
     scalar clearances[LANES];
     STORE(clearances, (has_normal & !hit) ? real_max(clearance, (real)0.0f) : (real)NEVER_RETEST);
     FOR_EACH_BIT (lane, bits_of(pair->live))
@@ -94,13 +95,13 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
 }
 
 OUTLINE void check_queued(const struct arrays *arrays, const struct launch *launch, int kind,
-                          const int *queue, int count)
+                          const int *queue, int count, struct checked_lists *lists)
 {
     struct pair_lanes pair;
     FOR_EACH_LANE (lane)
         pair.index.lane[lane] = (unsigned)queue[min(lane, count - 1)];
     if (load_pairs(arrays, kind, count, &pair))
-        check_lanes(arrays, launch, kind, &pair);
+        check_lanes(arrays, launch, kind, &pair, lists);
 }
 
 /* Returns a bit for each pair that its swept bounds do not prove far apart. The bounds say nothing
@@ -131,23 +132,29 @@ INLINE unsigned pairs_to_check(const struct arrays *arrays, const struct launch 
 
 KERNEL(find_ccd_candidates)
 {
-    if (FRAME_COUNTERS->overflowed ||
-        SUBSTEP_COUNTERS(launch->island.substep)->ccd_iteration != launch->collision.ccd_iteration)
+    GLOBAL struct substep_counters *counters = SUBSTEP_COUNTERS(launch->island.substep);
+    if (FRAME_COUNTERS->overflowed || counters->ccd_iteration != launch->collision.ccd_iteration)
         return;
     FOR_ROLLED (kind, PAIR_KINDS) {
         int count = pairs_listed(arrays, launch, kind),
             part = kind * launch->collision.pair_capacity;
         int queue[2 * LANES], queued = 0;
+        struct checked_lists lists;
+        start_appender(&lists.active, arrays->active_pair + part, &counters->active[kind]);
+        start_appender(&lists.candidates, arrays->ccd_candidate + part,
+                       &counters->candidates[kind]);
         FOR_EACH_BATCH (i, count) {
             FOR_EACH_BIT (lane, pairs_to_check(arrays, launch, kind, part + i, count - i))
                 queue[queued++] = part + i + (int)lane;
             if (queued >= LANES) {
                 queued -= LANES;
-                check_queued(arrays, launch, kind, queue + queued, LANES);
+                check_queued(arrays, launch, kind, queue + queued, LANES, &lists);
             }
         }
         if (queued > 0)
-            check_queued(arrays, launch, kind, queue, queued);
+            check_queued(arrays, launch, kind, queue, queued, &lists);
+        flush_appender(&lists.active);
+        flush_appender(&lists.candidates);
     }
 }
 

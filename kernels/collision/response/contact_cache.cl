@@ -3,7 +3,7 @@
  *
  * The broad phase retires pairs and lists them again at other indices. Without their anchors,
  * resting cloth would creep. So a retired pair's state is cached under its four particles, in a
- * linked list for the first of them, and a new pair looks itself up there. */
+ * linked list that they hash to, and a new pair looks itself up there. */
 #ifndef TL_KERNELS_COLLISION_RESPONSE_CONTACT_CACHE_CL
 #define TL_KERNELS_COLLISION_RESPONSE_CONTACT_CACHE_CL
 
@@ -14,6 +14,16 @@ INLINE index4 contact_key(int kind, index4 indices)
 {
     return INDEX4(indices.x, indices.y, indices.z,
                   kind == PAIR_EDGE_EDGE ? -1 - indices.w : indices.w);
+}
+
+/* A particle's lists lie together, so that pairs which are found together share cache lines. */
+INLINE GLOBAL int *cache_list(const struct arrays *arrays, const struct launch *launch, index4 key)
+{
+    unsigned mixed = ((unsigned)key.y * 0x9E3779B1U + (unsigned)key.z * 0x85EBCA77U +
+                      (unsigned)key.w * 0xC2B2AE3DU) >>
+                     24;
+    int ways = launch->collision.cache_ways;
+    return arrays->cached_first + (size_t)key.x * ways + (mixed & (unsigned)(ways - 1));
 }
 
 /* Caches a pair, unless it is out of contact and its gap has reached its thickness. */
@@ -46,7 +56,7 @@ INLINE bool has_new_bound(const struct arrays *arrays, const struct launch *laun
  * that follows lists them again if they are still close. */
 INLINE void retire_pairs(const struct arrays *arrays, const struct launch *launch)
 {
-    FOR_EACH (i, launch->all_particles)
+    FOR_EACH (i, launch->all_particles * launch->collision.cache_ways)
         arrays->cached_first[i] = 0;
     for (int kind = 0; kind < PAIR_KINDS; kind++) {
         FOR_EACH (i, pairs_listed(arrays, launch, kind)) {
@@ -67,17 +77,18 @@ INLINE void link_cached_contacts(const struct arrays *arrays, const struct launc
 {
     FOR_EACH (i, SUBSTEP_COUNTERS(launch->island.substep)->cached_contacts)
         arrays->cached_next[i] =
-            atomic_xchg(arrays->cached_first + arrays->cached_indices[i].x, i + 1);
+            atomic_xchg(cache_list(arrays, launch, arrays->cached_indices[i]), i + 1);
 }
 
 /* Gives a newly listed pair its cached state, or else the anchor `initial` and no split weight. */
-INLINE void restore_contact(const struct arrays *arrays, int kind, int pair, scalar4 initial)
+INLINE void restore_contact(const struct arrays *arrays, const struct launch *launch, int kind,
+                            int pair, scalar4 initial)
 {
     index4 key = contact_key(kind, arrays->pair_indices[pair]);
-    int link = arrays->cached_first[key.x];
+    int link = *cache_list(arrays, launch, key);
     for (; link; link = arrays->cached_next[link - 1]) {
         index4 found = arrays->cached_indices[link - 1];
-        if (found.y == key.y && found.z == key.z && found.w == key.w)
+        if (((found.y ^ key.y) | (found.z ^ key.z) | (found.w ^ key.w)) == 0)
             break;
     }
     arrays->pair_anchor[pair] = link ? arrays->cached_anchor[link - 1] : initial;

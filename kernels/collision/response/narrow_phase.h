@@ -132,6 +132,11 @@ INLINE mask may_return(const struct launch *launch, const struct frozen_pair *fr
 INLINE mask freeze_pairs(const struct arrays *arrays, const struct launch *launch, int kind,
                          const struct pair_lanes *pair, struct frozen_pair *frozen)
 {
+    FOR_EACH_LANE (lane) {
+        fetch_soon(arrays->pair_anchor + pair->index.lane[lane], 1);
+        fetch_soon(arrays->pair_force + pair->index.lane[lane], 1);
+        fetch_soon(arrays->pair_weight + pair->index.lane[lane], 1);
+    }
     struct proximity *closest = &frozen->closest;
     mask open = find_touching(arrays, launch, kind, pair, closest), was_facing = closest->facing;
     frozen->start_distance = closest->distance;

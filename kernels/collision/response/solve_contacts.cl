@@ -118,6 +118,8 @@ INLINE void solve_frozen(const struct arrays *arrays, const struct launch *launc
                          int count)
 {
     GLOBAL scalar *own = arrays->frozen + BLOCK_INDEX(first, 0, FROZEN_FIELDS);
+    FETCH_BLOCK(arrays->frozen, first, FROZEN_FIELDS, 2);
+    FETCH_BLOCK(arrays->frozen_indices, first, 4, 2);
     struct contact_lanes contact;
     load_contacts(arrays, own, first, count, &contact);
     real thickness = LOAD(FROZEN(FROZEN_THICKNESS));

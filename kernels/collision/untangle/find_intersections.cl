@@ -110,8 +110,8 @@ INLINE void test_candidates(const struct arrays *arrays, const struct launch *la
 INLINE void queue_blocks(const struct arrays *arrays, const struct launch *launch,
                          struct block_test test, int row_cluster, struct candidates *queue)
 {
-    FOR_EACH_PRIMITIVE (row, test.row_set) {
-        FOR_EACH_PRIMITIVE (column, overlapping_columns(&test, (int)row)) {
+    FOR_EACH_MEMBER (row, test.row_set) {
+        FOR_EACH_MEMBER (column, overlapping_columns(&test, (int)row)) {
             queue->row[queue->count] = row_cluster * 2 * BLOCK + (int)row;
             queue->face[queue->count++] = test.column_cluster * BLOCK + (int)column;
             if (queue->count == LANES)

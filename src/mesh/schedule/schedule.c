@@ -1,9 +1,11 @@
 #include "mesh/schedule/patches.h"
 
+#include "mesh/union_find.h"
+
 #include <limits.h>
 #include <string.h>
 
-enum { MOST_CONSTRAINTS = INT_MAX / (SCHEDULE_KINDS * MOST_ARITY), MOST_GIVEN_COLOURS = 1 << 20 };
+enum { MOST_CONSTRAINTS = INT_MAX / (SCHEDULE_KINDS * MOST_ARITY), CHAIN_DIRECTIONS = 2 };
 
 static tulle_status check_set(const struct constraint_set *set, int vertex_count,
                               tulle_error *error)
@@ -114,54 +116,82 @@ tulle_status tl_schedule_patches(const struct constraint_set *sets, int set_coun
     return finish(done, &scratch, schedule, error);
 }
 
-/* Cuts one colour into patches of about the same size, in whole batches where they can be. */
-static void append_phase(struct schedule *schedule, int first, int count, int patch_size)
+/* Each link's group: the set of links that its free vertices join it to, in its own direction. */
+static void find_groups(const struct constraint_set *links, const int *colour_of, int vertex_count,
+                        int *sets, int *group_of)
 {
-    int unit = patch_size >= BATCH_LANES ? BATCH_LANES : 1;
-    int units = (count - 1) / unit + 1, end = first + count;
-    for (int left = (units - 1) / (patch_size / unit) + 1; left > 0; left--) {
-        int taken = (units - 1) / left + 1;
-        int size = left > 1 ? taken * unit : end - first;
-        schedule->colours[schedule->colour_count++] = (struct colour){0, first, size};
-        schedule->patch_colours[++schedule->patch_count] = schedule->colour_count;
-        first += size;
-        units -= taken;
+    for (int i = 0; i < links->count; i++) {
+        const int *ends = constraint_vertices(links, i);
+        int first = colour_of[i] / 2 * vertex_count;
+        group_of[i] = first + (ends[0] >= 0 ? ends[0] : ends[1] >= 0 ? ends[1] : 0);
+        if (ends[1] >= 0)
+            join_sets(sets, group_of[i], first + ends[1]);
     }
-    schedule->phase_patches[++schedule->phase_count] = schedule->patch_count;
+    for (int i = 0; i < links->count; i++)
+        group_of[i] = lowest_in_set(sets, group_of[i]);
 }
 
-static bool phase_colours(struct pool *scratch, const int *colour_of, int count, int colour_count,
-                          int patch_size, struct schedule *schedule)
+/* Gives whole groups to patches, and ends each phase. `sizes` of the groups become their patches.
+ */
+static void deal_groups(struct schedule *schedule, int *sizes, int vertex_count, int patch_size)
 {
-    struct buckets by_colour;
+    for (int phase = 0; phase < CHAIN_DIRECTIONS; phase++, sizes += vertex_count) {
+        int first = schedule->patch_count, filled = patch_size;
+        for (int group = 0; group < vertex_count; group++) {
+            if (sizes[group] > 0 && filled >= patch_size) {
+                schedule->patch_count++;
+                filled = 0;
+            }
+            filled += sizes[group];
+            sizes[group] = schedule->patch_count - 1;
+        }
+        if (schedule->patch_count > first)
+            schedule->phase_patches[++schedule->phase_count] = schedule->patch_count;
+    }
+}
+
+static bool phase_chains(struct pool *scratch, const struct constraint_set *links,
+                         const int *colour_of, int vertex_count, int patch_size,
+                         struct schedule *schedule)
+{
+    int count = links->count, *sets = take_sets(scratch, CHAIN_DIRECTIONS * vertex_count);
+    int *sizes = TAKE(scratch, int, CHAIN_DIRECTIONS *(size_t)vertex_count),
+        *keys = TAKE(scratch, int, count);
     const int counts[SCHEDULE_KINDS] = {count};
-    if (!tl_buckets_fill(scratch, colour_of, count, colour_count, &by_colour) ||
-        !allocate(schedule, colour_count, count, count, counts))
+    if (scratch->failed || !allocate(schedule, CHAIN_DIRECTIONS, count, count, counts))
+        return false;
+    find_groups(links, colour_of, vertex_count, sets, keys);
+    for (int i = 0; i < count; i++)
+        sizes[keys[i]]++;
+    deal_groups(schedule, sizes, vertex_count, patch_size);
+    for (int i = 0; i < count; i++)
+        keys[i] = 2 * sizes[keys[i]] + colour_of[i] % 2;
+    struct buckets by_colour;
+    if (!tl_buckets_fill(scratch, keys, count, 2 * schedule->patch_count, &by_colour))
         return false;
     memcpy(schedule->members[0], by_colour.items, count * sizeof(int));
-    for (int colour = 0; colour < colour_count; colour++) {
-        int size = bucket_size(&by_colour, colour);
-        if (size > 0)
-            append_phase(schedule, by_colour.start[colour], size, patch_size);
+    for (int key = 0; key < 2 * schedule->patch_count; key++) {
+        if (bucket_size(&by_colour, key) > 0)
+            schedule->colours[schedule->colour_count++] =
+                (struct colour){0, by_colour.start[key], bucket_size(&by_colour, key)};
+        schedule->patch_colours[key / 2 + 1] = schedule->colour_count;
     }
     return true;
 }
 
-tulle_status tl_schedule_colours(const int *colour_of, int count, int patch_size,
-                                 struct schedule *schedule, tulle_error *error)
+tulle_status tl_schedule_chains(const struct constraint_set *links, const int *colour_of,
+                                int vertex_count, int patch_size, struct schedule *schedule,
+                                tulle_error *error)
 {
     *schedule = (struct schedule){0};
     TRY(check_patch_size(patch_size, error));
-    int colour_count = 0;
-    for (int i = 0; i < count; i++) {
-        if (colour_of[i] < 0 || colour_of[i] >= MOST_GIVEN_COLOURS)
+    TRY(check_set(links, vertex_count, error));
+    for (int i = 0; i < links->count; i++)
+        if (colour_of[i] < 0 || colour_of[i] >= 2 * CHAIN_DIRECTIONS)
             return FAIL(error, TULLE_BAD_INPUT, "constraint %d has colour %d, not 0 to %d", i,
-                        colour_of[i], MOST_GIVEN_COLOURS - 1);
-        if (colour_of[i] >= colour_count)
-            colour_count = colour_of[i] + 1;
-    }
+                        colour_of[i], 2 * CHAIN_DIRECTIONS - 1);
     struct pool scratch = {0};
-    bool done = phase_colours(&scratch, colour_of, count, colour_count, patch_size, schedule);
+    bool done = phase_chains(&scratch, links, colour_of, vertex_count, patch_size, schedule);
     return finish(done, &scratch, schedule, error);
 }
 

@@ -41,10 +41,11 @@ struct schedule {
 tulle_status tl_schedule_patches(const struct constraint_set *sets, int set_count, int vertex_count,
                                  int patch_size, struct schedule *schedule, tulle_error *error);
 
-/* For long-range constraints that come coloured: a phase for each colour that is used, cut into
- * patches of one colour and at most `patch_size` constraints. */
-tulle_status tl_schedule_colours(const int *colour_of, int count, int patch_size,
-                                 struct schedule *schedule, tulle_error *error);
+/* For chains of links, whose colours are twice their direction, 0 or 1, plus their parity. Each
+ * direction is a phase, whose patches take whole chains until they have `patch_size` links. */
+tulle_status tl_schedule_chains(const struct constraint_set *links, const int *colour_of,
+                                int vertex_count, int patch_size, struct schedule *schedule,
+                                tulle_error *error);
 void tl_schedule_free(struct schedule *schedule);
 
 #endif

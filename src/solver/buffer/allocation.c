@@ -28,8 +28,14 @@ tulle_status tl_reserve_arrays(struct solver *solver, tulle_error *error)
             "pairs, but %s has %.0f MB",
             ceil(needed / MEGABYTE), solver->extents[DOMAIN_PARTICLES],
             solver->extents[DOMAIN_PAIRS], device->name, floor((double)device->memory / MEGABYTE));
-    for (enum array_id array = 0; array < ARRAY_COUNT; array++)
-        TRY(tl_array_reserve(solver->backend, array, tl_array_room(solver, array), error));
+    struct backend *backend = solver->backend;
+    for (enum array_id array = 0; array < ARRAY_COUNT; array++) {
+        size_t items = tl_array_room(solver, array);
+        TRY(tl_arrays[array].lifetime == LIFETIME_LIST && items > 0
+                ? backend->calls->reserve_anew(backend, (int)array,
+                                               tl_device_bytes(backend, array, items), error)
+                : tl_array_reserve(backend, array, items, error));
+    }
     return TULLE_OK;
 }
 

@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-/* A patch of long-range constraints is one colour, so its size changes no result. A GPU wants many
- * patches. */
-enum { PATCH_LINKS = 2048, GPU_PATCH_LINKS = 256 };
+/* A patch of long-range constraints has whole chains, so its size changes no result. A GPU wants
+ * many patches. */
+enum { PATCH_LINKS = 1024, GPU_PATCH_LINKS = 256 };
 enum { MOST_HOPS = 12 };
 
 static const struct long_range_scale thread_scales[] = {{4, 0.5}, {16, 0.25}, {64, 0.08}};
@@ -171,14 +171,19 @@ static tulle_status schedule_links(struct topology *topology, struct pool *scrat
     TRY(tl_long_range_build(&topology->surface, pinned, thread_scales, COUNT_OF(thread_scales),
                             &topology->long_range, error));
 
-    int *colours = TAKE(scratch, int, topology->long_range.count);
-    if (!colours)
+    int count = topology->long_range.count;
+    int *colours = TAKE(scratch, int, count), *ends = TAKE(scratch, int, 2 * (size_t)count);
+    if (!colours || !ends)
         return OUT_OF_MEMORY(error);
-    for (int i = 0; i < topology->long_range.count; i++)
-        colours[i] = topology->long_range.links[i].colour;
+    for (int i = 0; i < 2 * count; i++) {
+        const struct link *link = &topology->long_range.links[i / 2];
+        colours[i / 2] = link->colour;
+        ends[i] = pinned[link->ends[i % 2]] ? -1 : link->ends[i % 2];
+    }
     int size = topology->sizes.tile_size ? GPU_PATCH_LINKS : PATCH_LINKS;
-    return tl_schedule_colours(colours, topology->long_range.count, size,
-                               &topology->long_range_schedule, error);
+    return tl_schedule_chains(&(struct constraint_set){count, 2, ends, NULL}, colours,
+                              topology->surface.vertex_count, size, &topology->long_range_schedule,
+                              error);
 }
 
 /* What the steps that can be cooked work on. */

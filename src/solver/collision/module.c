@@ -1,7 +1,13 @@
 /* The collision module's hooks. */
 #include "solver/collision/collision.h"
 
+#include "solver/forces/forces.h"
 #include "solver/implicit/implicit.h"
+
+/* A solid's own pairs and adhesion act as far as the whole margin, so they keep it. */
+#define RESTING_MARGIN 0.4f
+
+enum { MOST_CACHE_WAYS = 16 };
 
 static void count_items(const struct layout *layout, const struct model_object *object,
                         struct object_range *range)
@@ -110,6 +116,10 @@ static tulle_status configure(struct run *run)
         .pair_capacity = run->launch.dry_run ? 1 : controller->pair_capacity,
         .intersection_capacity = controller->intersection_capacity,
         .ccd_iterations = tl_ccd_iterations(controller, run->settings),
+        .least_margin = run->solver->extents[DOMAIN_TETS] > 0 || has_adhesion(&run->solver->layout)
+                            ? 1
+                            : RESTING_MARGIN,
+        .cache_ways = 1,
         .has_weak_contact = collision->has_weak_contact,
         .class_count = collision->class_count,
         .cloth_against_cloth = (int)world_number(model, ATTRIBUTE_CLOTH_AGAINST_CLOTH),
@@ -120,6 +130,9 @@ static tulle_status configure(struct run *run)
     };
     while (own->bucket_count < 4 * own->cluster_count)
         own->bucket_count *= 2;
+    while (own->cache_ways < MOST_CACHE_WAYS &&
+           2 * (int64_t)own->cache_ways * run->launch.all_particles <= own->pair_capacity)
+        own->cache_ways *= 2;
     return TULLE_OK;
 }
 
@@ -128,6 +141,7 @@ static tulle_status begin_frame(struct run *run)
     const struct collision_parameters *own = &run->launch.collision;
     int *extents = run->solver->extents;
     extents[DOMAIN_BUCKETS] = own->bucket_count;
+    extents[DOMAIN_CACHE_LISTS] = own->cache_ways * run->launch.all_particles;
     extents[DOMAIN_CLUSTER_PAIRS] = own->cluster_pair_capacity;
     extents[DOMAIN_PAIRS] = PAIR_KINDS * own->pair_capacity;
     bool freezes = own->cluster_count > 0 && !run->settings->is_implicit;

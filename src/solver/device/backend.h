@@ -66,6 +66,10 @@ struct backend_calls {
      * contents, and is zero beyond them. An array that was never reserved may be passed to a
      * kernel, which will not touch it. */
     tulle_status (*reserve)(struct backend *backend, int array, size_t bytes, tulle_error *error);
+    /* The same, but one that must grow may become all zero. That spares a CPU the pages of a long
+     * list that were never written. */
+    tulle_status (*reserve_anew)(struct backend *backend, int array, size_t bytes,
+                                 tulle_error *error);
     /* `data` is free for reuse on return. */
     tulle_status (*write)(struct backend *backend, int array, size_t offset, size_t bytes,
                           const void *data, tulle_error *error);

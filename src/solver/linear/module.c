@@ -13,6 +13,10 @@
 #define MOTION_TOLERANCE 0.03
 #define NEGLIGIBLE_ACCELERATION 0.05
 
+/* Each level of nodes corrects the same smooth error again. That suits a flat sheet, but at this
+ * weight a draped garment takes a sixth fewer iterations to the same error. */
+#define CONTACT_NODE_WEIGHT 0.35f
+
 enum { FIRST_EXPECTED_ITERATIONS = 32 };
 
 static tulle_status build(struct solver *solver, tulle_error *error)
@@ -90,7 +94,8 @@ tulle_status tl_stage_preconditioner(struct run *run)
     if (!run->launch.dry_run)
         TRY(tl_array_write(run->solver->backend, ARRAY_solve_status, 0, 1,
                            &(struct solve_status){0}, run->error));
-    run->launch.linear.iteration = 0;
+    own->iteration = 0;
+    own->node_weight = own->has_terms ? CONTACT_NODE_WEIGHT : 1;
     TRY(tl_launch(run, KERNEL_lump_terms, own->has_terms ? own->row_count : 0));
     TRY(tl_launch(run, KERNEL_factor_groups, own->group_count));
     TRY(tl_launch(run, KERNEL_factor_nodes, run->solver->extents[DOMAIN_TREE_NODES] / BLOCK));

@@ -137,24 +137,32 @@ START_TEST(random_constraints_with_gaps_and_repeats_never_race)
     }
 }
 
-START_TEST(each_given_colour_is_a_phase_of_bounded_patches)
+START_TEST(a_patch_has_whole_chains_of_one_direction)
 {
-    enum { COUNT = 500 };
-    int colour_of[COUNT], patch_size = 1 + 13 * _i, seen = 0;
-    for (int i = 0; i < COUNT; i++)
-        colour_of[i] = i % 3 ? 3 : 0;
+    enum { SIDE = 12, EACH = SIDE * (SIDE - 1) };
+    int colour_of[2 * EACH], ends[2 * EACH][2], patch_at[2][SIDE] = {{0}}, seen = 0;
+    for (int i = 0; i < 2 * EACH; i++) {
+        int direction = i / EACH, chain = i % SIDE, place = i % EACH / SIDE;
+        colour_of[i] = 2 * direction + place % 2;
+        for (int k = 0; k < 2; k++)
+            ends[i][k] = direction ? chain * SIDE + place + k : (place + k) * SIDE + chain;
+    }
     struct schedule schedule;
     tulle_error error;
-    ASSERT_OK(tl_schedule_colours(colour_of, COUNT, patch_size, &schedule, &error));
+    ASSERT_OK(tl_schedule_chains(&(struct constraint_set){2 * EACH, 2, ends[0], NULL}, colour_of,
+                                 SIDE * SIDE, 1 + 13 * _i, &schedule, &error));
     ck_assert_int_eq(schedule.phase_count, 2);
-    for (int patch = 0; patch < schedule.patch_count; patch++) {
-        struct colour colour = schedule.colours[schedule.patch_colours[patch]];
-        ck_assert(colour.first == seen && colour.count > 0 && colour.count <= patch_size);
-        for (int i = 0; i < colour.count; i++)
-            ck_assert_int_eq(colour_of[schedule.members[0][seen++]],
-                             patch < schedule.phase_patches[1] ? 0 : 3);
+    ck_assert_int_eq(schedule.colour_count, 2 * (intmax_t)schedule.patch_count);
+    for (int c = 0; c < schedule.colour_count; c++) {
+        int patch = c / 2, direction = patch >= schedule.phase_patches[1];
+        for (int i = 0; i < schedule.colours[c].count; i++) {
+            int link = schedule.members[0][seen++], *own = &patch_at[direction][link % SIDE];
+            ck_assert_int_eq(colour_of[link], 2 * direction + c % 2);
+            ck_assert(*own == 0 || *own == patch + 1);
+            *own = patch + 1;
+        }
     }
-    ck_assert_int_eq(seen, COUNT);
+    ck_assert_int_eq(seen, 2 * (intmax_t)EACH);
     tl_schedule_free(&schedule);
 }
 
@@ -167,10 +175,10 @@ START_TEST(bad_arguments_are_refused_by_name)
     ASSERT_FAILS(tl_schedule_patches(&beyond, 1, 9, 8, &schedule, &error), TULLE_BAD_INPUT,
                  "vertex 9");
     ASSERT_FAILS(tl_schedule_patches(&wide, 1, 10, 8, &schedule, &error), TULLE_BAD_INPUT, "arity");
-    ASSERT_FAILS(tl_schedule_colours(numbers, 2, 0, &schedule, &error), TULLE_BAD_INPUT,
+    ASSERT_FAILS(tl_schedule_chains(&beyond, numbers, 10, 0, &schedule, &error), TULLE_BAD_INPUT,
                  "patch size");
-    ASSERT_FAILS(tl_schedule_colours(numbers, 3, 8, &schedule, &error), TULLE_BAD_INPUT,
-                 "colour -1");
+    ASSERT_FAILS(tl_schedule_chains(&beyond, numbers + 2, 10, 8, &schedule, &error),
+                 TULLE_BAD_INPUT, "colour -1");
 }
 
 Suite *scheduling_suite(void)
@@ -181,7 +189,7 @@ Suite *scheduling_suite(void)
     tcase_add_test(tests, a_small_sheet_is_one_patch);
     tcase_add_loop_test(tests, a_hub_gets_a_colour_for_each_constraint, 0, 2);
     tcase_add_test(tests, random_constraints_with_gaps_and_repeats_never_race);
-    tcase_add_loop_test(tests, each_given_colour_is_a_phase_of_bounded_patches, 0, 5);
+    tcase_add_loop_test(tests, a_patch_has_whole_chains_of_one_direction, 0, 5);
     tcase_add_test(tests, bad_arguments_are_refused_by_name);
     return suite;
 }

@@ -55,9 +55,9 @@ static tulle_status move_contents(const struct opencl *cl, const struct device_a
     return TULLE_OK;
 }
 
-tulle_status tl_cl_reserve(struct backend *backend, int array, size_t bytes, tulle_error *error)
+static tulle_status reserve(struct opencl *cl, int array, size_t bytes, bool keeps,
+                            tulle_error *error)
 {
-    struct opencl *cl = opencl_of(backend);
     struct device_array *old = &cl->arrays[array];
     if (old->buffer && bytes <= old->capacity)
         return TULLE_OK;
@@ -71,10 +71,23 @@ tulle_status tl_cl_reserve(struct backend *backend, int array, size_t bytes, tul
     size_t roomy = bytes + bytes / SPARE_DIVISOR + LEAST_SPARE_BYTES;
     struct device_array grown = {.capacity = roomy < limit ? roomy : limit};
     TRY(create_zeroed(cl, &grown, error));
-    if (old->buffer)
+    if (old->buffer && keeps)
         TRY(move_contents(cl, old, &grown, error));
+    else if (old->buffer)
+        clReleaseMemObject(old->buffer);
     *old = grown;
     return TULLE_OK;
+}
+
+tulle_status tl_cl_reserve(struct backend *backend, int array, size_t bytes, tulle_error *error)
+{
+    return reserve(opencl_of(backend), array, bytes, true, error);
+}
+
+tulle_status tl_cl_reserve_anew(struct backend *backend, int array, size_t bytes,
+                                tulle_error *error)
+{
+    return reserve(opencl_of(backend), array, bytes, false, error);
 }
 
 tulle_status tl_cl_write(struct backend *backend, int array, size_t offset, size_t bytes,

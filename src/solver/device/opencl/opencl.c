@@ -62,6 +62,7 @@ static void destroy(struct backend *backend)
 
 static const struct backend_calls calls = {.destroy = destroy,
                                            .reserve = tl_cl_reserve,
+                                           .reserve_anew = tl_cl_reserve_anew,
                                            .write = tl_cl_write,
                                            .read = tl_cl_read,
                                            .copy = tl_cl_copy,

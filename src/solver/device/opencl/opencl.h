@@ -127,6 +127,8 @@ tulle_status tl_cl_launch_source(struct backend *backend, const struct kernel_in
 
 /* arrays.c */
 tulle_status tl_cl_reserve(struct backend *backend, int array, size_t bytes, tulle_error *error);
+tulle_status tl_cl_reserve_anew(struct backend *backend, int array, size_t bytes,
+                                tulle_error *error);
 tulle_status tl_cl_write(struct backend *backend, int array, size_t offset, size_t bytes,
                          const void *data, tulle_error *error);
 tulle_status tl_cl_read(struct backend *backend, const struct transfer *list, int count,

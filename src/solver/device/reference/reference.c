@@ -177,8 +177,8 @@ tulle_status tl_reference_create(const struct backend_def *def, struct backend *
                                  tulle_error *error)
 {
     static const struct backend_calls calls = {
-        destroy, reserve, write_array,  read_arrays, copy_array, launch_kernel,
-        finish,  NULL,    count_groups, launch_rows, copy_rows};
+        destroy,       reserve, reserve, write_array,  read_arrays, copy_array,
+        launch_kernel, finish,  NULL,    count_groups, launch_rows, copy_rows};
     tulle_device_info device = {.size = sizeof device};
     TRY(tulle_device_describe(TULLE_DEVICE_REFERENCE, &device, error));
     struct reference *made = calloc(1, sizeof *made);

@@ -126,3 +126,15 @@ tulle_status tl_slice_reserve(struct backend *backend, int array, size_t bytes, 
     }
     return TULLE_OK;
 }
+
+/* Only a slice that has the whole of the device's array may let its contents go. */
+tulle_status tl_slice_reserve_anew(struct backend *backend, int array, size_t bytes,
+                                   tulle_error *error)
+{
+    struct slice *slice = slice_of(backend);
+    struct backend *device = slice->shared->device;
+    struct region own = slice->regions[array];
+    if (own.size > 0 && own.room == slice->shared->arenas[array].end)
+        TRY(device->calls->reserve_anew(device, array, bytes, error));
+    return tl_slice_reserve(backend, array, bytes, error);
+}

@@ -89,6 +89,8 @@ static inline void *with_room_for(void *list, size_t *room, size_t count, size_t
 
 /* regions.c */
 tulle_status tl_slice_reserve(struct backend *backend, int array, size_t bytes, tulle_error *error);
+tulle_status tl_slice_reserve_anew(struct backend *backend, int array, size_t bytes,
+                                   tulle_error *error);
 /* No command that is yet to be submitted may use it. On a failure its bytes are never used again.
  */
 void tl_release_region(struct shared_device *shared, struct region region);

@@ -178,8 +178,9 @@ static tulle_status add_slice(struct shared_device *shared, const struct backend
                               struct backend **backend, tulle_error *error)
 {
 #define CALLS                                                                                      \
-    .destroy = destroy, .reserve = tl_slice_reserve, .write = write_array, .read = read_arrays,    \
-    .copy = copy_array, .launch = launch_kernel, .finish = finish
+    .destroy = destroy, .reserve = tl_slice_reserve, .reserve_anew = tl_slice_reserve_anew,        \
+    .write = write_array, .read = read_arrays, .copy = copy_array, .launch = launch_kernel,        \
+    .finish = finish
     static const struct backend_calls plain = {CALLS},
                                       compiling = {CALLS, .launch_source = launch_source};
     struct slice *made = calloc(1, sizeof *made);
