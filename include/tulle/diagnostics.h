@@ -90,6 +90,11 @@ TULLE_API tulle_status tulle_visit_programs(const tulle_world_def *def, const tu
                                             tulle_program_visitor *visit, void *context,
                                             tulle_error *error);
 
+/* Compiles built-in programs into the cache, for worlds of `def`, which may be NULL. `names` are
+ * those of tulle_program and end with a NULL. Where `names` itself is NULL, all are compiled. */
+TULLE_API tulle_status tulle_compile_programs(const tulle_world_def *def, const char *const *names,
+                                              tulle_error *error);
+
 /* The differences between the device and the reference, in all that a stage or a kernel wrote.
  * Each number has its own tolerance, which is what float32's rounding can do to it. The device is
  * wrong where `largest` is over `tolerance`. */

@@ -5,17 +5,20 @@
 #include "cli/viewer_options.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const struct subcommand help_command;
 
 static const struct subcommand *const commands[] = {
-    &tl_examples_command,   &tl_inspect_command, &tl_init_command,    &tl_dress_command,
-    &tl_run_command,        &tl_view_command,    &tl_render_command,  &tl_batch_command,
-    &tl_cook_command,       &tl_rig_command,     &tl_pattern_command, &tl_uvs_command,
-    &tl_attributes_command, &tl_schema_command,  &tl_devices_command, &tl_validate_command,
-    &tl_bench_command,      &tl_kernels_command, &help_command,       NULL};
+    &tl_examples_command,   &tl_inspect_command, &tl_init_command,
+    &tl_dress_command,      &tl_run_command,     &tl_view_command,
+    &tl_render_command,     &tl_batch_command,   &tl_cook_command,
+    &tl_rig_command,        &tl_pattern_command, &tl_uvs_command,
+    &tl_attributes_command, &tl_schema_command,  &tl_devices_command,
+    &tl_validate_command,   &tl_bench_command,   &tl_kernels_command,
+    &tl_compile_command,    &help_command,       NULL};
 
 static const char *command_name_at(size_t index)
 {
@@ -106,6 +109,9 @@ int main(int argc, char **argv)
     /* Otherwise PoCL compiles each kernel twice: for its work-group size, and for the binary that
      * is cached. The kernels gain nothing from the first. */
     (void)setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+    char own[PATH_MAX];
+    if (realpath("/proc/self/exe", own))
+        (void)setenv("TULLE_COMPILER", own, 0);
     int code = dispatch(argc - 1, argv + 1);
     if (code == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
         tl_complain("cannot write to standard output: %s", strerror(errno));

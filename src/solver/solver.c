@@ -102,6 +102,13 @@ tulle_status tl_solver_visit_programs(const tulle_world_def *def, const char *pl
     return tl_opencl_visit(&backend, plugin, visit, context, error);
 }
 
+tulle_status tl_solver_compile_programs(const tulle_world_def *def, const char *const *names,
+                                        tulle_error *error)
+{
+    struct backend_def backend = {def, tl_kernels, KERNEL_COUNT, BACKEND_ARRAYS, tl_array_names};
+    return tl_opencl_compile(&backend, names, error);
+}
+
 void tl_solver_destroy(struct solver *solver)
 {
     if (!solver)

@@ -31,6 +31,8 @@ void tl_solver_share_diagnostics(const struct solver *from, struct solver *to);
 tulle_status tl_solver_visit_programs(const tulle_world_def *def, const char *plugin,
                                       tulle_program_visitor *visit, void *context,
                                       tulle_error *error);
+tulle_status tl_solver_compile_programs(const tulle_world_def *def, const char *const *names,
+                                        tulle_error *error);
 void tl_solver_destroy(struct solver *solver);
 const tulle_device_info *tl_solver_device(const struct solver *solver);
 tulle_status tl_solver_store_sizes(const struct solver *solver, tulle_error *error);

@@ -51,6 +51,16 @@ static tulle_status take_def(const tulle_world_def *def, tulle_world_def *full, 
     return check_def(full, error);
 }
 
+tulle_status tulle_compile_programs(const tulle_world_def *def, const char *const *names,
+                                    tulle_error *error)
+{
+    tulle_world_def full;
+    TRY(take_def(def, &full, error));
+    if (full.device == TULLE_DEVICE_REFERENCE)
+        return REFUSE(error, "the reference runs no OpenCL programs");
+    return tl_solver_compile_programs(&full, names, error);
+}
+
 tulle_status tulle_visit_programs(const tulle_world_def *def, const tulle_plugin *plugin,
                                   tulle_program_visitor *visit, void *context, tulle_error *error)
 {

@@ -72,6 +72,9 @@ void tl_print_man_page(const struct subcommand *const *commands)
     print_entry("TULLE_CACHE",
                 "The folder for compiled kernels and tuned sizes, which is safe to delete. By "
                 "default it is $XDG_CACHE_HOME/tulle, or else ~/.cache/tulle.");
+    print_entry("TULLE_COMPILER",
+                "The tulle command that compiles kernels on a CPU's other cores. By default it is "
+                "this one. An empty value keeps to one process.");
     print_after(".SH SEE ALSO", "The manual, in share/doc/tulle under the installation's prefix. "
                                 "Start with README.md.");
 }

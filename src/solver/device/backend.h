@@ -78,7 +78,7 @@ struct backend_calls {
                          tulle_error *error);
     tulle_status (*copy)(struct backend *backend, int from, int to, size_t bytes,
                          tulle_error *error);
-    /* Builds the kernel if this is its first use, and does no more in a dry run. */
+    /* Builds the kernel if this is its first use. A dry run only has the next wait build it. */
     tulle_status (*launch)(struct backend *backend, int kernel, size_t work,
                            const struct launch *launch, tulle_error *error);
     tulle_status (*finish)(struct backend *backend, tulle_error *error);
@@ -143,6 +143,10 @@ tulle_status tl_store_sizes(const struct backend *backend, tulle_error *error);
 /* opencl/listing.c: as tulle_visit_programs. `plugin` is a plug-in's source, or NULL. */
 tulle_status tl_opencl_visit(const struct backend_def *def, const char *plugin,
                              tulle_program_visitor *visit, void *context, tulle_error *error);
+
+/* opencl/build_ahead.c: as tulle_compile_programs. */
+tulle_status tl_opencl_compile(const struct backend_def *def, const char *const *names,
+                               tulle_error *error);
 
 tulle_status tl_opencl_create(const struct backend_def *def, struct backend **backend,
                               tulle_error *error);

@@ -366,9 +366,9 @@ void tl_perturb(const double *numbers, size_t count, double size, uint64_t seed,
 {
     memcpy(perturbed, numbers, count * sizeof *numbers);
     for (size_t i = 0; i < count; i++) {
-        double number = numbers[i];
+        double number = numbers[i], share = tl_random_share(&seed);
         if (number != 0 && fabs(number) < LARGEST_MEANT &&
             (fabs(number) >= 0x1p24 || number != (int)number))
-            perturbed[i] = (float)(number * (1 + size * tl_random_share(&seed)));
+            perturbed[i] = (float)(number * (1 + size * share));
     }
 }

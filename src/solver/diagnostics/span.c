@@ -161,9 +161,11 @@ static tulle_status replay(const struct judging *judging, enum side side, int sa
         bool perturbs = sample > 0 && tl_arrays[array].word == WORD_SCALAR;
         if (own->items == 0)
             continue;
+        /* A kernel tests these two for equality, so they are perturbed alike. */
+        enum array_id like = array == ARRAY_solution ? ARRAY_displacement : array;
         if (perturbs)
             tl_perturb(own->before, bytes_of(span, array) / sizeof(double), size,
-                       (uint64_t)sample * ARRAY_COUNT + array, judging->scratch);
+                       (uint64_t)sample * ARRAY_COUNT + like, judging->scratch);
         if (perturbs && side == OF_DEVICE && array == ARRAY_displacement)
             jitter_displacements(judging, sample);
         const void *input = perturbs ? judging->scratch : own->before;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 static tulle_status create_from(const char *folder, tulle_error *error)
 {
@@ -115,6 +116,29 @@ START_TEST(a_listed_program_has_the_text_and_options_that_the_device_built)
 }
 END_TEST
 
+START_TEST(programs_that_two_processes_compiled_ahead_are_cached)
+{
+    static const char *const names[] = {"linear-solution",
+                                        "cutting-prefix_sum",
+                                        "implicit-bdf2",
+                                        "linear-matrix",
+                                        "constraints-velocity_limits",
+                                        "collision-response-contact_cache",
+                                        NULL};
+    setenv("TULLE_CACHE", temp_folder().text, 1);
+    setenv("TULLE_COMPILER", BUILD_FOLDER "/tulle", 1);
+    tulle_error error;
+    ASSERT_OK(tulle_compile_programs(NULL, names, &error));
+    glob_t found;
+    ck_assert_int_eq(glob(path_in(getenv("TULLE_CACHE"), "*.bin").text, 0, NULL, &found), 0);
+    ck_assert_uint_eq(found.gl_pathc, COUNT_OF(names) - 1);
+    globfree(&found);
+    ck_assert_int_eq(waitpid(-1, NULL, WNOHANG), -1);
+    ASSERT_FAILS(tulle_compile_programs(NULL, (const char *[]){"nothing", NULL}, &error),
+                 TULLE_BAD_INPUT, "nothing");
+}
+END_TEST
+
 static bool opens_from_cache(int lanes)
 {
     struct backend *backend = probe_open(lanes, false);
@@ -205,6 +229,8 @@ Suite *opencl_program_suite(void)
     tcase_add_loop_test(cache, a_listed_program_has_the_text_and_options_that_the_device_built, 0,
                         2);
     tcase_add_test(cache, a_second_build_comes_from_the_cache_unless_its_options_differ);
+    tcase_add_test(add_case(suite, "ahead", "slow"),
+                   programs_that_two_processes_compiled_ahead_are_cached);
     tcase_add_test(cache, a_damaged_entry_is_rebuilt_and_replaced);
     tcase_add_test(cache, a_cache_that_cannot_be_written_is_ignored);
     tcase_add_test(cache, the_key_follows_the_device_the_driver_and_the_source);

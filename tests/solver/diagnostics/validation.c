@@ -18,7 +18,7 @@ START_TEST(every_stage_agrees_with_the_reference)
     tulle_scene *scene = load_busy_scene(&path, ON_OPENCL, _i);
     tulle_world *world = tulle_scene_world(scene);
     ASSERT_OK(tulle_world_set_validation(world, true, &error));
-    step_frames(world, _i == 1 ? 2 : 6);
+    step_frames(world, 6);
     ck_assert_ptr_nonnull(tulle_stage_error_at(world, 0));
     const tulle_stage_error *stage = NULL;
     for (size_t row = 0; (stage = tulle_stage_error_at(world, row)) != NULL; row++) {

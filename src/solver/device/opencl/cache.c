@@ -4,6 +4,8 @@
 
 #include "base/files/disk.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,4 +95,28 @@ void tl_cache_store(struct cache_key key, const unsigned char *binary, size_t si
 {
     uint64_t sum = checksum(key, binary, size);
     (void)tl_cache_write(key, ".bin", &sum, sizeof sum, binary, size);
+}
+
+/* A claim is a lock on one byte of an empty file. */
+bool tl_cache_claim(struct cache_key key, bool waits, int *claim)
+{
+    char path[PATH_MAX];
+    *claim = -1;
+    if (!tl_cache_path(key, "", path))
+        return true;
+    make_parents(path);
+    memcpy(strrchr(path, '/'), "/.claims", sizeof "/.claims");
+    *claim = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(key.low >> 34), .l_len = 1};
+    if (*claim < 0 || fcntl(*claim, waits ? F_SETLKW : F_SETLK, &byte) == 0 ||
+        (errno != EAGAIN && errno != EACCES) || waits)
+        return true;
+    tl_cache_release(*claim);
+    return false;
+}
+
+void tl_cache_release(int claim)
+{
+    if (claim >= 0)
+        close(claim);
 }

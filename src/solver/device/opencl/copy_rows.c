@@ -35,7 +35,7 @@ static tulle_status build(struct opencl *cl, tulle_error *error)
     snprintf(text, sizeof text, TEXT, sizeof(struct launch) / sizeof(int) - 1);
     cl->copier.info = (struct kernel_info){.name = "copy_rows", .array_count = 2};
     cl->copier.takes_rows = true;
-    return tl_cl_build_text(cl, (struct kernel_run){&cl->copier, 1, ""}, text, error);
+    return tl_cl_build_text(cl, (struct kernel_run){&cl->copier, 1, ""}, text, BUILD_ALWAYS, error);
 }
 
 tulle_status tl_cl_copy_rows(struct backend *backend, int from, int to, struct rows rows,

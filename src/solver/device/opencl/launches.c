@@ -104,10 +104,11 @@ tulle_status tl_cl_launch(struct backend *backend, int kernel, size_t work,
 {
     struct opencl *cl = opencl_of(backend);
     struct device_kernel *chosen = &cl->kernels[kernel];
-    if (work > 0 && !chosen->handle)
-        TRY(tl_cl_build(cl, chosen->file, error));
+    chosen->is_wanted |= work > 0 && launch->dry_run;
     if (work == 0 || launch->dry_run)
         return TULLE_OK;
+    if (!chosen->handle)
+        TRY(tl_cl_build(cl, chosen->file, error));
     if (cl->base.profile)
         TRY(make_room_for_event(cl, error));
     cl_event event = NULL;
@@ -177,7 +178,8 @@ tulle_status tl_cl_finish(struct backend *backend, tulle_error *error)
         clReleaseEvent(cl->timed[i].event);
     }
     cl->timed_count = 0;
-    return status;
+    TRY(status);
+    return tl_cl_build_wanted(cl, error);
 }
 
 /* PoCL compiles a kernel at its first launch, for that group size and for either a small or a

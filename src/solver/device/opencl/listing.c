@@ -1,7 +1,6 @@
 /* Hands out the programs' texts and options, for compilers other than a device's. */
 #include "solver/device/opencl/opencl.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,13 +14,9 @@ struct visit {
 static tulle_status show(const struct opencl *cl, const struct visit *visit, const char *file,
                          const char *plugin, tulle_error *error)
 {
-    char name[sizeof cl->kernels->file] = "plugin", *text;
-    if (!plugin) {
-        const char *path = file + strlen("kernels/");
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(path, "."), path);
-        for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
-            *slash = '-';
-    }
+    char name[PROGRAM_NAME_SIZE] = "plugin", *text;
+    if (!plugin)
+        tl_cl_program_name(file, name);
     tulle_status status = !plugin ? tl_cl_program_text(cl, file, &text, error)
                                   : tl_cl_plugin_text(cl, plugin, &text, error);
     if (status == TULLE_OK &&

@@ -154,6 +154,7 @@ static tulle_status create_unopened(const struct backend_def *def, const struct 
     if (!cl)
         return OUT_OF_MEMORY(error);
     cl->device = *device;
+    cl->device_index = def->world->device;
     cl->base.calls = &calls;
     cl->base.scalar_size = sizeof(cl_float);
     cl->base.array_count = def->array_count;

@@ -15,6 +15,7 @@ struct device_kernel {
     struct kernel_info info;
     char file[128];   /* that holds its body */
     cl_kernel handle; /* NULL until it is first wanted */
+    bool is_wanted;   /* by a dry run; the next wait builds it */
     size_t group_size;
     bool takes_rows;                           /* a plug-in's has no parameters for the table */
     size_t bound_table;                        /* as below */
@@ -37,6 +38,7 @@ struct opencl {
     struct backend base;
     struct pool pool;
     struct device device;
+    int device_index; /* as the world's def gave it */
     int lanes;
     char sizes_file[PATH_MAX];
     cl_context context;
@@ -87,6 +89,9 @@ tulle_status tl_cl_create_unopened(const struct backend_def *def, struct backend
 #define PLUGIN_HEAD_FILE "kernels/plugins/interface.cl"
 #define PLUGIN_TAIL_FILE "kernels/plugins/entry.cl"
 tulle_status tl_cl_find_bodies(struct opencl *cl, tulle_error *error);
+enum { PROGRAM_NAME_SIZE = 128 };
+/* "FOLDER-FILE" for kernels/FOLDER/FILE.cl. */
+void tl_cl_program_name(const char *file, char name[PROGRAM_NAME_SIZE]);
 /* The caller frees `*text`, after a failure too. */
 tulle_status tl_cl_program_text(const struct opencl *cl, const char *file, char **text,
                                 tulle_error *error);
@@ -107,8 +112,15 @@ struct kernel_run {
     const char *file;
 };
 
+/* The first two may leave the kernels without handles: where the program is not in the cache, and
+ * where another process is compiling it too. The last waits for that process. */
+enum build_mode { BUILD_IF_CACHED, BUILD_IF_UNCLAIMED, BUILD_ALWAYS };
+
 tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, const char *text,
-                              tulle_error *error);
+                              enum build_mode mode, tulle_error *error);
+
+/* build_ahead.c */
+tulle_status tl_cl_build_wanted(struct opencl *cl, tulle_error *error);
 
 /* kernel_folder.c: refuses a file in the user's folder that would change no program. */
 tulle_status tl_cl_check_kernel_folder(const struct opencl *cl, tulle_error *error);

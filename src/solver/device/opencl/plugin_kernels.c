@@ -10,8 +10,8 @@ static tulle_status build_plugin_kernel(struct opencl *cl, struct plugin_kernel 
     char *text;
     tulle_status status = tl_cl_plugin_text(cl, plugin_kernel->source, &text, error);
     if (status == TULLE_OK)
-        status =
-            tl_cl_build_text(cl, (struct kernel_run){&plugin_kernel->kernel, 1, ""}, text, error);
+        status = tl_cl_build_text(cl, (struct kernel_run){&plugin_kernel->kernel, 1, ""}, text,
+                                  BUILD_ALWAYS, error);
     free(text);
     return status;
 }

@@ -109,24 +109,42 @@ static tulle_status create_kernels(struct opencl *cl, cl_program program, struct
     return status;
 }
 
+static tulle_status build_new(struct opencl *cl, struct kernel_run kernels, const char *text,
+                              const char *options, struct cache_key key, tulle_error *error)
+{
+    cl_program program = NULL;
+    cl->compiled++;
+    tulle_status status = compile(cl, text, options, &program, error);
+    if (status == TULLE_OK)
+        status = create_kernels(cl, program, kernels, error);
+    /* Only after the warm-up does PoCL's binary hold the code that the launches use. */
+    if (status == TULLE_OK)
+        cache_program(program, key);
+    if (program)
+        clReleaseProgram(program); /* its kernels keep it alive */
+    return status;
+}
+
 tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, const char *text,
-                              tulle_error *error)
+                              enum build_mode mode, tulle_error *error)
 {
     char options[MOST_OPTIONS];
     TRY(tl_cl_options(cl, options, error));
     struct cache_key key = tl_cache_key(&cl->device.info, options, text);
+    tulle_status status = TULLE_OK;
+    int claim = -1;
     tl_cl_lock();
     cl_program program = build_cached(cl, key, options);
-    bool cached = program != NULL;
-    cl->compiled += !cached;
-    tulle_status status = cached ? TULLE_OK : compile(cl, text, options, &program, error);
-    if (status == TULLE_OK)
+    if (!program && mode != BUILD_IF_CACHED && tl_cache_claim(key, mode == BUILD_ALWAYS, &claim)) {
+        program = build_cached(cl, key, options);
+        if (!program)
+            status = build_new(cl, kernels, text, options, key, error);
+        tl_cache_release(claim);
+    }
+    if (program) {
         status = create_kernels(cl, program, kernels, error);
-    /* Only after the warm-up does PoCL's binary hold the code that the launches use. */
-    if (status == TULLE_OK && !cached)
-        cache_program(program, key);
-    if (program)
-        clReleaseProgram(program); /* its kernels keep it alive */
+        clReleaseProgram(program);
+    }
     tl_cl_unlock();
     return status;
 }
@@ -137,7 +155,7 @@ tulle_status tl_cl_build(struct opencl *cl, const char *file, tulle_error *error
     tulle_status status = tl_cl_program_text(cl, file, &text, error);
     if (status == TULLE_OK)
         status = tl_cl_build_text(cl, (struct kernel_run){cl->kernels, cl->kernel_count, file},
-                                  text, error);
+                                  text, BUILD_ALWAYS, error);
     free(text);
     return status;
 }

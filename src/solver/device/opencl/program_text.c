@@ -113,6 +113,14 @@ static tulle_status join(const struct opencl *cl, const char *file, const char *
     return fclose(out) != 0 || failed || !*text ? OUT_OF_MEMORY(error) : TULLE_OK;
 }
 
+void tl_cl_program_name(const char *file, char name[PROGRAM_NAME_SIZE])
+{
+    const char *path = file + strlen("kernels/");
+    snprintf(name, PROGRAM_NAME_SIZE, "%.*s", (int)strcspn(path, "."), path);
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '-';
+}
+
 tulle_status tl_cl_program_text(const struct opencl *cl, const char *file, char **text,
                                 tulle_error *error)
 {
