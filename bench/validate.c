@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "bench/coverage/coverage.h"
+#include "bench/shared_launches.h"
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
 
@@ -92,22 +93,21 @@ static int judge(const struct findings *findings, bool must_reach_all)
 }
 
 static tulle_status step_frames(const struct stage *stage, const char *name, uint32_t frames,
-                                tulle_error *error)
+                                uint64_t *digest, tulle_error *error)
 {
     tulle_status status = TULLE_OK;
     struct progress progress = tl_progress_begin(frames);
-    uint64_t digest = 0;
     uint32_t done = 0;
     while (status == TULLE_OK && done < frames) {
         status = tl_stage_step(stage, error);
         if (status == TULLE_OK)
-            status = tl_stage_digest(stage, &digest, error);
+            status = tl_stage_digest(stage, digest, error);
         done += status == TULLE_OK;
         tl_progress_show(&progress, done);
     }
     tl_progress_end(&progress);
     printf("%s: %u of %u frames, with results that hash to %016" PRIx64 "\n", name, done, frames,
-           digest);
+           *digest);
     fflush(stdout);
     return status;
 }
@@ -128,18 +128,22 @@ static tulle_status validate_scene(const struct validate_request *request,
                                    tulle_error *error)
 {
     struct stage stage;
+    uint64_t digest = 0;
+    uint32_t frames = (uint32_t)request->frames;
     tulle_status status = tl_stage_open(scene, 0, &request->world, &stage, error);
     if (status == TULLE_OK)
         status = begin_validation(stage.world, request->only, error);
     if (status == TULLE_OK) {
         uint32_t own = scene->build ? (uint32_t)scene->frames : tulle_scene_frames(stage.file);
-        uint32_t usual = own < DEFAULT_FRAMES ? own : DEFAULT_FRAMES;
-        status = step_frames(&stage, scene->name,
-                             request->frames > 0 ? (uint32_t)request->frames : usual, error);
+        if (frames == 0)
+            frames = own < DEFAULT_FRAMES ? own : DEFAULT_FRAMES;
+        status = step_frames(&stage, scene->name, frames, &digest, error);
         add_findings(stage.world, scene->name, findings);
     }
     tl_stage_close(&stage);
-    return status;
+    if (status != TULLE_OK || !scene->build || request->only)
+        return status;
+    return tl_check_shared_launches(scene, request->world, frames, digest, error);
 }
 
 /* `names` ends with NULL, and is empty for all built-in scenes. */
