@@ -34,9 +34,9 @@ tulle_status tl_check_shared_launches(const struct bench_scene *scene, tulle_wor
         status = step_together(stages, digests, error);
     for (int i = 0; i < COPIES; i++) {
         if (status == TULLE_OK && digests[i] != digest)
-            status = FAIL(error, TULLE_DEVICE_FAILED,
-                          "%s has other results where it shares its launches than alone",
-                          scene->name);
+            status =
+                FAIL(error, TULLE_DEVICE_FAILED,
+                     "%s has other results where it shares its launches than alone", scene->name);
         tl_stage_close(&stages[i]);
     }
     return status;

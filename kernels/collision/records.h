@@ -51,10 +51,11 @@ enum frozen_field {
 enum { PAIRS_PER_FROZEN = 2 };
 #define FROZEN_CAPACITY(pair_capacity) ((pair_capacity) / PAIRS_PER_FROZEN)
 
-/* `impact_counts` has these totals, and then these counts for each stage (ccd/stages.h). */
+/* `impact_counts` has these totals, and then a row for each launch (ccd/stages.h): the counts of
+ * its stage, and the state of the control flow before it. */
 enum impact_total { TOTAL_MEMBERS, TOTAL_ESCAPED, LARGEST_SHIFT, IMPACT_TOTALS };
 enum stage_count { COUNT_HITS, COUNT_LISTED = COUNT_HITS + PAIR_KINDS, STAGE_COUNTS };
-enum { MOST_WIDE_STAGES = 256 };
+enum { MOST_WIDE_STAGES = 256, STAGE_WORDS = 2 * STAGE_COUNTS + 5 };
 
 enum object_flag {
     OBJECT_BODY = 1, /* simulated: a cloth or a solid */

@@ -118,7 +118,7 @@ struct impact_progress {
     enum impact_stage stage;
     enum impact_stage summed; /* the last to add to the zones' sums */
     enum impact_phase phase;
-    int pass;
+    int pass, stages;         /* that are done */
     int counts[STAGE_COUNTS]; /* of the hits and the particles that were last listed */
 };
 
@@ -194,6 +194,7 @@ INLINE enum impact_stage next_impact_stage(const struct launch *launch, struct i
                                            const int *counts)
 {
     enum impact_stage stage = now->stage;
+    now->stages++;
     bool has_listed = stage == IMPACT_LIST_HITS || stage == IMPACT_SUM_KINEMATIC;
     FOR_UNROLLED (k, STAGE_COUNTS)
         now->counts[k] = has_listed ? counts[k] : now->counts[k];
@@ -219,6 +220,37 @@ INLINE enum impact_stage next_impact_stage(const struct launch *launch, struct i
         return IMPACT_LIST_HITS;
     }
     return (enum impact_stage)(stage + 1);
+}
+
+INLINE void log_progress(GLOBAL int *words, const struct impact_progress *now)
+{
+    int own[] = {(int)now->stage, (int)now->summed, (int)now->phase, now->pass, now->stages};
+    FOR_UNROLLED (k, STAGE_WORDS - STAGE_COUNTS)
+        words[k] = k < STAGE_COUNTS ? now->counts[k % STAGE_COUNTS] : own[max(k - STAGE_COUNTS, 0)];
+}
+
+/* The state in which this launch starts. */
+INLINE struct impact_progress logged_progress(const struct arrays *arrays,
+                                              const struct launch *launch)
+{
+    struct impact_progress now = {IMPACT_LIST_HITS, IMPACT_DONE, phase_of(launch, 0), 0, 0, {0}};
+    if (launch->collision.wide_stage == 0)
+        return now;
+    GLOBAL const int *row = stage_row(arrays, launch->collision.wide_stage - 1),
+                     *own = row + (size_t)2 * STAGE_COUNTS;
+    int counts[STAGE_COUNTS];
+    FOR_UNROLLED (k, STAGE_COUNTS) {
+        counts[k] = row[k];
+        now.counts[k] = row[STAGE_COUNTS + k];
+    }
+    now.stage = (enum impact_stage)own[0];
+    now.summed = (enum impact_stage)own[1];
+    now.phase = (enum impact_phase)own[2];
+    now.pass = own[3];
+    now.stages = own[4];
+    if (now.stage != IMPACT_DONE)
+        now.stage = next_impact_stage(launch, &now, counts);
+    return now;
 }
 
 /* A particle that was corrected out of its swept bound may hit something that it has no pair with.
@@ -252,22 +284,25 @@ KERNEL(resolve_impacts)
     if (launch->island.substep == 0 ||
         counters->candidates[PAIR_VERTEX_TRIANGLE] + counters->candidates[PAIR_EDGE_EDGE] == 0)
         return;
-    struct impact_progress now = {IMPACT_LIST_HITS, IMPACT_DONE, phase_of(launch, 0), 0, {0}};
-    int number = 0, counts[STAGE_COUNTS];
-    for (; now.stage != IMPACT_DONE &&
-           (is_last_launch(launch) || number <= launch->collision.wide_stage);
-         number++) {
-        if (number >= launch->collision.wide_stage)
-            run_impact_stage(arrays, launch, &now);
-        take_counts(arrays, launch, number, counts);
+    struct impact_progress now = logged_progress(arrays, launch);
+    if (ITEM == 0)
+        log_progress(stage_counts(arrays, launch) + STAGE_COUNTS, &now);
+    GROUP_BARRIER();
+    for (bool goes_on = now.stage != IMPACT_DONE; goes_on;) {
+        int counts[STAGE_COUNTS];
+        run_impact_stage(arrays, launch, &now);
+        take_counts(arrays, launch, counts);
         now.stage = next_impact_stage(launch, &now, counts);
+        goes_on = is_last_launch(launch) && now.stage != IMPACT_DONE;
     }
     if (!is_last_launch(launch) || ITEM != 0)
         return;
-    FRAME_COUNTERS->impact_stages += launch->collision.ccd_iteration == 0 ? number : 0;
+    FRAME_COUNTERS->impact_stages += launch->collision.ccd_iteration == 0 ? now.stages : 0;
     end_ccd_iteration(arrays, launch, now.pass < launch->collision.self_passes);
     for (int total = 0; total < IMPACT_TOTALS; total++)
         arrays->impact_counts[total] = 0;
+    for (int i = 0; i < launch->collision.wide_stages * STAGE_COUNTS; i++)
+        stage_row(arrays, i / STAGE_COUNTS)[i % STAGE_COUNTS] = 0;
 }
 
 #endif

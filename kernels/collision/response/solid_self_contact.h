@@ -25,9 +25,16 @@ INLINE bool is_same_solid(const struct arrays *arrays, int one, int other)
     return one == other && (object_flags(arrays, one) & OBJECT_SOLID);
 }
 
+/* It is 0 for an edge that stands in for a triangle. A fused multiply-add leaves the cross product
+ * of a side with itself as noise, and not as 0. */
 INLINE vec3 triangle_normal(const vec3 *point)
 {
-    return vec3_normalize(vec3_cross(vec3_sub(point[2], point[1]), vec3_sub(point[3], point[1])));
+    vec3 one = vec3_sub(point[2], point[1]), other = vec3_sub(point[3], point[1]);
+    vec3 face = vec3_cross(one, other);
+    real squared = vec3_dot(face, face);
+    return vec3_scale(face, squared > COLLINEAR_SINE2 * vec3_dot(one, one) * vec3_dot(other, other)
+                                ? real_rsqrt(squared)
+                                : (real)0.0f);
 }
 
 /* The depth to which the pair acts. It is 0 for a vertex that is behind the triangle at rest, as on

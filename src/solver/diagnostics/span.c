@@ -18,7 +18,7 @@ enum { REFERENCE_SAMPLES = 6, MOST_SAMPLES = 32 };
 /* Several launches are judged only for their links, and a wrong link does gross harm. */
 enum { CHAIN_SLACK = 30 };
 
-enum compared { AS_DECLARED, AS_SET, AS_BLOCKS, AS_LINKS, AS_WORKER_SUMS };
+enum compared { AS_DECLARED, AS_SET, AS_BLOCKS, AS_LINKS, AS_PLACES, AS_WORKER_SUMS };
 
 static const enum compared compared_as[ARRAY_COUNT] = {
 #define TL_COMPARED(array, how) [ARRAY_##array] = AS_##how,
@@ -252,7 +252,9 @@ static tulle_status compare_array(struct judging *judging, enum array_id array,
     bool are_equal = memcmp(own->after, judging->scratch, bytes) == 0;
     if (are_equal && memcmp(own->after, own->before, bytes) == 0)
         return TULLE_OK;
-    if (compared_as[array] == AS_LINKS && !are_equal) {
+    bool is_link = compared_as[array] == AS_LINKS ||
+                   (compared_as[array] == AS_PLACES && judging->span->count > 1);
+    if (is_link && !are_equal) {
         verdict->links_differ = true;
         verdict->errors.count++;
         return TULLE_OK;

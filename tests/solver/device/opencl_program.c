@@ -14,6 +14,8 @@ static tulle_status create_from(const char *folder, tulle_error *error)
     TRY(probe_create(&world, &backend, error));
     tulle_status status =
         backend->calls->launch(backend, PROBE_ADD, 1, &(struct launch){.dry_run = 1}, error);
+    if (status == TULLE_OK)
+        status = backend->calls->finish(backend, error);
     backend->calls->destroy(backend);
     return status;
 }
