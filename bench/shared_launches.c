@@ -20,8 +20,9 @@ static tulle_status step_together(const struct stage *stages, uint64_t *digests,
     return TULLE_OK;
 }
 
-tulle_status tl_check_shared_launches(const struct bench_scene *scene, tulle_world_def def,
-                                      uint32_t frames, uint64_t digest, tulle_error *error)
+tulle_status tl_compare_shared_launches(const struct bench_scene *scene, tulle_world_def def,
+                                        uint32_t frames, uint64_t digest, bool *agrees,
+                                        tulle_error *error)
 {
     struct stage stages[COPIES] = {0};
     uint64_t digests[COPIES] = {0};
@@ -32,11 +33,9 @@ tulle_status tl_check_shared_launches(const struct bench_scene *scene, tulle_wor
     }
     for (uint32_t frame = 0; status == TULLE_OK && frame < frames; frame++)
         status = step_together(stages, digests, error);
+    *agrees = true;
     for (int i = 0; i < COPIES; i++) {
-        if (status == TULLE_OK && digests[i] != digest)
-            status =
-                FAIL(error, TULLE_DEVICE_FAILED,
-                     "%s has other results where it shares its launches than alone", scene->name);
+        *agrees &= digests[i] == digest;
         tl_stage_close(&stages[i]);
     }
     return status;

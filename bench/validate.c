@@ -23,6 +23,7 @@ struct findings {
     tulle_stage_error kernels[MOST_KERNELS];
     const char *scenes[MOST_KERNELS];
     size_t count;
+    bool sharing_fails;
 };
 
 static bool has_failed(const tulle_stage_error *kernel)
@@ -82,6 +83,8 @@ static int judge(const struct findings *findings, bool must_reach_all)
     fflush(stdout);
     if (failed > 0)
         tl_complain("%zu of %zu kernels are past their tolerance", failed, reached);
+    else if (findings->sharing_fails)
+        tl_complain("launches that islands share give wrong results");
     else if (reached == 0)
         tl_complain("the scene ran no kernel, so nothing was compared");
     else if (must_reach_all && reached < findings->count)
@@ -143,7 +146,12 @@ static tulle_status validate_scene(const struct validate_request *request,
     tl_stage_close(&stage);
     if (status != TULLE_OK || !scene->build || request->only)
         return status;
-    return tl_check_shared_launches(scene, request->world, frames, digest, error);
+    bool agrees = false;
+    TRY(tl_compare_shared_launches(scene, request->world, frames, digest, &agrees, error));
+    if (!agrees)
+        printf("%s has other results where it shares its launches\n", scene->name);
+    findings->sharing_fails |= !agrees;
+    return TULLE_OK;
 }
 
 /* `names` ends with NULL, and is empty for all built-in scenes. */

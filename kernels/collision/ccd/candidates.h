@@ -97,8 +97,9 @@ INLINE void list_hit_particles(const struct arrays *arrays, const struct launch 
                                const struct impact *impact, enum impact_phase phase)
 {
     FOR_ROLLED (k, 4) {
-        lane_index weight_sum =
-            lane_index_from(TO_INT(real_abs(impact->closest.weight[k]) * (1.0f / WEIGHT_UNIT)) + 1);
+        /* Truncation would make a tie of each weight that is 1 but for rounding. */
+        lane_index weight_sum = lane_index_from(
+            TO_INT(real_abs(impact->closest.weight[k]) * (1.0f / WEIGHT_UNIT) + 1.5f));
         FOR_EACH_BIT (lane, bits_of(impact->hit & (impact->pair.inverse_mass[k] > 0.0f))) {
             unsigned particle = impact->pair.indices[k].lane[lane];
             if (phase == PHASE_ZONES)

@@ -7,6 +7,8 @@
 #include "solver/rebound/rebound.h"
 
 enum { SEARCH_GROUPS = 2048 };
+/* Few pairs hit, so CCD's response gets a work-item for this many. */
+enum { PAIRS_A_HIT = 16 };
 
 /* In edges: a solution that moves no particle this far from its guess can make no deep hit. */
 #define LEAST_TRIAL_REACH 0.05
@@ -148,7 +150,8 @@ tulle_status tl_stage_ccd(struct run *run)
     bool is_wide = own->step > 0 && own->ccd_iteration == 0;
     own->wide_stages = is_wide ? run->solver->controller.wide_stages : 0;
     for (own->wide_stage = 0; own->wide_stage < own->wide_stages; own->wide_stage++)
-        TRY(tl_launch(run, KERNEL_resolve_impacts, pair_work(run)));
+        TRY(tl_launch(run, KERNEL_resolve_impacts,
+                      (pair_work(run) + PAIRS_A_HIT - 1) / PAIRS_A_HIT));
     return tl_launch(run, KERNEL_resolve_impacts, own->cluster_count > 0);
 }
 
