@@ -1,5 +1,7 @@
 /* Derives a garment's construction from its pattern and mesh, and gives it to a cloth. */
 #include "base/check.h"
+#include "mesh/surface/edges.h"
+#include "mesh/union_find.h"
 #include "sewing/garment.h"
 #include "sewing/pattern.h"
 #include "world/world.h"
@@ -53,6 +55,33 @@ static bool list_elastic(const struct constructor *constructor)
     return made->elastic;
 }
 
+static bool find_facets(struct constructor *constructor)
+{
+    const struct buckets *corners_at = &constructor->corners_at;
+    const struct garment *garment = constructor->garment;
+    const struct construction *made = &garment->construction;
+    const int *corners = (const int *)garment->loose_triangles;
+    int count = (int)garment->shown.triangle_count,
+        *facets = take_sets(constructor->scratch, count);
+    bool *is_folded = TAKE(constructor->scratch, bool, 3 * (size_t)count);
+    if (!facets || !is_folded)
+        return false;
+    for (size_t i = 0; i < made->crease_count; i++) {
+        const struct garment_crease *crease = &made->creases[i];
+        if (crease->angle != 0)
+            is_folded[side_from(corners, corners_at, (int)crease->ends[0], (int)crease->ends[1])] =
+                true;
+    }
+    for (int side = 0; side < 3 * count; side++) {
+        int twin =
+            side_from(corners, corners_at, side_end(corners, side, 1), side_end(corners, side, 0));
+        if (twin >= 0 && !is_folded[side] && !is_folded[twin])
+            join_sets(facets, side / 3, twin / 3);
+    }
+    constructor->facets = facets;
+    return true;
+}
+
 /* A checkpoint's lists are those of the same pattern, unless the file was damaged. */
 static bool fits_pattern(const struct garment *garment, const tulle_pattern *pattern)
 {
@@ -84,9 +113,14 @@ tulle_status tl_construct(const tulle_pattern *pattern, struct pool *pool, struc
             return REFUSE(error, "%s: its seams leave it no triangle; use shorter edges",
                           pattern->panels[p].label);
     struct pool scratch = {0};
-    const struct constructor constructor = {garment, pattern, pool, &scratch};
-    bool done = index_places(&constructor) && list_elastic(&constructor) &&
-                tl_list_creases(&constructor) && tl_find_patches(&constructor) &&
+    struct constructor constructor = {
+        .garment = garment, .pattern = pattern, .pool = pool, .scratch = &scratch};
+    bool done = tl_buckets_fill(&scratch, (const int *)garment->loose_triangles,
+                                3 * (int)garment->shown.triangle_count, (int)garment->loose_count,
+                                &constructor.corners_at) &&
+                index_places(&constructor) && list_elastic(&constructor) &&
+                tl_list_creases(&constructor) && find_facets(&constructor) &&
+                tl_find_patches(&constructor) && tl_find_flaps(&constructor) &&
                 tl_list_fasteners(&constructor);
     tl_pool_free(&scratch);
     return done ? TULLE_OK : OUT_OF_MEMORY(error);

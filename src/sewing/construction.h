@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/vector.h"
+#include "mesh/buckets.h"
 
 #include <tulle/garment.h>
 
@@ -52,6 +53,13 @@ struct patch_vertex {
     double side; /* 1 on that panel's front, and -1 on its back */
 };
 
+/* A vertex of a flap, and the nearest point of its fold. */
+struct flap_vertex {
+    uint32_t vertex, ends[2];
+    double share; /* of the way between the ends */
+    double scale; /* of its distance from there, while the seams close */
+};
+
 /* A row of buttons, or a zip's teeth. */
 struct fastener {
     tulle_garment_fastener shown;
@@ -76,8 +84,9 @@ struct construction {
     struct garment_crease *creases;
     struct elastic_segment *elastic;
     struct patch_vertex *patches; /* those that others lie on come first */
+    struct flap_vertex *flaps;
     struct fastener *fasteners;
-    size_t crease_count, elastic_count, patch_count, fastener_count;
+    size_t crease_count, elastic_count, patch_count, flap_count, fastener_count;
 };
 
 /* The work of tl_construct. What lasts is taken from `pool`. */
@@ -85,6 +94,8 @@ struct constructor {
     struct garment *garment;
     const tulle_pattern *pattern;
     struct pool *pool, *scratch;
+    struct buckets corners_at; /* for each vertex */
+    int *facets;               /* sets of triangles that no fold and no seam divides */
 };
 
 /* A cloth that was made of a garment. */
@@ -148,6 +159,13 @@ uint32_t tl_nearest_loose_vertex(const struct garment *garment, const tulle_plac
 bool tl_find_patches(const struct constructor *constructor);
 /* Moves each patch to `height` (m) over the panel that it is sewn onto. */
 void tl_lay_patches(const struct garment *garment, double height, double *loose);
+
+/* flaps.c. `growth` runs from 0, while the seams close, to 1. */
+
+bool tl_find_flaps(const struct constructor *constructor);
+void tl_shorten_flaps(const struct garment *garment, double growth, double *loose);
+/* Sets the cloth's rest shape. */
+tulle_status tl_grow_flaps(const struct garment_cloth *on, double growth, tulle_error *error);
 
 /* stiffening.c */
 

@@ -1,6 +1,5 @@
 /* Finds a pattern's buttons and zips on its mesh. */
 #include "io/stream/file.h"
-#include "mesh/surface/edges.h"
 #include "mesh/union_find.h"
 #include "sewing/garment.h"
 #include "sewing/pattern.h"
@@ -34,52 +33,23 @@ double tl_distance_to_fastener(const struct construction *made, const struct fas
     return least;
 }
 
-/* Sets of triangles that no fold and no seam divides. NULL where memory ran out. */
-static int *find_facets(const struct constructor *constructor, const struct buckets *corners_at)
-{
-    const struct garment *garment = constructor->garment;
-    const struct construction *made = &garment->construction;
-    const int *corners = (const int *)garment->loose_triangles;
-    int count = (int)garment->shown.triangle_count,
-        *facets = take_sets(constructor->scratch, count);
-    bool *is_folded = TAKE(constructor->scratch, bool, 3 * (size_t)count);
-    if (!facets || !is_folded)
-        return NULL;
-    for (size_t i = 0; i < made->crease_count; i++) {
-        const struct garment_crease *crease = &made->creases[i];
-        if (crease->angle != 0)
-            is_folded[side_from(corners, corners_at, (int)crease->ends[0], (int)crease->ends[1])] =
-                true;
-    }
-    for (int side = 0; side < 3 * count; side++) {
-        int twin =
-            side_from(corners, corners_at, side_end(corners, side, 1), side_end(corners, side, 0));
-        if (twin >= 0 && !is_folded[side] && !is_folded[twin])
-            join_sets(facets, side / 3, twin / 3);
-    }
-    return facets;
-}
-
 /* A side is the facets that hold its places. Where one panel holds both, as a cuff does, each side
  * is the third that is nearest to it. */
 static bool find_laps(const struct constructor *constructor, struct fastener *fastener)
 {
     const struct garment *garment = constructor->garment;
     size_t total = garment->shown.triangle_count;
-    struct buckets corners_at;
-    if (!tl_buckets_fill(constructor->scratch, (const int *)garment->loose_triangles,
-                         3 * (int)total, (int)garment->loose_count, &corners_at))
-        return false;
-    int *facets = find_facets(constructor, &corners_at);
+    const struct buckets *corners_at = &constructor->corners_at;
+    int *facets = constructor->facets;
     uint32_t *found = TAKE(constructor->scratch, uint32_t, total);
-    for (int side = 0; facets && found && side < 2; side++) {
+    for (int side = 0; found && side < 2; side++) {
         bool *holds = TAKE(constructor->scratch, bool, total);
         if (!holds)
             return false;
         for (size_t i = 0; i < fastener->shown.count; i++)
-            if (bucket_size(&corners_at, (int)place_vertex(fastener, side, i)) > 0)
+            if (bucket_size(corners_at, (int)place_vertex(fastener, side, i)) > 0)
                 holds[lowest_in_set(
-                    facets, *bucket_items(&corners_at, (int)place_vertex(fastener, side, i)) / 3)] =
+                    facets, *bucket_items(corners_at, (int)place_vertex(fastener, side, i)) / 3)] =
                     true;
         size_t count = 0;
         for (uint32_t t = 0; t < total; t++) {

@@ -2,6 +2,9 @@
 #include "base/check.h"
 #include "sewing/sewing_world.h"
 
+/* The flaps grow to their size in this many frames, before the cloth relaxes. */
+enum { GROWING_FRAMES = 15 };
+
 void tulle_init_sewing_def(tulle_sewing_def *def, size_t size)
 {
     tulle_sewing_def defaults = {.thickness = 0.003, .settle = 0.25};
@@ -19,7 +22,11 @@ static tulle_status settle(struct sewing *sewing, double *positions)
     const tulle_garment *shown = &sewing->garment->shown;
     TRY(tl_add_to_sewing_world(sewing, tl_sewn_mesh_def(sewing->def->name, shown->vertex_count,
                                                         positions, shown->triangles)));
-    for (long frame = lround(sewing->def->settle / SEWING_WORLD_FRAME); frame > 0; frame--) {
+    long growing = sewing->garment->construction.flap_count > 0 ? GROWING_FRAMES : 0;
+    for (long frame = 1; frame <= growing + lround(sewing->def->settle / SEWING_WORLD_FRAME);
+         frame++) {
+        if (frame <= growing)
+            TRY(tl_grow_flaps(&sewing->made, (double)frame / (double)growing, sewing->error));
         TRY(tl_stop_sliding(sewing, shown->positions, positions, shown->vertex_count));
         TRY(tulle_world_step(sewing->sewing_world, SEWING_WORLD_FRAME, sewing->error));
         TRY(tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, shown->vertex_count,

@@ -85,6 +85,7 @@ tulle_status tl_add_to_sewing_world(struct sewing *sewing, tulle_object_def def)
     sewing->made = welded_cloth(sewing->sewing_world, sewing->cloth, sewing->garment);
     if (def.triangles == sewing->garment->loose_triangles)
         sewing->made.vertex_of = NULL;
+    TRY(tl_grow_flaps(&sewing->made, 0, sewing->error));
     return tl_apply_construction(&sewing->made, false, sewing->error);
 }
 
@@ -133,6 +134,7 @@ tulle_status tl_add_panels(struct sewing *sewing)
     double clearance = lap_clearance(garment, sewing->def->thickness);
     if (!tl_order_laps(&sewing->pool, garment, clearance, sewing->loose))
         return OUT_OF_MEMORY(sewing->error);
+    tl_shorten_flaps(garment, 0, sewing->loose);
     tl_lay_patches(garment, clearance / 2, sewing->loose);
     tl_lay_patches(garment, clearance / 2, sewing->placed);
     return tulle_set_positions(sewing->sewing_world, sewing->cloth, 0, count, sewing->loose,

@@ -47,8 +47,8 @@ static double interfacing_at(const struct panel *panel, const double *points,
 }
 
 /* `creases` has one for each welded edge. */
-static void mark_folds(const struct constructor *constructor, const struct buckets *corners_at,
-                       const struct edge_table *edges, struct garment_crease *creases)
+static void mark_folds(const struct constructor *constructor, const struct edge_table *edges,
+                       struct garment_crease *creases)
 {
     const struct garment *garment = constructor->garment;
     const struct construction *made = &garment->construction;
@@ -59,8 +59,8 @@ static void mark_folds(const struct constructor *constructor, const struct bucke
             size_t edge = made->first_edges[p] + e;
             const uint32_t *along = list_items(&made->edges, edge);
             for (size_t i = 1; line->fold != 0 && i < list_size(&made->edges, edge); i++) {
-                int side = side_from((const int *)garment->loose_triangles, corners_at,
-                                     (int)along[i - 1], (int)along[i]);
+                int side = side_from((const int *)garment->loose_triangles,
+                                     &constructor->corners_at, (int)along[i - 1], (int)along[i]);
                 if (side >= 0)
                     creases[edges->of_side[side]] =
                         (struct garment_crease){{along[i - 1], along[i]},
@@ -86,10 +86,7 @@ bool tl_list_creases(const struct constructor *constructor)
     struct faces faces = {(int)shown->triangle_count, (int)shown->vertex_count,
                           (int *)shown->triangles};
     struct edge_table edges;
-    struct buckets corners_at;
-    if (!tl_edges_find(constructor->scratch, &faces, &edges) ||
-        !tl_buckets_fill(constructor->scratch, loose, 3 * faces.count, (int)garment->loose_count,
-                         &corners_at))
+    if (!tl_edges_find(constructor->scratch, &faces, &edges))
         return false;
     struct garment_crease *all = TAKE(constructor->scratch, struct garment_crease, edges.count);
     double *of_seams = TAKE(constructor->scratch, double, shown->vertex_count);
@@ -109,7 +106,7 @@ bool tl_list_creases(const struct constructor *constructor)
                                               1,
                                               fmin(factor, MOST_STIFFENING)};
     }
-    mark_folds(constructor, &corners_at, &edges, all);
+    mark_folds(constructor, &edges, all);
     size_t count = 0;
     for (int e = 0; e < edges.count; e++)
         if (!is_plain(&all[e]))
