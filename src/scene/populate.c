@@ -109,6 +109,11 @@ static tulle_status add_object(tulle_world *world, const struct scene_spec *spec
         TRY(tl_apply_skin(world, object, error));
     TRY(tl_apply_rest(world, object, error));
     TRY(tl_apply_attributes(world, handle, object->settings, error));
+    if (object->sewing) {
+        /* What is shut now knows the cloth's own thickness. */
+        const struct garment_cloth sewn = welded_cloth(world, handle, object->sewing->garment);
+        TRY(tl_fasten_as_at_start(&sewn, INFINITY, error));
+    }
     if (object->stitches)
         TRY(tl_stitch_from_spec(world, spec, object, error));
     if (object->motion.key_count > 0)

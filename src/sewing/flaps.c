@@ -1,6 +1,6 @@
 /* A flap is a facet that is turned back along one fold and is not sewn, as the fall of a collar is.
- * It would hang across the seam beside it, and be caught inside what is drawn up to that seam. So it
- * is sewn short, drawn in toward its fold, and then grows out over the closed garment. */
+ * It would hang across the seam beside it, and be caught inside what is drawn up to that seam. So
+ * it is sewn short, drawn in toward its fold, and then grows out over the closed garment. */
 #include "mesh/union_find.h"
 #include "sewing/garment.h"
 #include "sewing/pattern.h"
@@ -23,7 +23,8 @@ struct flap_search {
 };
 
 /* Returns the distance to the fold. */
-static double find_foot(const struct flap_search *search, uint32_t vertex, struct flap_vertex *found)
+static double find_foot(const struct flap_search *search, uint32_t vertex,
+                        struct flap_vertex *found)
 {
     const double *flat = search->constructor->garment->flat;
     double least = INFINITY;
@@ -58,7 +59,8 @@ static void add_flap(const struct flap_search *search, int facet, bool *is_liste
     size_t count = 0;
     double depth = 0;
     bool is_free = true;
-    for (size_t i = 3 * panel->first_triangle; i < 3 * (panel->first_triangle + panel->triangle_count); i++) {
+    for (size_t i = 3 * panel->first_triangle;
+         i < 3 * (panel->first_triangle + panel->triangle_count); i++) {
         uint32_t vertex = garment->loose_triangles[i];
         if (lowest_in_set(search->constructor->facets, (int)(i / 3)) != facet ||
             search->is_on_fold[vertex] || is_listed[vertex])
@@ -126,7 +128,9 @@ bool tl_find_flaps(const struct constructor *constructor)
     made->flaps = TAKE(constructor->scratch, struct flap_vertex, count);
     if (!flags || !made->flaps)
         return false;
-    struct flap_search search = {.constructor = constructor, .is_on_fold = flags, .is_sewn = flags + count,
+    struct flap_search search = {.constructor = constructor,
+                                 .is_on_fold = flags,
+                                 .is_sewn = flags + count,
                                  .is_held = flags + 2 * count};
     mark_held(&search);
     for (; search.panel < pattern->panel_count; search.panel++) {
@@ -135,7 +139,8 @@ bool tl_find_flaps(const struct constructor *constructor)
             if (fabs(panel->lines[i].def.fold) > least_turn && !panel->lines[i].def.closed)
                 search_fold(&search, &panel->lines[i], flags + 3 * count);
     }
-    made->flaps = tl_pattern_copy(constructor->pool, made->flaps, made->flap_count, sizeof *made->flaps);
+    made->flaps =
+        tl_pattern_copy(constructor->pool, made->flaps, made->flap_count, sizeof *made->flaps);
     return made->flaps;
 }
 
@@ -145,7 +150,8 @@ void tl_shorten_flaps(const struct garment *garment, double growth, double *loos
     for (size_t i = 0; i < made->flap_count; i++) {
         const struct flap_vertex *flap = &made->flaps[i];
         v3 foot = v3_between(v3_at(loose, flap->ends[0]), v3_at(loose, flap->ends[1]), flap->share);
-        v3_put(loose, flap->vertex, v3_between(foot, v3_at(loose, flap->vertex), pow(flap->scale, 1 - growth)));
+        v3_put(loose, flap->vertex,
+               v3_between(foot, v3_at(loose, flap->vertex), pow(flap->scale, 1 - growth)));
     }
 }
 
@@ -165,7 +171,8 @@ tulle_status tl_grow_flaps(const struct garment_cloth *on, double growth, tulle_
         tl_shorten_flaps(garment, growth, shortened);
         for (size_t i = 0; i < 2 * corners; i++) {
             size_t vertex = garment->loose_triangles[i / 2];
-            rest[i] = garment->rest[i] + (shortened[3 * vertex + i % 2] - garment->flat[2 * vertex + i % 2]);
+            rest[i] = garment->rest[i] +
+                      (shortened[3 * vertex + i % 2] - garment->flat[2 * vertex + i % 2]);
         }
         status = tulle_set_rest_panels(on->world, on->cloth, rest, error);
     }

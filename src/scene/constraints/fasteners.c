@@ -87,9 +87,6 @@ tulle_status tl_dispatch_fasteners(tulle_world *world, const struct scene_spec *
             continue;
         struct garment_cloth cloth =
             welded_cloth(world, object->shown.handle, object->sewing->garment);
-        /* The cloth has its own thickness by now. */
-        if (frame == 0)
-            TRY(tl_fasten_as_at_start(&cloth, INFINITY, error));
         for (size_t i = 0; i < fastener_count(object); i++)
             if (keys_of(object, i))
                 TRY(tl_fasten(&cloth, i, shut_at(keys_of(object, i), frame / spec->fps),

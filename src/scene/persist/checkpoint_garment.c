@@ -161,6 +161,7 @@ static void list_places(struct mesh_archive *archive, struct garment *garment)
     struct construction *made = &garment->construction;
     if (archive->is_reading ? !tl_mesh_has(archive, "panel_points") : !made->points)
         return;
+    archive->is_optional = true;
     tl_mesh_numbers(archive, "panel_points", &made->points, 2 * garment->loose_count);
     list_vertex_lists(archive, KEYS("edge_starts", "edge_vertices"), 1, garment->loose_count,
                       &made->edges);

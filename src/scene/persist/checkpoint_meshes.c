@@ -11,6 +11,7 @@ enum section_content { CONTENT_SOURCE, CONTENT_NUMBERS, CONTENT_OTHER };
 struct mesh_section {
     char name[SECTION_NAME_BYTES];
     enum section_content content;
+    bool is_optional;
     struct section bytes;
     struct mesh_section *next;
 };
@@ -50,8 +51,7 @@ enum mesh_difference tl_compare_generated_meshes(const struct generated_meshes *
         struct section stored = tl_section_find(checkpoint, "%s", at->name);
         if (at->content == CONTENT_SOURCE)
             has_same_source = are_equal(stored, at->bytes);
-        /* A checkpoint may be older than an array. */
-        if (!has_same_source || !stored.data || are_equal(stored, at->bytes))
+        if (!has_same_source || (at->is_optional && !stored.data) || are_equal(stored, at->bytes))
             continue;
         if (at->content != CONTENT_NUMBERS || stored.size != at->bytes.size)
             return MESHES_RECONNECTED;
@@ -147,6 +147,7 @@ static void note(struct mesh_archive *archive, const char *array, enum section_c
         return;
     name_section(archive, array, section->name);
     section->content = content;
+    section->is_optional = archive->is_optional;
     section->bytes = (struct section){copy, size};
     *(meshes->last ? &meshes->last->next : &meshes->first) = section;
     meshes->last = section;

@@ -42,6 +42,7 @@ uint64_t tl_source_add(uint64_t source, const void *data, size_t size);
 /* A mesh that is being stored or read. One function lists its arrays for both directions. */
 struct mesh_archive {
     bool is_reading;
+    bool is_optional;    /* older checkpoints lack the arrays that are listed from now on */
     tulle_status status; /* after a failure, further calls do nothing */
     struct pool *pool;   /* holds what is read */
     tulle_error *error;

@@ -107,7 +107,7 @@ START_TEST(a_pocket_hangs_on_the_outside_of_its_panel)
 }
 END_TEST
 
-/* With gravity upward, nothing but the fold keeps the flap down. */
+/* Gravity is upward, so only the fold keeps the flap down. */
 START_TEST(a_fold_holds_its_angle)
 {
     tulle_scene *scene = load_pattern(
@@ -121,6 +121,23 @@ START_TEST(a_fold_holds_its_angle)
     step_scene(scene, 15);
     v3 flap = v3_sub(point_at(scene, 0, 0, 12), point_at(scene, 0, 0, 8));
     ck_assert_double_eq_tol(atan2(flap.z, flap.y) * 180 / M_PI, 135, 10);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
+/* The panel starts in front of the fall, which hangs across the way to the seam. */
+START_TEST(a_collar_falls_outside_the_panel_that_it_is_sewn_to)
+{
+    tulle_scene *scene = load_pattern(
+        PATTERN(PANEL("back", 12, 12, ", 'translation': [0, -12, 4]") "," PANEL(
+                    "collar", 12, 9,
+                    ", 'lines': {'roll': {'vertices': [[0, 3], [12, 3]], 'fold': 175}}"),
+                ", 'stitches': [[" EDGE("back", 2) "," EDGE("collar", 0) "]]"),
+        WEIGHTLESS(0.03, ""), ON_REFERENCE);
+    v3 tip = point_at(scene, 1, 6, 9);
+    ck_assert_int_eq(crossings_of(scene), 0);
+    ck_assert_double_eq_tol(v3_distance(tip, point_at(scene, 1, 6, 3)), 0.06, 0.002);
+    ck_assert_double_eq_tol(height_over(scene, tip, 0), 0.011, 0.01);
     tulle_scene_destroy(scene);
 }
 END_TEST
@@ -339,13 +356,14 @@ END_TEST
 Suite *scene_construction_suite(void)
 {
     Suite *suite = suite_create("scene_construction");
-    TCase *tests = add_case(suite, "all", NULL);
+    TCase *tests = add_case(suite, "all", NULL), *slow = add_case(suite, "slow", "slow");
     ADD_ON_BACKENDS(tests, a_pocket_hangs_on_the_outside_of_its_panel);
     ADD_ON_BACKENDS(tests, a_fold_holds_its_angle);
+    tcase_add_test(tests, a_collar_falls_outside_the_panel_that_it_is_sewn_to);
     ADD_ON_BACKENDS(tests, elastic_has_gathered_its_edge_when_sewing_ends);
-    tcase_add_test(tests, interfacing_and_seams_stiffen_in_proportion);
+    tcase_add_test(slow, interfacing_and_seams_stiffen_in_proportion);
     tcase_add_loop_test(tests, buttons_are_sewn_with_the_right_side_over, 0, 3);
-    ADD_ON_BACKENDS(tests, buttons_shut_over_time_from_the_wrong_side);
+    ADD_ON_BACKENDS(slow, buttons_shut_over_time_from_the_wrong_side);
     ADD_ON_BACKENDS(tests, a_zip_bears_a_panel_until_it_opens);
     tcase_add_loop_test(tests, pins_creases_and_paint_keep_their_places_at_any_edge_length, 0, 2);
     ADD_ON_BACKENDS(tests, a_spring_ends_on_a_group_of_its_own_cloth);
