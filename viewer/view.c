@@ -95,12 +95,15 @@ static void take_status(struct view *view)
         tell_user(app, status->message.is_error, status->message.text.message);
     }
     app->quitting |= app->quit_at_saves > 0 && status->saves >= app->quit_at_saves;
-    app->camera_taken &= view->begun;
+    app->camera_taken &= view->begun || status->sewing != SEWING_DONE;
+    /* The picture is narrower once the pattern is beside it. */
+    if (status->pattern.panel_count > 0 && app->pattern.area.width == 0 && !app->pattern.hidden)
+        lay_out(view);
     if (!app->camera_taken && (app->gesture == GESTURE_NONE || !view->begun))
         aim_camera(&app->camera, &view->settings, &status->frame, app->recent_bounds);
     if (!view->begun && is_loaded(status)) {
         view->begun = true;
-        if (!view->settings.paused)
+        if (!view->settings.paused && status->sewing == SEWING_DONE)
             order(app, VERB_PLAY);
     }
     tulle_error error;
@@ -126,11 +129,11 @@ static void save_picture(struct view *view)
     view->app.wants_picture = false;
 }
 
-static void show_canvas(const struct view *view, GLuint framebuffer, int bottom)
+static void show_canvas(const struct view *view, GLuint framebuffer, int left, int bottom)
 {
     const struct canvas *canvas = &view->painter.canvas;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, bottom, canvas->width, canvas->height);
+    glViewport(left, bottom, canvas->width, canvas->height);
     canvas_show(canvas, view->painter.programs[PROGRAM_COPY],
                 view->shot.pass > 0 ? pow((double)view->shot.pass / view->shot.passes, 2) : 0);
 }
@@ -147,6 +150,10 @@ static tulle_status draw(struct view *view, tulle_error *error)
     double sharpness = (double)pixels / fmax(1, units);
     int width = (int)fmax(1, ceil(sharpness * app->picture.width)),
         height = (int)fmax(1, ceil(sharpness * app->picture.height));
+    if (app->pattern.has_shifted)
+        TRY(painter_load(&view->painter, &app->status->frame, error));
+    view->outdated |= app->pattern.has_shifted;
+    app->pattern.has_shifted = false;
     bool resized = width != canvas->width || height != canvas->height;
     bool afresh = view->outdated || resized || !same_view(&shot->camera, &app->camera);
     TRY(canvas_resize(canvas, width, height, error));
@@ -157,10 +164,11 @@ static tulle_status draw(struct view *view, tulle_error *error)
     }
     view->outdated = resized; /* some drivers resize their buffers only after a swap */
     if (app->wants_picture) {
-        show_canvas(view, canvas->targets[TARGET_FILE], 0);
+        show_canvas(view, canvas->targets[TARGET_FILE], 0, 0);
         save_picture(view);
     }
-    show_canvas(view, 0, (int)(sharpness * app->picture.y)); /* the two bars are of one height */
+    /* The two bars are of one height. */
+    show_canvas(view, 0, (int)(sharpness * app->picture.x), (int)(sharpness * app->picture.y));
     ui_draw();
     glfwSwapBuffers(view->window);
     return TULLE_OK;
@@ -170,7 +178,10 @@ static void name_window(struct view *view)
 {
     const struct status *status = view->app.status;
     char title[sizeof view->title], state[64] = "playing";
-    if (!view->begun)
+    static const char *const sewing[] = {NULL, "sewing", "arranging", "seam open", "sewing"};
+    if (status->sewing != SEWING_DONE)
+        snprintf(state, sizeof state, "%s", sewing[status->sewing]);
+    else if (!view->begun)
         snprintf(state, sizeof state, "loading");
     else if (!status->playing)
         snprintf(state, sizeof state, "frame %u", status->frame.number);

@@ -55,6 +55,9 @@ TULLE_API const tulle_garment_fastener *tulle_garment_fastener_at(const tulle_ga
  * in each panel there, and gives that of the first. */
 TULLE_API tulle_status tulle_garment_place_of(const tulle_garment *garment, uint32_t vertex,
                                               tulle_place *place, tulle_error *error);
+/* m, 6 a triangle: x and y of each corner in the triangle's own panel. */
+TULLE_API tulle_status tulle_garment_get_corner_places(const tulle_garment *garment, double *points,
+                                                       tulle_error *error);
 /* The panel's nearest vertex. A place that is not on the panel is refused. */
 TULLE_API tulle_status tulle_garment_vertex_at(const tulle_garment *garment,
                                                const tulle_place *place, uint32_t *vertex,

@@ -69,8 +69,8 @@ static const struct value_kind pictures_value = {
 #define AT(field) offsetof(struct settings, field)
 
 /* clang-format off */
-#define SOURCE_OPERAND {"SOURCE", "a scene, a mesh or a run's folder", &tl_file_value, 1, 1}
-#define SOURCES "SOURCE is a scene, a bare mesh, or the folder of a finished run."
+#define SOURCE_OPERAND {"SOURCE", "a scene, a mesh, a pattern or a run's folder", &tl_file_value, 1, 1}
+#define SOURCES "SOURCE is a scene, a bare mesh or pattern, or the folder of a finished run."
 #define PICTURE_OPTIONS \
     {"--show", "WHAT", &overlays_value, AT(overlays), \
      .help = "Maps to colour by, and marks to add or leave out."}, \

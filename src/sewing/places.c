@@ -78,6 +78,18 @@ tulle_status tulle_garment_vertex_at(const tulle_garment *garment, const tulle_p
     return TULLE_OK;
 }
 
+tulle_status tulle_garment_get_corner_places(const tulle_garment *garment, double *points,
+                                             tulle_error *error)
+{
+    REQUIRE(points, error);
+    TRY(check_places(garment, 0, error));
+    const struct garment *inside = inside_of(garment);
+    for (size_t i = 0; i < 3 * garment->triangle_count; i++)
+        memcpy(points + 2 * i, inside->construction.points + 2 * (size_t)inside->loose_triangles[i],
+               sizeof(double[2]));
+    return TULLE_OK;
+}
+
 tulle_status tulle_garment_place_of(const tulle_garment *garment, uint32_t vertex,
                                     tulle_place *place, tulle_error *error)
 {

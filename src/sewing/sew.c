@@ -51,8 +51,10 @@ static tulle_status sew(tulle_world *world, struct sewing *sewing, double *posit
     if (sewing->stitch_count > 0 || garment->construction.fastener_count > 0) {
         TRY(tl_close_seams(sewing));
         TRY(tl_weld_seams(sewing, positions));
-    } else if (!tl_garment_weld(garment, garment->placed, positions)) {
-        return OUT_OF_MEMORY(sewing->error);
+    } else {
+        TRY(tl_show_sewing(sewing, TULLE_SEWING_CLOSING, garment->placed));
+        if (!tl_garment_weld(garment, garment->placed, positions))
+            return OUT_OF_MEMORY(sewing->error);
     }
     return settle(sewing, positions);
 }

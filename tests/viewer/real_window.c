@@ -237,6 +237,31 @@ START_TEST(the_editor_sets_a_character_up)
 }
 END_TEST
 
+/* The flat pattern is 250 pixels wide, for 0.28 m, and has the front above the back. */
+enum { FLAT = 250, LEFT_EDGE = 36, RIGHT_EDGE = 214, FRONT_ROW = 293, BACK_ROW = 507 };
+
+START_TEST(a_patterns_edges_are_joined_and_its_panel_is_dragged)
+{
+    enter_tube("", "");
+    pid_t viewer = open_window(WORDS("scene.json"));
+    act("mousemove %d %d click 1 mousemove %d %d click 1", LEFT_EDGE, FRONT_ROW, RIGHT_EDGE,
+        BACK_ROW);
+    AWAIT(title_has("scene.json* - arranging"));
+    int middle = (FLAT + PANEL) / 2, shift = (int)(0.2 * SHEET_SCALE * (HEIGHT - 2 * BAR));
+    act("mousemove %d %d mousedown 1 mousemove %d %d mouseup 1 key ctrl+s", middle, HEIGHT / 2,
+        middle, HEIGHT / 2 - shift);
+    AWAIT(title_has("scene.json - arranging") && file_has("tube.json", "[0, 69."));
+    ck_assert(file_has("tube.json",
+                       "{\"panel\": \"front\", \"edge\": 3}, {\"panel\": \"back\", \"edge\": 1}"));
+    act("key ctrl+z key a");
+    AWAIT(title_has("scene.json* - frame 0"));
+    act("mousemove %d %d click 1 key Delete key ctrl+s", LEFT_EDGE, FRONT_ROW);
+    AWAIT(file_has("tube.json", "\"stitches\": []") && file_has("tube.json", "[0, 50, 3]"));
+    act("key ctrl+q");
+    ck_assert_int_eq(await_program(viewer), 0);
+}
+END_TEST
+
 Suite *real_window_suite(void)
 {
     Suite *suite = suite_create("real_window");
@@ -246,5 +271,7 @@ Suite *real_window_suite(void)
     tcase_add_test(tests, a_camera_that_is_left_alone_keeps_falling_cloth_in_sight);
     tcase_add_test(tests, a_number_counts_only_once_it_has_been_typed_whole);
     tcase_add_test(tests, the_editor_sets_a_character_up);
+    tcase_add_test(add_case(suite, "pattern", "slow"),
+                   a_patterns_edges_are_joined_and_its_panel_is_dragged);
     return suite;
 }

@@ -42,6 +42,28 @@ void enter_scene(const char *keys, const char *others)
     write_text("scene.json", text);
 }
 
+void enter_tube(const char *stitches, const char *others)
+{
+    static const char square[] =
+        "\"vertices\": [[-10, -10], [10, -10], [10, 10], [-10, 10]], \"edges\": [{\"endpoints\": "
+        "[0, 1]}, {\"endpoints\": [1, 2]}, {\"endpoints\": [2, 3]}, {\"endpoints\": [3, 0]}]";
+    char text[2048];
+    ck_assert_int_eq(chdir(temp_folder().text), 0);
+    snprintf(text, sizeof text,
+             "{\"maker\": \"me\", // a comment\n \"pattern\": {\"panels\": {\n"
+             "  \"front\": {%s, \"translation\": [0, 50, 3]},\n"
+             "  \"back\": {%s, \"translation\": [0, 50, -3], \"rotation\": [0, 180.0, 0]}},\n"
+             " \"stitches\": [%s]}}\n",
+             square, square, stitches);
+    write_text("tube.json", text);
+    snprintf(text, sizeof text,
+             "{\"camera\": {\"position\": [0, 0.5, 3], \"target\": [0, 0.5, 0]}, \"objects\": [\n"
+             " {\"name\": \"tube\", \"type\": \"cloth\", \"pattern\": \"tube.json\",\n"
+             "  \"sewing\": {\"edge_length\": 0.07, \"settle\": 0.05}}%s]}\n",
+             others);
+    write_text("scene.json", text);
+}
+
 pid_t start_program(const char **words, const char *log)
 {
     pid_t child = fork();

@@ -14,6 +14,18 @@ enum { SHEET_SIDE = 9, SHEET_VERTICES = SHEET_SIDE * SHEET_SIDE, SCENE_FRAMES = 
  * likewise more objects. */
 void enter_scene(const char *keys, const char *others);
 
+/* Likewise, with tube.json in place of the sheet: the squares "front" and "back", of 0.2 m, which
+ * face each other at z = ±0.03 about y = 0.5. */
+void enter_tube(const char *stitches, const char *others);
+
+#define TUBE_STITCHES                                                                              \
+    "[{\"panel\": \"front\", \"edge\": 1}, {\"panel\": \"back\", \"edge\": 3}], "                  \
+    "[{\"panel\": \"front\", \"edge\": 3}, {\"panel\": \"back\", \"edge\": 1}]"
+/* It stands between the two, and is too wide to sew them around. */
+#define TUBE_WALL                                                                                  \
+    ", {\"name\": \"wall\", \"type\": \"collider\", \"box\": {\"center\": [0, 0.5, 0], \"size\": " \
+    "[9, 9, 0.04]}}"
+
 /* The sheet's picture has this many pixels a metre for each pixel of its height: 1 / (6 tan 15°).
  */
 #define SHEET_SCALE 0.6220

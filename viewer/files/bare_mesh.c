@@ -1,4 +1,4 @@
-/* The scene that is made up for a mesh that comes without one. */
+/* The scene that is made up for a mesh or a pattern that comes without one. */
 #include "viewer/files/disk.h"
 #include "viewer/files/source.h"
 #include "viewer/files/text.h"
@@ -124,4 +124,21 @@ tulle_status source_from_mesh(struct source *source, const char *path, tulle_err
              "\"plane\": {\"point\": [0, %.4g, 0], \"normal\": [0, 1, 0]}}",
              size.scale * (size.min[1] - (width > 2 * height ? width : height / 4)));
     return source_edit(source, "objects.+", text, error);
+}
+
+/* NAME.pattern.json and NAME.dxf both give NAME.json. */
+tulle_status source_from_pattern(struct source *source, const char *path, tulle_error *error)
+{
+    char stem[PATH_MAX];
+    const char *ending = strstr(base_name(path), ".pattern.");
+    snprintf(stem, sizeof stem, "%.*s", ending ? (int)(ending + 1 - path) : PATH_MAX - 1, path);
+    disk_unused_path(stem, "json", source->path, sizeof source->path);
+    source->is_pattern = true;
+    TRY(source_take(source,
+                    "{\n  \"tulle\": 1,\n  \"objects\": [\n"
+                    "    {\"name\": \"garment\", \"type\": \"cloth\"}\n  ]\n}\n",
+                    error));
+    return text_edit_string(&source->text, "objects.0.pattern", base_name(path))
+               ? TULLE_OK
+               : FAIL(error, TULLE_BAD_INPUT, "%s: a scene can only name files in UTF-8", path);
 }

@@ -129,6 +129,9 @@ tulle_status source_open(struct source *source, const char *path, tulle_error *e
     tulle_status status = disk_read(path, &source->text, error);
     bool is_scene = ends_with(path, "json") || ends_with(path, "jsonc") ||
                     !strchr(base_name(path), '.') || text_find(source->text, "objects");
+    if (disk_version(path) && (ends_with(path, "dxf") || text_find(source->text, "pieces") ||
+                               text_find(source->text, "pattern.panels")))
+        return source_from_pattern(source, path, error);
     if (!is_scene && disk_version(path))
         return source_from_mesh(source, path, error);
     snprintf(source->path, sizeof source->path, "%s", path);

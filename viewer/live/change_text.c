@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* With a panel's longest name, all escaped. */
+enum { CHOICE_SIZE = 2 * PATH_SIZE };
+
 void path_of(size_t object, const char *name, char *path)
 {
     if (object == WORLD)
@@ -86,26 +89,64 @@ static bool is_filled(const char *object)
     return !strcmp(type, "softbody") && !holds_tetrahedra(mesh) && !text_find(object, "lattice");
 }
 
-static tulle_status write_choice(const struct change *change, const tulle_scene *scene,
-                                 const char *text, char choice[PATH_SIZE], tulle_error *error)
+/* A garment's vertex is chosen by its place on the pattern, which outlasts a new edge length. */
+static tulle_status write_place(const tulle_garment *garment, uint32_t vertex,
+                                char choice[CHOICE_SIZE], tulle_error *error)
 {
+    tulle_place place;
+    TRY(tulle_garment_place_of(garment, vertex, &place, error));
+    char *name = strdup("[]");
+    bool written =
+        name && text_edit_string(&name, "+", tulle_garment_panel_at(garment, place.panel)->name);
+    if (written)
+        snprintf(choice, CHOICE_SIZE, "\"place\": {\"panel\": %.*s, \"point\": [%.6g, %.6g]}",
+                 (int)strlen(name) - 2, name + 1, place.point[0] / garment->unit,
+                 place.point[1] / garment->unit);
+    free(name);
+    return written ? TULLE_OK : OUT_OF_MEMORY(error);
+}
+
+/* Whether the pin chooses one vertex by a place, and which. */
+static bool is_at_place(const char *pin, const tulle_garment *garment, uint32_t *vertex)
+{
+    char name[PATH_SIZE];
+    tulle_place place = {0};
+    if (!garment || text_count(pin, "place") != 2 ||
+        !text_string(pin, "place.panel", name, sizeof name) ||
+        !text_number(pin, "place.point.0", &place.point[0]) ||
+        !text_number(pin, "place.point.1", &place.point[1]))
+        return false;
+    while (place.panel < garment->panel_count &&
+           strcmp(tulle_garment_panel_at(garment, place.panel)->name, name) != 0)
+        place.panel++;
+    place.point[0] *= garment->unit;
+    place.point[1] *= garment->unit;
+    return tulle_garment_vertex_at(garment, &place, vertex, NULL) == TULLE_OK;
+}
+
+static tulle_status write_choice(const struct change *change, const tulle_scene *scene,
+                                 const char *text, char choice[CHOICE_SIZE], tulle_error *error)
+{
+    const tulle_garment *garment = tulle_scene_object_at(scene, change->object)->garment;
+    if (garment)
+        return write_place(garment, change->vertex, choice, error);
     char object[PATH_SIZE];
     tulle_object_def rest = tulle_default_object_def();
     path_of(change->object, "", object);
-    snprintf(choice, PATH_SIZE, "\"vertices\": [%u]", change->vertex);
+    snprintf(choice, CHOICE_SIZE, "\"vertices\": [%u]", change->vertex);
     if (!is_filled(text_find(text, object)))
         return TULLE_OK;
     TRY(tulle_get_shape(tulle_scene_world(scene), handle_of(scene, change->object), &rest, error));
     v3 at = v3_at(rest.positions, change->vertex);
-    snprintf(choice, PATH_SIZE, "\"within\": {\"center\": [%.9g, %.9g, %.9g], \"radius\": %g}",
+    snprintf(choice, CHOICE_SIZE, "\"within\": {\"center\": [%.9g, %.9g, %.9g], \"radius\": %g}",
              at.x, at.y, at.z, speck);
     return TULLE_OK;
 }
 
 /* Takes the vertex out of each entry that names it. `may_hold` says whether one that is left might
  * choose it too, by a group or a place. */
-static tulle_status unlist(char **text, const char *pins, uint32_t vertex, const char *choice,
-                           bool *may_hold, tulle_error *error)
+static tulle_status unlist(char **text, const char *pins, const tulle_garment *garment,
+                           uint32_t vertex, const char *choice, bool *may_hold, tulle_error *error)
 {
     char path[2 * PATH_SIZE];
     for (size_t pin = text_count(*text, pins); pin-- > 0;) {
@@ -114,10 +155,11 @@ static tulle_status unlist(char **text, const char *pins, uint32_t vertex, const
         size_t count = text_count(vertices, ""), place = place_in_pin(vertices, vertex);
         double radius = 0;
         text_number(entry, "within.radius", &radius);
-        *may_hold |= !vertices && radius != speck;
+        uint32_t placed = UINT32_MAX;
+        *may_hold |= !vertices && radius != speck && !is_at_place(entry, garment, &placed);
         if (place < count && count > 1)
             snprintf(path, sizeof path, "%s.%zu.vertices.%zu", pins, pin, place);
-        if (place < count || strncmp(entry + 1, choice, strlen(choice)) == 0)
+        if (place < count || placed == vertex || strncmp(entry + 1, choice, strlen(choice)) == 0)
             TRY(replace(text, path, NULL, error));
     }
     return TULLE_OK;
@@ -126,11 +168,12 @@ static tulle_status unlist(char **text, const char *pins, uint32_t vertex, const
 static tulle_status write_pin(const struct change *change, const tulle_scene *scene, char **text,
                               tulle_error *error)
 {
-    char path[PATH_SIZE], choice[PATH_SIZE], entry[2 * PATH_SIZE];
+    char path[PATH_SIZE], choice[CHOICE_SIZE], entry[2 * CHOICE_SIZE];
     bool frees = change->kind == CHANGE_UNPIN, may_hold = false;
     TRY(write_choice(change, scene, *text, choice, error));
     path_of(change->object, "pins", path);
-    TRY(unlist(text, path, change->vertex, choice, &may_hold, error));
+    TRY(unlist(text, path, tulle_scene_object_at(scene, change->object)->garment, change->vertex,
+               choice, &may_hold, error));
     path_of(change->object, "pins.+", path);
     snprintf(entry, sizeof entry, "{%s%s}", choice, frees ? ", \"free\": true" : "");
     return frees && !may_hold ? TULLE_OK : replace(text, path, entry, error);

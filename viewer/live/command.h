@@ -7,18 +7,39 @@
 
 enum { NAME_SIZE = 160 };
 
+/* An edge of a panel's outline, or one of its lines. */
+struct edge_choice {
+    uint32_t panel, index;
+    bool is_line;
+};
+
+/* Of a seam. */
+struct side {
+    struct edge_choice edges[32];
+    size_t count;
+};
+
+struct placement {
+    double translate[3], rotate[3], curl; /* m, degrees, 1/m */
+};
+
 enum verb {
     VERB_PLAY, /* or pause */
     VERB_SEEK, /* to the frame `index` */
     VERB_STEP, /* by `amount` frames */
     VERB_RESTART,
-    VERB_SPEED,  /* `amount` of real time */
-    VERB_SHOW,   /* `overlays` */
-    VERB_SELECT, /* `object`, whose attributes are then reported */
+    VERB_SPEED,   /* `amount` of real time */
+    VERB_SHOW,    /* `overlays` */
+    VERB_SELECT,  /* `object`, whose attributes are then reported */
+    VERB_ARRANGE, /* hold the sewing back if `index` is 1, and otherwise sew */
     VERB_UNDO,
     VERB_REDO,
     VERB_SAVE,
     VERB_PREVIEW, /* show `text`, which a VERB_REWRITE will follow */
+    VERB_JOIN,    /* the `sides` of the pattern that is shown */
+    VERB_PART,    /* its seam `index` */
+    VERB_PLACE,   /* its panel `index`, at `placement` */
+    VERB_DRESS,   /* with the files in `text`, keeping the garments' size if `index` is 1 */
     VERB_REWRITE, /* load `text` in place of the scene's */
 
     /* All of these up to a VERB_FINISH are one step to undo. */
@@ -39,9 +60,17 @@ struct command {
     double amount, numbers[3];
     char name[NAME_SIZE];
     tulle_disc disc;
+    struct side sides[2];
+    struct placement placement;
     struct overlays overlays;
     char *text; /* goes with the command, and is freed after it */
     struct command *next;
 };
+
+/* These always load the scene again. */
+static inline bool is_rewrite(enum verb verb)
+{
+    return verb >= VERB_JOIN && verb <= VERB_REWRITE;
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Copying each object's surface out of a simulation. */
 #include "viewer/live/frame.h"
 
+#include "viewer/files/text.h"
+
 #include <string.h>
 
 char *copy_text(struct pool *pool, const char *text)
@@ -8,6 +10,16 @@ char *copy_text(struct pool *pool, const char *text)
     size_t size = strlen(text) + 1;
     char *copy = TAKE(pool, char, size);
     return copy ? memcpy(copy, text, size) : NULL;
+}
+
+v3 point_in(const char *text, const char *path)
+{
+    const char *list = text_find(text, path);
+    v3 point = {0, 0, 0};
+    text_number(list, "0", &point.x);
+    text_number(list, "1", &point.y);
+    text_number(list, "2", &point.z);
+    return point;
 }
 
 static void default_color(size_t place, double color[3])
@@ -249,10 +261,10 @@ static tulle_status add_tracks(struct capture *capture)
     return TULLE_OK;
 }
 
-static struct box box_of(const struct figure *figure)
+struct box box_of(const struct figure *figures)
 {
     struct box box = EMPTY_BOX;
-    for (; figure; figure = figure->next) {
+    for (const struct figure *figure = figures; figure; figure = figure->next) {
         for (size_t i = 0; i < 3 * figure->triangle_count; i++) {
             v3 point = v3_at(figure->positions, figure->triangles[i]);
             box = box_with(box, (struct box){point, point});

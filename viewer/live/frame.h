@@ -5,6 +5,7 @@
 #include "base/box.h"
 #include "base/pool.h"
 #include "cli/overlays.h"
+#include "viewer/live/sewing.h"
 #include "viewer/live/simulation.h"
 
 static inline v3 box_center(struct box box)
@@ -30,6 +31,7 @@ struct figure {
     size_t object; /* its place in the scene; WORLD for a recorded mesh that the scene lacks */
     unsigned owner;
     size_t capsule; /* its place in a collision body, from 1; 0 for any other figure */
+    size_t panel;   /* likewise, in a garment that is being sewn */
     bool simulated; /* it is a body's own surface, so the tools and all maps apply */
     bool hidden;    /* it is there for the tools alone */
     bool mapped;    /* its corners have values */
@@ -51,6 +53,12 @@ struct marks {
     size_t count;
 };
 
+/* Two vertices that are yet to be welded. */
+struct stitch {
+    v3 ends[2];
+    uint32_t seam;
+};
+
 struct legend {
     const char *title; /* NULL where it is not in use */
     const char *unit;
@@ -63,6 +71,8 @@ struct frame {
     struct overlays overlays;
     struct figure *figures;
     struct marks marks[LAYER_COUNT];
+    struct stitch *stitches;
+    size_t stitch_count;
     struct legend legends[2]; /* the second is for solids, where their unit is not cloth's */
 
     struct box box; /* around all but planes; never empty */
@@ -77,6 +87,10 @@ struct frame {
 tulle_status frame_capture(struct frame *frame, const struct simulation *simulation,
                            const struct overlays *overlays, tulle_error *error);
 
+/* Likewise. The camera is that of the scene's `text`. */
+tulle_status frame_of_sewing(struct frame *frame, const struct sewing *sewing, const char *text,
+                             const struct overlays *overlays, tulle_error *error);
+
 static inline void frame_free(struct frame *frame)
 {
     tl_pool_free(&frame->pool);
@@ -85,10 +99,18 @@ static inline void frame_free(struct frame *frame)
 /* NULL where memory ran out. */
 char *copy_text(struct pool *pool, const char *text);
 
+/* Three numbers in a scene's text, or else zeros. */
+v3 point_in(const char *text, const char *path);
+
 /* The colour that an object is drawn in. */
 void color_of(const tulle_scene *scene, size_t object, double color[3]);
 
+/* That of a loose panel, in the picture and on the flat pattern. */
+v3 panel_color(size_t panel);
+
 /* The parts of frame_capture. */
+
+struct box box_of(const struct figure *figures);
 
 /* A copy of the mesh, with smooth normals. Its `uvs` and `kinds` may be NULL. */
 tulle_status figure_shape(struct figure *figure, const tulle_mesh *mesh, struct pool *pool,

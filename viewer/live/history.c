@@ -27,6 +27,7 @@ void history_drop(struct session *session, size_t first)
         struct edit *edit = &session->edits[--session->edit_count];
         outdate(edit);
         free(edit->text);
+        free(edit->pattern);
     }
 }
 
@@ -133,12 +134,12 @@ tulle_status session_edit(struct session *session, const struct command *command
     return branch(session, error);
 }
 
-static tulle_status write_changes(const struct session *session, const struct change *change,
-                                  char **text, tulle_error *error)
+static tulle_status write_changes(struct session *session, const struct change *change, char **text,
+                                  tulle_error *error)
 {
     for (; change; change = change->next)
         TRY(change_write(change, &session->simulation, text, error));
-    return tulle_scene_check(session->source.path, *text, error);
+    return session_check(session, *text, error);
 }
 
 tulle_status session_finish(struct session *session, tulle_error *error)
@@ -162,10 +163,8 @@ tulle_status session_finish(struct session *session, tulle_error *error)
 
 void session_preview(struct session *session, const char *text)
 {
-    const tulle_scene_object *object = NULL;
-    for (size_t i = 0; (object = tulle_scene_object_at(session->simulation.scenes[0], i)); i++)
-        if (object->garment)
-            return;
+    if (session->pattern)
+        return;
     char *copy = strdup(text);
     if (copy && text_edit(&copy, "blend", NULL) && text_edit(&copy, "run_up", NULL) &&
         session_load(session, copy, NULL) == TULLE_OK)
@@ -189,6 +188,43 @@ tulle_status session_rewrite(struct session *session, const char *text, tulle_er
     return TULLE_OK;
 }
 
+static void swap_patterns(struct edit *edit)
+{
+    if (!edit->file)
+        return;
+    char *text = edit->file->text;
+    edit->file->text = edit->pattern;
+    edit->pattern = text;
+}
+
+tulle_status session_rewrite_pattern(struct session *session, const char *text,
+                                     struct pattern_file *file, const char *pattern,
+                                     tulle_error *error)
+{
+    struct edit swapped = {.file = file, .pattern = strdup(pattern)};
+    if (!swapped.pattern)
+        return OUT_OF_MEMORY(error);
+    swap_patterns(&swapped);
+    tulle_status status = session_rewrite(session, text, error);
+    if (status == TULLE_OK) {
+        session->edits[session->done - 1].file = file;
+        session->edits[session->done - 1].pattern = swapped.pattern;
+    } else {
+        swap_patterns(&swapped);
+        free(swapped.pattern);
+    }
+    return status;
+}
+
+static tulle_status load_other_side(struct session *session, struct edit *edit, tulle_error *error)
+{
+    swap_patterns(edit);
+    tulle_status status = session_load(session, edit->text, error);
+    if (status != TULLE_OK)
+        swap_patterns(edit);
+    return status;
+}
+
 static tulle_status swap_moments(struct session *session, struct edit *edit, tulle_error *error)
 {
     struct moment present;
@@ -207,8 +243,8 @@ tulle_status session_undo(struct session *session, bool redo, tulle_error *error
     struct edit *edit = &session->edits[redo ? session->done : session->done - 1];
     if (edit->moment.states[0])
         TRY(swap_moments(session, edit, error));
-    else if (strcmp(edit->text, session->text) != 0)
-        TRY(session_load(session, edit->text, error));
+    else if (edit->file || strcmp(edit->text, session->text) != 0)
+        TRY(load_other_side(session, edit, error));
     char *text = session->text;
     session->text = edit->text;
     edit->text = text;

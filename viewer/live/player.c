@@ -55,6 +55,14 @@ static tulle_status show(struct player *player, const struct overlays *overlays,
     return TULLE_OK;
 }
 
+static tulle_status arrange(struct session *session, bool arranges, tulle_error *error)
+{
+    if (session->arranges == arranges)
+        return TULLE_OK;
+    session->arranges = arranges;
+    return session_restart(session, error);
+}
+
 static tulle_status steer(struct player *player, const struct command *command, tulle_error *error)
 {
     uint32_t now = frame_of(&player->session->simulation);
@@ -62,6 +70,7 @@ static tulle_status steer(struct player *player, const struct command *command, 
     case VERB_PLAY:
         player->playing = !player->playing;
         player->seeking = false;
+        TRY(player->playing ? arrange(player->session, false, error) : TULLE_OK);
         if (player->playing && player->session->simulation.recording &&
             now >= last_frame_of(&player->session->simulation))
             return session_approach(player->session, 0, error);
@@ -82,9 +91,11 @@ static tulle_status steer(struct player *player, const struct command *command, 
         return TULLE_OK;
     case VERB_SHOW:
         return show(player, &command->overlays, error);
+    case VERB_ARRANGE:
+        return arrange(player->session, command->index == 1, error);
     default:
         player->selected = command->object;
-        return TULLE_OK;
+        return session_choose_garment(player->session, command->object, error);
     }
 }
 
@@ -106,6 +117,12 @@ static tulle_status edit(struct player *player, const struct command *command, t
         return TULLE_OK;
     case VERB_REWRITE:
         return session_rewrite(session, command->text, error);
+    case VERB_JOIN:
+    case VERB_PART:
+    case VERB_PLACE:
+        return session_edit_pattern(session, command, error);
+    case VERB_DRESS:
+        return session_dress(session, command->text, command->index == 1, error);
     case VERB_GRIP:
     case VERB_PULL:
         if (command->verb == VERB_GRIP)
@@ -123,7 +140,7 @@ static tulle_status edit(struct player *player, const struct command *command, t
 
 static bool ends_an_edit(enum verb verb)
 {
-    return verb == VERB_FINISH || verb == VERB_RESTART ||
+    return verb == VERB_FINISH || verb == VERB_RESTART || verb == VERB_ARRANGE ||
            (verb >= VERB_UNDO && verb <= VERB_REWRITE);
 }
 
@@ -134,6 +151,14 @@ static void wake_for(struct player *player, enum verb verb)
                  verb == VERB_CUT || verb == VERB_GRIP;
     player->playing |= player->ran_out && wakes;
     player->ran_out &= !wakes && verb > VERB_STEP && verb != VERB_UNDO && verb != VERB_REDO;
+}
+
+/* There is nothing to play until the sewing is done. */
+static void wait_for_sewing(struct player *player)
+{
+    enum sewing_state state = player->session->sewing.state;
+    if (state == SEWING_HELD || state == SEWING_LEFT_OPEN)
+        player->playing = player->seeking = player->pulling = false;
 }
 
 void player_obey(struct player *player, const struct command *command)
@@ -149,6 +174,7 @@ void player_obey(struct player *player, const struct command *command)
         report(player, steer(player, command, &error), &error);
     else if (!is_finished_run(&player->session->source))
         report(player, edit(player, command, &error), &error);
+    wait_for_sewing(player);
 }
 
 /* Playing pauses at the scene's last frame, and may be taken up again to go past it. */
@@ -187,6 +213,13 @@ void player_tick(struct player *player)
         announce(player, "Reloaded");
         wake_for(player, VERB_REWRITE);
     }
+    if (player->session->sewing.state == SEWING_INTERRUPTED) {
+        report(player, session_restart(player->session, &error), &error);
+        player->changed = true;
+    }
+    wait_for_sewing(player);
+    if (player->session->sewing.state != SEWING_DONE)
+        return;
     if (player->seeking || (is_moving(player) && seconds_now() >= player->due))
         advance(player);
 }

@@ -14,8 +14,22 @@ tulle_status session_open(struct session *session, const char *path, const tulle
     session->saved_text = strdup(session->source.text);
     if (!session->text || !session->saved_text)
         return OUT_OF_MEMORY(error);
-    TRY(tulle_scene_check(session->source.path, session->text, error));
-    return session_load(session, "{\"objects\": []}", error);
+    TRY(session_check(session, session->text, error));
+    session->arranges = session->source.is_pattern;
+    return session_load(session, EMPTY_SCENE, error);
+}
+
+tulle_status session_check(struct session *session, const char *text, tulle_error *error)
+{
+    char *staged = NULL;
+    tulle_status status =
+        pattern_files_stage(session->pattern_files, session->source.path, text, &staged, error);
+    if (status == TULLE_OK)
+        status = tulle_scene_check(session->source.path, staged, error);
+    free(staged);
+    if (status != TULLE_OK)
+        pattern_files_rename(session->pattern_files, error);
+    return status;
 }
 
 void session_close(struct session *session)
@@ -24,6 +38,9 @@ void session_close(struct session *session)
     timeline_drop(&session->timeline, 0, 0);
     simulation_free(&session->simulation);
     source_close(&session->source);
+    pattern_files_close(session->pattern_files);
+    tulle_pattern_destroy(session->pattern);
+    tl_pool_free(&session->sewing.pool);
     free(session->edits);
     free(session->text);
     free(session->saved_text);
@@ -33,7 +50,7 @@ tulle_status session_load(struct session *session, const char *text, tulle_error
 {
     struct simulation loaded = {0};
     struct stop first = {0};
-    TRY(simulation_load(&loaded, &session->source, text, &session->def, session->compares, error));
+    TRY(load_simulation(session, text, &loaded, error));
     tulle_status status = simulation_save(&loaded, &first.moment, error);
     if (status != TULLE_OK) {
         simulation_free(&loaded);
@@ -130,6 +147,10 @@ tulle_status session_save(struct session *session, tulle_error *error)
         session->disk_differs = false;
         return FAIL(error, TULLE_IO_FAILED,
                     "%s was changed elsewhere. Save again to write over it.", path);
+    }
+    if (!pattern_files_are_saved(session->pattern_files)) {
+        TRY(pattern_files_save(session->pattern_files, error));
+        note_pattern_version(session, session->text);
     }
     TRY(disk_write_text(path, session->text, error));
     return note_saved(session, session->text, error);

@@ -82,13 +82,28 @@ static void note_attributes(struct status *status, const tulle_scene *scene)
     }
 }
 
+static void note_sewing(struct status *status, const struct sewing *sewing)
+{
+    static const char *const deeds[] = {"Closing the seams of", "Relaxing", "Layering", "Sewing"};
+    tulle_error note = {0};
+    if (sewing->state == SEWING_LEFT_OPEN)
+        note = sewing->refusal;
+    else if (sewing->state == SEWING_UNDER_WAY)
+        tl_describe(&note, "%s %s", deeds[sewing->frame.stage % COUNT_OF(deeds)],
+                    sewing->frame.name);
+    status->is_sewing_shown = sewing->is_shown;
+    status->sewing_note = copy_text(&status->frame.pool, note.message);
+}
+
 tulle_status status_capture(struct status *status, const struct session *session,
                             const struct overlays *overlays, size_t selected, tulle_error *error)
 {
     const tulle_scene *scene = session->simulation.scenes[0];
     const struct stop *latest = timeline_before(&session->timeline, UINT32_MAX);
     *status = (struct status){.read_only = is_finished_run(&session->source),
-                              .unsaved = strcmp(session->text, session->saved_text) != 0,
+                              .unsaved = strcmp(session->text, session->saved_text) != 0 ||
+                                         !pattern_files_are_saved(session->pattern_files),
+                              .sewing = session->sewing.state,
                               .can_undo = session->done > 0,
                               .can_redo = session->done < session->edit_count,
                               .loads = session->loads,
@@ -98,7 +113,12 @@ tulle_status status_capture(struct status *status, const struct session *session
                               .device.size = sizeof status->device,
                               .step = *tulle_world_last_step(tulle_scene_world(scene)),
                               .steps = session->steps};
-    tulle_status captured = frame_capture(&status->frame, &session->simulation, overlays, error);
+    tulle_status captured =
+        status->sewing == SEWING_DONE
+            ? frame_capture(&status->frame, &session->simulation, overlays, error)
+            : frame_of_sewing(&status->frame, &session->sewing, session->text, overlays, error);
+    note_sewing(status, &session->sewing);
+    flat_pattern_capture(&status->pattern, session, &status->frame);
     status->path =
         copy_text(&status->frame.pool,
                   status->read_only ? session->source.recording.folder : session->source.path);

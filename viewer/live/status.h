@@ -2,6 +2,7 @@
 #ifndef VIEWER_STATUS_H
 #define VIEWER_STATUS_H
 
+#include "viewer/live/flat_pattern.h"
 #include "viewer/live/frame.h"
 #include "viewer/live/session.h"
 
@@ -36,6 +37,11 @@ struct status {
     size_t object_count, selected;
     struct attribute_entry *attributes; /* of the selected object */
     size_t attribute_count;
+
+    enum sewing_state sewing;
+    bool is_sewing_shown;        /* the frame is of the garment whose pattern is shown */
+    const char *sewing_note;     /* what is being done, or why it stopped; "" once it is done */
+    struct flat_pattern pattern; /* it has no panels where the scene has no pattern */
 
     tulle_device_info device;
     tulle_step_stats step;

@@ -56,6 +56,25 @@ static void publish(struct worker *worker, uint64_t edits, bool answering)
     worker->wake();
 }
 
+/* Shows each frame of sewing that the window is ready for. A command that would load the scene
+ * again need not wait for this load. */
+static bool watch_sewing(void *watcher)
+{
+    struct worker *worker = watcher;
+    pthread_mutex_lock(&worker->lock);
+    bool is_wanted = !worker->stopping, unread = worker->status != NULL;
+    for (const struct command *command = worker->first; command; command = command->next)
+        is_wanted &= !is_rewrite(command->verb) && command->verb != VERB_RESTART &&
+                     command->verb != VERB_ARRANGE && command->verb != VERB_UNDO;
+    uint64_t edits = worker->edits_published;
+    pthread_mutex_unlock(&worker->lock);
+    worker->player.changed = true;
+    if (is_wanted && !unread)
+        publish(worker, edits, false);
+    worker->player.changed = true;
+    return is_wanted;
+}
+
 static void *work(void *argument)
 {
     struct worker *worker = argument;
@@ -86,6 +105,7 @@ static void *work(void *argument)
 
 static void destroy(struct worker *worker)
 {
+    worker->player.session->watch = NULL;
     status_destroy(worker->status);
     pthread_cond_destroy(&worker->posted);
     pthread_mutex_destroy(&worker->lock);
@@ -100,6 +120,8 @@ tulle_status worker_start(struct session *session, const struct overlays *overla
         return OUT_OF_MEMORY(error);
     worker->player = (struct player){session, *overlays, .speed = 1, .changed = true};
     worker->wake = wake;
+    session->watch = watch_sewing;
+    session->watcher = worker;
     pthread_condattr_t clock;
     pthread_condattr_init(&clock);
     pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
@@ -132,6 +154,8 @@ static bool outdates(const struct command *later, const struct command *earlier)
 {
     if (earlier->verb == VERB_PREVIEW)
         return later->verb == VERB_PREVIEW || later->verb == VERB_REWRITE;
+    if (earlier->verb == VERB_PLACE)
+        return later->verb == VERB_PLACE && later->index == earlier->index;
     return (later->verb == VERB_SET || later->verb == VERB_PULL) && later->verb == earlier->verb &&
            later->object == earlier->object && strcmp(later->name, earlier->name) == 0;
 }
@@ -139,7 +163,7 @@ static bool outdates(const struct command *later, const struct command *earlier)
 void worker_post(struct worker *worker, struct command command)
 {
     pthread_mutex_lock(&worker->lock);
-    worker->edits_posted += command.verb == VERB_FINISH || command.verb == VERB_REWRITE;
+    worker->edits_posted += command.verb == VERB_FINISH || is_rewrite(command.verb);
     struct command *last = worker->last;
     struct command *place = last && outdates(&command, last) ? last : malloc(sizeof *place);
     if (place) {

@@ -5,10 +5,18 @@
 #include "viewer/draw/camera.h"
 #include "viewer/live/worker.h"
 #include "viewer/ui/editor.h"
+#include "viewer/ui/pattern.h"
 #include "viewer/ui/ui.h"
 
 enum tool { TOOL_DRAG, TOOL_PIN, TOOL_CUT, TOOL_BRUSH, TOOL_COUNT };
-enum gesture { GESTURE_NONE, GESTURE_ORBIT, GESTURE_PAN, GESTURE_TOOL };
+enum gesture {
+    GESTURE_NONE,
+    GESTURE_ORBIT,
+    GESTURE_PAN,
+    GESTURE_TOOL,
+    GESTURE_PATTERN,
+    GESTURE_PANEL
+};
 
 struct brush {
     const tulle_attribute *attribute; /* NULL until one is chosen */
@@ -31,6 +39,7 @@ struct app {
     enum gesture gesture;
     int gesture_button;
     enum map map_before_brush;
+    bool is_shifted;     /* Shift was held as the button went down */
     bool has_moved;      /* since the button went down */
     struct command grip; /* held back until then, so that a click only selects */
     double grip_depth;
@@ -39,6 +48,7 @@ struct app {
     char search[64];
     struct command held; /* the value under the hand, which the status lags behind */
     struct editor editor;
+    struct pattern_view pattern;
     struct message message;
     double message_until;
     uint64_t quit_at_saves; /* quit once this many saves are done; 0 for no such wish */

@@ -9,6 +9,8 @@
 
 /* In lines of text. */
 static const float bar_height = 2.6F, side_width = 23, full_bar_width = 66;
+/* Of the width that it shares with the picture. */
+static const float pattern_share = 0.45F;
 static const double notice_seconds = 3, patience_seconds = 2;
 
 void frame_all(struct app *app)
@@ -16,6 +18,8 @@ void frame_all(struct app *app)
     app->recent_bounds = recent_bounds_after(EMPTY_BOX, &app->status->frame);
     camera_frame(&app->camera, app->recent_bounds);
     app->camera_taken = true;
+    app->pattern.zoom = 0;
+    app->pattern.pan = (v3){0, 0, 0};
 }
 
 static void draw_brush(struct app *app, bool narrow)
@@ -147,6 +151,17 @@ static void draw_tabs(struct app *app)
         draw_editor(app);
         ui_end_tab();
     }
+    if (!app->status->read_only && ui_begin_tab("Dress", app->pattern.opens_tab)) {
+        bool has_pattern = app->status->pattern.panel_count > 0;
+        ui_begin_scroll("dress");
+        if (has_pattern && ui_header("Pattern", true))
+            draw_pattern_tab(app);
+        if (ui_header("Dress a figure", true))
+            draw_dressing(app);
+        ui_end_scroll();
+        ui_end_tab();
+    }
+    app->pattern.opens_tab = false;
     if (ui_begin_tab("Show", false)) {
         draw_overlay_choices(app);
         ui_end_tab();
@@ -192,7 +207,8 @@ void report_writing(struct app *app, const char *path, tulle_status status,
 /* An error stays until it is closed, or something else is said. */
 static void draw_message(struct app *app)
 {
-    bool waiting = app->status->steps == 0 && worker_busy_seconds(app->worker) > patience_seconds;
+    bool waiting = app->status->steps == 0 && app->status->sewing != SEWING_UNDER_WAY &&
+                   worker_busy_seconds(app->worker) > patience_seconds;
     app->message_shows = waiting || seconds_now() < app->message_until;
     if (!app->message_shows)
         return;
@@ -201,7 +217,7 @@ static void draw_message(struct app *app)
     ui_begin_panel("message", (struct area){app->picture.x + (app->picture.width - width) / 2,
                                             app->picture.y + em, width, 0});
     if (waiting) {
-        ui_note("Setting up. Sewing takes a while, and so do a device's kernels the first time.");
+        ui_note("Setting up. A device's kernels take a while the first time.");
     } else if (app->message.is_error) {
         ui_warning(app->message.text.message);
         if (ui_button("Close", false))
@@ -209,6 +225,28 @@ static void draw_message(struct app *app)
     } else {
         ui_note(app->message.text.message);
     }
+    ui_end_panel();
+}
+
+/* Stays at the foot of the picture for as long as the scene is not sewn. */
+static void draw_sewing(struct app *app)
+{
+    const struct status *status = app->status;
+    const struct area *picture = &app->picture;
+    if (status->sewing == SEWING_DONE)
+        return;
+    float em = ui_em(), height = (status->sewing == SEWING_LEFT_OPEN ? 8.5F : 2.7F) * em;
+    ui_begin_panel("sewing", (struct area){picture->x, picture->y + picture->height - height,
+                                           picture->width, height});
+    if (status->sewing == SEWING_HELD && ui_button("Sew", true))
+        arrange_panels(app, false);
+    else if (status->sewing != SEWING_HELD && ui_button("Arrange", false))
+        arrange_panels(app, true);
+    ui_same_line();
+    if (status->sewing == SEWING_LEFT_OPEN)
+        ui_warning(status->sewing_note);
+    else
+        ui_note(status->sewing == SEWING_HELD ? "Drag the panels into place" : status->sewing_note);
     ui_end_panel();
 }
 
@@ -233,7 +271,10 @@ void draw_window(struct app *app, struct spot size)
     float bar = roundf(bar_height * ui_em()),
           side = roundf(fminf(side_width * ui_em(), size.x / 2));
     bool narrow = size.x < full_bar_width * ui_em();
-    app->picture = (struct area){0, bar, size.x - side, fmaxf(1, size.y - 2 * bar)};
+    bool has_pattern = app->status->pattern.panel_count > 0 && !app->pattern.hidden;
+    float flat = has_pattern ? roundf(pattern_share * (size.x - side)) : 0;
+    app->picture = (struct area){flat, bar, size.x - side - flat, fmaxf(1, size.y - 2 * bar)};
+    app->pattern.area = (struct area){0, bar, flat, app->picture.height};
     app->camera.aspect = app->picture.width / app->picture.height;
     ui_begin_panel("tools", (struct area){0, 0, size.x, bar});
     draw_tools(app);
@@ -248,11 +289,16 @@ void draw_window(struct app *app, struct spot size)
         draw_tool_options(app, narrow);
     draw_tabs(app);
     ui_end_panel();
+    draw_pattern(app);
+    draw_stitches(app);
+    draw_sewing(app);
     draw_legends(&app->status->frame, app->picture);
     draw_tool(app);
     draw_message(app);
     draw_question(app);
     editor_commit(app);
+    if (!ui_is_held() && app->gesture != GESTURE_PANEL)
+        finish_moving(app);
     if (app->holding && !ui_is_held()) {
         app->holding = false;
         order(app, VERB_FINISH);

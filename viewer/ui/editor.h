@@ -11,6 +11,13 @@
 
 struct app;
 
+/* Files, as the scene would name them. */
+struct outfit {
+    char figure[PATH_MAX], garments[8][PATH_MAX];
+    size_t count;
+    bool keeps_size, is_chosen;
+};
+
 /* All zeros is a closed one. */
 struct editor {
     char *draft;
@@ -22,10 +29,13 @@ struct editor {
 
     tulle_fabric fabric; /* the preset being edited; of size 0 until there is one */
 
+    struct outfit outfit;
+
     char replaceable[PATH_MAX]; /* the file that was last saved, or last asked about */
 };
 
 void draw_editor(struct app *app);
+void draw_dressing(struct app *app);
 /* Posts the draft if it has changed: as a preview while a widget is held. */
 void editor_commit(struct app *app);
 void editor_close(struct editor *editor);

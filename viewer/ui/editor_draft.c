@@ -112,9 +112,7 @@ bool draft_number(struct app *app, const char *label, const char *key, double *n
 
 void resolve(const struct app *app, const char *name, char path[PATH_MAX])
 {
-    const char *scene = app->status->path;
-    snprintf(path, PATH_MAX, "%.*s%s", *name == '/' ? 0 : (int)(base_name(scene) - scene), scene,
-             name);
+    path_beside(app->status->path, name, path);
 }
 
 static bool has_ending(const char *name, const char *endings)

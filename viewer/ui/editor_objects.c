@@ -10,11 +10,13 @@
 static const char mesh_endings[] =
     ".obj .gltf .glb .vrm .ply .stl .msh .mesh .meshb .node .vtk .vtu";
 
-static struct key unused_name(const struct status *status, const char *stem)
+static struct key unused_name(const char *text, const char *stem)
 {
     struct key name = key_of("%s", stem);
-    for (size_t i = 0, copy = 2; i < status->object_count; i++) {
-        if (strcasecmp(status->objects[i].name, name.path) == 0) {
+    for (size_t i = 0, copy = 2; i < text_count(text, "objects"); i++) {
+        char other[PATH_SIZE] = "";
+        text_string(text, key_of("objects.%zu.name", i).path, other, sizeof other);
+        if (strcasecmp(other, name.path) == 0) {
             name = key_of("%s%zu", stem, copy++);
             i = SIZE_MAX; /* and look at them all again */
         }
@@ -32,9 +34,9 @@ static void add_object(struct app *app, const char *stem, const char *keys, cons
     if (status->selected != WORLD && skeleton_of(app) &&
         !text_string(draft_get(app, "skeleton"), "", leader, sizeof leader))
         snprintf(leader, sizeof leader, "%s", status->objects[status->selected].name);
-    editor->changed |=
-        text_edit(&editor->draft, "objects.+",
-                  key_of("{\"name\": \"%s\", %s}", unused_name(status, stem).path, keys).path);
+    editor->changed |= text_edit(
+        &editor->draft, "objects.+",
+        key_of("{\"name\": \"%s\", %s}", unused_name(editor->draft, stem).path, keys).path);
     if (file)
         text_edit_string(&editor->draft, key_of("objects.%zu.mesh", place).path, file);
     if (*leader)

@@ -53,6 +53,19 @@ static void grant(struct app *app, int action)
         ask_to_quit(app);
 }
 
+enum pattern_action { PATTERN_SHOW, PATTERN_ARRANGE, PATTERN_PART, PATTERN_DROP };
+
+static void work_on_pattern(struct app *app, int action)
+{
+    app->pattern.hidden ^= action == PATTERN_SHOW;
+    if (action == PATTERN_ARRANGE)
+        arrange_panels(app, app->status->sewing != SEWING_HELD);
+    if (action == PATTERN_PART)
+        part_seam(app);
+    if (action == PATTERN_DROP)
+        drop_choices(app);
+}
+
 static const struct binding {
     int key, modifiers;
     void (*act)(struct app *app, int argument);
@@ -71,6 +84,10 @@ static const struct binding {
     {'C', 0, take_tool, TOOL_CUT, NULL, NULL},
     {'B', 0, take_tool, TOOL_BRUSH, NULL, NULL},
     {'K', 0, grant, ACTION_SHAKE, "K", "Shake the selected object"},
+    {'T', 0, work_on_pattern, PATTERN_SHOW, "T", "Flat pattern"},
+    {'A', 0, work_on_pattern, PATTERN_ARRANGE, "A", "Arrange the panels, or sew them"},
+    {GLFW_KEY_DELETE, 0, work_on_pattern, PATTERN_PART, "Delete", "Part the chosen seam"},
+    {GLFW_KEY_ESCAPE, 0, work_on_pattern, PATTERN_DROP, "Esc", "Drop the chosen edges"},
     {'W', 0, toggle, LAYER_WIREFRAME, "W", "Wireframe"},
     {'X', 0, toggle, LAYER_SEE_THROUGH, "X", "See through colliders"},
     {'0', 0, colour_by, MAP_NONE, "0 to 3", "Plain, strain, stress, pressure"},

@@ -169,8 +169,13 @@ void press_mouse(struct app *app, int button, bool shifted)
     app->pressed_at = app->mouse;
     app->gesture_button = button;
     app->has_moved = false;
-    if (button == MIDDLE_BUTTON || shifted)
+    app->is_shifted = shifted;
+    if (is_over_pattern(app))
+        app->gesture = GESTURE_PATTERN;
+    else if (button == MIDDLE_BUTTON || shifted)
         app->gesture = GESTURE_PAN;
+    else if (button == LEFT_BUTTON && grab_panel(app, place_of(app, app->mouse)))
+        app->gesture = GESTURE_PANEL;
     else
         app->gesture = button == LEFT_BUTTON && start_tool(app) ? GESTURE_TOOL : GESTURE_ORBIT;
 }
@@ -180,9 +185,12 @@ void move_mouse(struct app *app, struct spot to)
     struct camera *camera = &app->camera;
     v3 before = place_of(app, app->mouse), now = place_of(app, to);
     bool sets_out = !app->has_moved && ems_between(app->pressed_at, to) > 0.3;
+    if (app->gesture == GESTURE_PATTERN && (app->has_moved || sets_out))
+        pan_pattern(app, to);
     app->mouse = to;
     app->has_moved |= sets_out;
     app->camera_taken |= sets_out && app->gesture != GESTURE_NONE &&
+                         app->gesture != GESTURE_PATTERN &&
                          (app->gesture != GESTURE_TOOL || app->tool == TOOL_DRAG);
     if (app->gesture == GESTURE_ORBIT) {
         camera->yaw -= 2 * (now.x - before.x) * camera->aspect;
@@ -190,6 +198,10 @@ void move_mouse(struct app *app, struct spot to)
     } else if (app->gesture == GESTURE_PAN) {
         camera->target = v3_add(camera->target, v3_sub(point_at(app, before, camera->distance),
                                                        point_at(app, now, camera->distance)));
+    } else if (app->gesture == GESTURE_PANEL && app->has_moved) {
+        before = sets_out ? place_of(app, app->pressed_at) : before;
+        shift_panel(app, v3_sub(point_at(app, now, app->pattern.depth),
+                                point_at(app, before, app->pattern.depth)));
     } else if (app->gesture == GESTURE_TOOL && app->tool == TOOL_DRAG && app->has_moved) {
         if (sets_out)
             worker_post(app->worker, app->grip);
@@ -229,7 +241,11 @@ void release_mouse(struct app *app, int button)
         cut(app);
     if (app->gesture == GESTURE_TOOL)
         order(app, VERB_FINISH);
-    if (!app->has_moved)
+    if (app->gesture == GESTURE_PANEL)
+        finish_moving(app);
+    if (app->gesture == GESTURE_PATTERN && !app->has_moved)
+        click_pattern(app, app->is_shifted);
+    else if (!app->has_moved && app->status->sewing == SEWING_DONE)
         select_clicked(app);
     app->gesture = GESTURE_NONE;
 }
@@ -238,6 +254,10 @@ void release_mouse(struct app *app, int button)
 void scroll_mouse(struct app *app, double amount)
 {
     struct camera *camera = &app->camera;
+    if (is_over_pattern(app)) {
+        zoom_pattern(app, amount);
+        return;
+    }
     double size = box_radius(app->status->frame.box);
     double distance = fmin(200 * size, fmax(0.002 * size, camera->distance * pow(0.87, amount)));
     v3 under = point_at(app, place_of(app, app->mouse), camera->distance);

@@ -81,6 +81,13 @@ void wrapped(const ImVec4 &color, const char *text)
     ImGui::PopStyleColor();
 }
 
+/* Until the style is popped. */
+void narrow_tabs()
+{
+    ImVec2 padding = ImGui::GetStyle().FramePadding;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(padding.x / 2, padding.y));
+}
+
 bool has_window()
 {
     return ImGui::GetIO().BackendPlatformName != nullptr;
@@ -163,6 +170,11 @@ float ui_em()
     return ImGui::GetFontSize();
 }
 
+float ui_text_width(const char *text)
+{
+    return ImGui::CalcTextSize(text).x;
+}
+
 void ui_begin_panel(const char *name, area place)
 {
     ImGui::SetNextWindowPos(ImVec2(place.x, place.y));
@@ -203,12 +215,17 @@ void ui_end_dialog()
 }
 void ui_begin_tabs()
 {
+    narrow_tabs();
     ImGui::BeginTabBar("tabs");
+    ImGui::PopStyleVar();
 }
 
 bool ui_begin_tab(const char *label, bool choose)
 {
-    return ImGui::BeginTabItem(label, nullptr, choose ? ImGuiTabItemFlags_SetSelected : 0);
+    narrow_tabs();
+    bool open = ImGui::BeginTabItem(label, nullptr, choose ? ImGuiTabItemFlags_SetSelected : 0);
+    ImGui::PopStyleVar();
+    return open;
 }
 
 void ui_end_tab()
@@ -387,6 +404,25 @@ bool ui_timeline(int *frame, int reached, int last)
                                               ImVec2(low.x + share * (high.x - low.x), high.y),
                                               ImGui::GetColorU32(accent));
     return moved;
+}
+
+void ui_begin_clip(area place)
+{
+    ImGui::GetBackgroundDrawList()->PushClipRect(
+        ImVec2(place.x, place.y), ImVec2(place.x + place.width, place.y + place.height));
+}
+
+void ui_end_clip()
+{
+    ImGui::GetBackgroundDrawList()->PopClipRect();
+}
+
+void ui_triangle(const spot corners[3], const ink inks[3])
+{
+    ImDrawList *list = ImGui::GetBackgroundDrawList();
+    list->PrimReserve(3, 3);
+    for (int i = 0; i < 3; i++)
+        list->PrimVtx(point(corners[i]), ImGui::GetFontTexUvWhitePixel(), packed(inks[i]));
 }
 
 void ui_line(spot from, spot to, ink color, float width)

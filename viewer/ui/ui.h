@@ -44,6 +44,7 @@ bool ui_wants_keys(void);
 bool ui_is_held(void);
 /* The height of a line of text. */
 float ui_em(void);
+float ui_text_width(const char *text);
 
 /* A height of 0 suits the content. */
 void ui_begin_panel(const char *name, struct area area);
@@ -95,6 +96,9 @@ bool ui_input(const char *label, const char *hint, char *text, size_t size, bool
 bool ui_timeline(int *frame, int reached, int last);
 
 /* Drawing over the scene, and under the panels. */
+void ui_begin_clip(struct area area);
+void ui_end_clip(void);
+void ui_triangle(const struct spot corners[3], const struct ink inks[3]);
 void ui_line(struct spot from, struct spot to, struct ink ink, float width);
 void ui_circle(struct spot center, float radius, struct ink ink);
 void ui_box(struct area area, struct ink left, struct ink right, float rounding);
