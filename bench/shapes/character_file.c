@@ -219,10 +219,10 @@ static void print_scene(FILE *out, const struct file *file)
     fputs("\"nodes\":[", out);
     for (int bone = 0; bone < figure->bone_count; bone++)
         print_bone(out, figure, bone);
-    for (int i = 0; i < file->meshes; i++)
+    for (int i = 0; i < file->meshes && i < MOST_MESHES; i++)
         fprintf(out, ",{\"name\":\"%s\",\"mesh\":%d,\"skin\":0}", names[i], i);
     fputs("],\n\"scene\":0,\"scenes\":[{\"nodes\":[0", out);
-    for (int i = 0; i < file->meshes; i++)
+    for (int i = 0; i < file->meshes && i < MOST_MESHES; i++)
         fprintf(out, ",%d", figure->bone_count + i);
     fputs("]}],\n\"meshes\":[", out);
     for (int i = 0, first = 0; i < file->meshes; i++, first += MESH_ACCESSORS)

@@ -21,7 +21,8 @@ struct opening {
 
 struct panel_placement {
     double scale[2];
-    v3 rotate, translate; /* degrees and m, as a panel's */
+    double curl;        /* 1/m */
+    struct affine pose; /* rigid */
 };
 
 struct clothing {
@@ -47,7 +48,7 @@ struct clothing {
     bool is_worn;  /* a mesh that lies on the target already */
     double anchor; /* the height on the source that it hangs from */
 
-    struct panel_placement *placements; /* of a pattern's panels, in the scene */
+    struct panel_placement *placements; /* of a pattern's panels, in the target's space */
     double *start, *rest;               /* of a mesh's vertices, in the scene */
     bool *refused;                      /* NULL, or a flag for each triangle */
 };
@@ -103,6 +104,9 @@ struct affine tl_limb_map(v3 from, v3 from_way, v3 to, v3 to_way, double along, 
 
 /* panels.c. Fills `placements`. */
 bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum body_part *parts);
+
+/* curling.c. Curls the placed panels so that their seams can pass the target's arms. */
+bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts);
 
 /* warp.c. Fills `start`, and `rest` where that differs. */
 bool tl_warp_mesh(struct pool *pool, struct clothing *clothing);

@@ -97,9 +97,22 @@ static bool grade_shape(const json_t *shape, const double *scale, bool is_absolu
     return whole && grade_points(vertices, scale);
 }
 
-static bool grade_panel(json_t *panel, const struct panel_placement *placement, double unit,
-                        bool is_absolute)
+/* Degrees about X, then Y, then Z. */
+static v3 euler_angles(const v3 *axes)
 {
+    double level = hypot(axes[0].x, axes[0].y);
+    v3 angles = {atan2(axes[1].z, axes[2].z), atan2(-axes[0].z, level),
+                 atan2(axes[0].y, axes[0].x)};
+    if (level < 1e-6)
+        angles = (v3){atan2(-axes[2].y, axes[1].y), angles.y, 0};
+    return v3_scale(angles, 180 / M_PI);
+}
+
+static bool grade_panel(json_t *panel, const struct clothing *clothing,
+                        const struct panel_placement *placement, bool is_absolute)
+{
+    struct affine pose = tl_affine_product(&clothing->target->to_scene, &placement->pose);
+    double unit = clothing->pattern->unit;
     const double *scale = placement->scale;
     bool whole = grade_shape(panel, scale, is_absolute) &&
                  grade_points(json_object_get(panel, "notches"), scale);
@@ -109,14 +122,13 @@ static bool grade_panel(json_t *panel, const struct panel_placement *placement, 
              at = json_object_iter_next(shapes, at))
             whole = grade_shape(json_object_iter_value(at), scale, is_absolute);
     }
-    const json_t *curl = json_object_get(panel, "curl_radius");
-    if (whole && curl)
-        whole = json_object_set_new(panel, "curl_radius",
-                                    json_real(json_number_value(curl) * scale[0])) == 0;
+    if (whole && placement->curl != 0)
+        whole =
+            json_object_set_new(panel, "curl_radius", json_real(1 / (placement->curl * unit))) == 0;
     return whole &&
-           json_object_set_new(panel, "rotation", tl_json_vector(placement->rotate)) == 0 &&
+           json_object_set_new(panel, "rotation", tl_json_vector(euler_angles(pose.axes))) == 0 &&
            json_object_set_new(panel, "translation",
-                               tl_json_vector(v3_scale(placement->translate, 1 / unit))) == 0;
+                               tl_json_vector(v3_scale(pose.shift, 1 / unit))) == 0;
 }
 
 static bool grade_buttons(json_t *rows, const json_t *panel_name, const double *scale)
@@ -143,8 +155,8 @@ static bool grade(json_t *top, const struct clothing *clothing)
         const char *name = clothing->pattern->panels[p].name;
         json_t *quoted = json_string(name);
         whole = quoted &&
-                grade_panel(json_object_get(json_object_get(pattern, "panels"), name),
-                            &clothing->placements[p], clothing->pattern->unit, is_absolute) &&
+                grade_panel(json_object_get(json_object_get(pattern, "panels"), name), clothing,
+                            &clothing->placements[p], is_absolute) &&
                 grade_buttons(json_object_get(pattern, "buttons"), quoted,
                               clothing->placements[p].scale);
         json_decref(quoted);

@@ -39,17 +39,6 @@ static double neck_depth(const struct figure *figure)
     return (section.front + section.back) / 2;
 }
 
-/* Degrees about X, then Y, then Z. */
-static v3 euler_angles(const v3 *axes)
-{
-    double level = hypot(axes[0].x, axes[0].y);
-    v3 angles = {atan2(axes[1].z, axes[2].z), atan2(-axes[0].z, level),
-                 atan2(axes[0].y, axes[0].x)};
-    if (level < 1e-6)
-        angles = (v3){atan2(-axes[2].y, axes[1].y), angles.y, 0};
-    return v3_scale(angles, 180 / M_PI);
-}
-
 static struct panel_placement place_panel(const struct panel *panel, const struct affine *map)
 {
     struct affine mapped = tl_affine_product(map, &panel->placement), rigid = AFFINE_IDENTITY;
@@ -64,8 +53,9 @@ static struct panel_placement place_panel(const struct panel *panel, const struc
     /* A curled panel is held by the line along which it touches its plane. */
     v3 held = {panel->curl != 0 ? 0 : panel->centre.x, panel->centre.y, 0};
     v3 sized = {held.x * placement.scale[0], held.y * placement.scale[1], 0};
-    placement.rotate = euler_angles(rigid.axes);
-    placement.translate = v3_sub(affine_point(&mapped, held), affine_direction(&rigid, sized));
+    rigid.shift = v3_sub(affine_point(&mapped, held), affine_direction(&rigid, sized));
+    placement.pose = rigid;
+    placement.curl = panel->curl / placement.scale[0];
     return placement;
 }
 
@@ -83,8 +73,8 @@ bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum bo
             map.shift.z += neck_depth(&clothing->target->figure) -
                            affine_point(&map, (v3){0, 0, neck_depth(&clothing->source)}).z;
         map = tl_affine_product(&map, &clothing->from_file);
-        map = tl_affine_product(&clothing->target->to_scene, &map);
+
         clothing->placements[p] = place_panel(&pattern->panels[p], &map);
     }
-    return clothing->placements != NULL;
+    return clothing->placements && tl_curl_panels(clothing, parts);
 }

@@ -44,7 +44,7 @@ static double section_length(const struct sectioning *sectioning, double y)
     const struct clothing *clothing = sectioning->clothing;
     const struct raw_mesh *mesh = &clothing->mesh;
     double length = 0, near = sectioning->near;
-    v3 ends[2];
+    v3 ends[2] = {0};
     for (int v = 0; v < mesh->vertex_count; v++) {
         sectioning->pieces[v] = v;
         sectioning->is_on_trunk[v] = clothing->pattern || has_legs(clothing);

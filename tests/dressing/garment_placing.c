@@ -98,6 +98,23 @@ START_TEST(a_pattern_keeps_its_size_where_it_fits_or_on_request)
     tulle_pattern_destroy(worn);
 }
 
+START_TEST(beside_low_arms_the_side_seams_start_inside_them)
+{
+    tulle_error error;
+    struct path folder = temp_folder();
+    tulle_dress_def def = shirt_on(folder.text, (struct variant){.raised = -25, .scale = 1}, NULL);
+    ASSERT_OK(tulle_dress(&def, NULL, &error));
+    tulle_pattern *worn = read_worn_pattern(folder.text);
+    const double *underarm = tulle_pattern_panel_at(worn, 0)->points + 4;
+    double at[3];
+    ASSERT_OK(
+        tulle_pattern_position(worn, &(tulle_place){0, {underarm[0], underarm[1]}}, at, &error));
+    /* The ribs are 0.16 m from the middle, and a flat front ends at 0.25 m. */
+    ck_assert_double_eq_tol(at[0], 0.18, 0.02);
+    ck_assert_double_gt(at[2], 0.1);
+    tulle_pattern_destroy(worn);
+}
+
 static bool is_top(v3 point)
 {
     return point.y > 1.02 && point.y < 1.5 && fabs(point.x) - point.y < -0.75;
@@ -209,6 +226,7 @@ Suite *garment_placing_suite(void)
     tcase_add_loop_test(tests, each_panel_goes_where_its_part_of_the_figure_went, 0, 2);
     tcase_add_loop_test(tests, a_pattern_keeps_its_size_where_it_fits_or_on_request, 0, 2);
     tcase_add_loop_test(tests, a_mesh_comes_over_with_its_uvs_and_clear_of_the_body, 0, 4);
+    tcase_add_test(tests, beside_low_arms_the_side_seams_start_inside_them);
     tcase_add_test(tests, a_sleeve_without_an_arm_is_refused_by_panel_with_a_picture);
     tcase_add_test(add_case(suite, "command", "slow"),
                    the_command_names_its_objects_and_replaces_no_file_unasked);
