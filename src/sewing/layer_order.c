@@ -97,10 +97,10 @@ struct layer_pair {
     enum disorder disorder;
 };
 
-/* The distance to the layer's first triangle along the ray that lies over the same side of the
- * body, or -1. Others belong to another limb. */
-static double find_layer(const struct layer *layer, const struct bvh *tree, v3 from, v3 away,
-                         double reach, const uint32_t **corners)
+/* The corners of the layer's first triangle along the ray that lies over the same side of the
+ * body, or NULL. Others belong to another limb. */
+static const uint32_t *find_layer(const struct layer *layer, const struct bvh *tree, v3 from,
+                                  v3 away, double reach, double *distance)
 {
     const double past = 1e-6 * layer->edge_length;
     for (double start = 0; start < reach;) {
@@ -109,14 +109,15 @@ static double find_layer(const struct layer *layer, const struct bvh *tree, v3 f
         if (hit.triangle < 0)
             break;
         double agreement = 0;
-        *corners = layer->mesh.triangles + 3 * (size_t)hit.triangle;
+        const uint32_t *corners = layer->mesh.triangles + 3 * (size_t)hit.triangle;
         for (int k = 0; k < 3; k++)
-            agreement += hit.weights[k] * v3_dot(layer->away[(*corners)[k]], away);
+            agreement += hit.weights[k] * v3_dot(layer->away[corners[k]], away);
+        *distance = start + hit.distance;
         if (agreement > 0)
-            return start + hit.distance;
+            return corners;
         start += hit.distance + past;
     }
-    return -1;
+    return NULL;
 }
 
 static void ask(v3 *moves, const uint32_t *vertices, int count, v3 move)
@@ -172,21 +173,22 @@ static void part_crossings(struct layer_pair *pair, bool of_inner)
 static void order_vertices(struct layer_pair *pair)
 {
     const struct layer *inner = pair->inner, *outer = pair->outer;
-    const uint32_t *corners = NULL;
     for (uint32_t v = 0; v < (uint32_t)inner->mesh.vertex_count; v++) {
         double height = height_of(inner, v);
         v3 away = inner->away[v], foot = v3_sub(v3_at(inner->positions, v), v3_scale(away, height));
-        double other =
-            find_layer(outer, &pair->outer_tree, foot, away, height + pair->gap, &corners);
-        if (other >= 0)
+        double other = 0;
+        const uint32_t *corners =
+            find_layer(outer, &pair->outer_tree, foot, away, height + pair->gap, &other);
+        if (corners)
             share_move(pair, (struct overlap){&v, corners, 1, 3, height, other, away});
     }
     for (uint32_t v = 0; v < (uint32_t)outer->mesh.vertex_count; v++) {
         double height = height_of(outer, v), reach = pair->gap + outer_reach * inner->edge_length;
         v3 away = outer->away[v];
         v3 under = v3_sub(v3_at(outer->positions, v), v3_scale(away, pair->gap));
-        double over = find_layer(inner, &pair->inner_tree, under, away, reach, &corners);
-        if (over >= 0)
+        double over = 0;
+        const uint32_t *corners = find_layer(inner, &pair->inner_tree, under, away, reach, &over);
+        if (corners)
             share_move(
                 pair, (struct overlap){corners, &v, 3, 1, height - pair->gap + over, height, away});
     }

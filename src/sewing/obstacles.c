@@ -144,15 +144,16 @@ static bool is_among(tulle_object handle, const tulle_object *handles, size_t co
 tulle_status tl_list_obstacles(const tulle_world *world, const tulle_object *left_out, size_t count,
                                struct pool *pool, tulle_sewing_def *def, tulle_error *error)
 {
+    const struct object *objects = world->contents.objects;
     size_t candidates = def->obstacles ? def->obstacle_count : world->contents.object_count;
     tulle_object *list = TAKE(pool, tulle_object, candidates);
     if (!list)
         return OUT_OF_MEMORY(error);
     def->obstacle_count = 0;
     for (size_t i = 0; i < candidates; i++) {
-        const struct object *object = def->obstacles ? NULL : &world->contents.objects[i];
-        tulle_object handle = object ? object->handle : def->obstacles[i];
-        if (object && (object->is_away || tl_number_now(world, object, ATTRIBUTE_COLLIDE) == 0))
+        tulle_object handle = def->obstacles ? def->obstacles[i] : objects[i].handle;
+        if (!def->obstacles &&
+            (objects[i].is_away || tl_number_now(world, &objects[i], ATTRIBUTE_COLLIDE) == 0))
             continue;
         if (!is_among(handle, left_out, count))
             list[def->obstacle_count++] = handle;
