@@ -96,7 +96,9 @@ static const struct figure *mapped_figure(const struct frame *frame, size_t obje
 static void add_triangles(struct flat_pattern *flat, const struct panel_triangles *mesh,
                           const double *offsets, struct frame *frame)
 {
-    size_t count = mesh->panel_count == flat->panel_count ? mesh->ends[mesh->panel_count - 1] : 0;
+    size_t count = mesh->ends && mesh->panel_count == flat->panel_count
+                       ? mesh->ends[mesh->panel_count - 1]
+                       : 0;
     const struct figure *figure = mapped_figure(frame, flat->garment, count);
     flat->triangles = TAKE(&frame->pool, struct flat_triangle, count);
     flat->triangle_count = flat->triangles ? count : 0;

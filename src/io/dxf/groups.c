@@ -142,7 +142,8 @@ static tulle_status read_text(const char *path, struct pool *pool, struct bytes 
                               tulle_error *error)
 {
     tulle_status status = tl_read_text_file(path, pool, text, error);
-    const char *start = text->data ? text->data + strspn(text->data, " \t\r\n") : "";
+    const char *start =
+        status == TULLE_OK || text->data ? text->data + strspn(text->data, " \t\r\n") : "";
     if (strncmp(start, "AutoCAD Binary DXF", 18) == 0)
         return REFUSE(error, "%s: this DXF is binary; save it as ASCII", path);
     if (strncmp(start, "AC10", 4) == 0)

@@ -279,7 +279,9 @@ static void set_upright(const struct shaping *shaping)
     /* A piece on the bias, at 45° and a rounding error, stays as it is drawn. */
     int quarters = (int)copysign(floor((fabs(degrees) + 44) / 90), -degrees);
     shape->grain = degrees + 90 * quarters;
-    struct box box = v3_bounds(shape->outline.points, shape->outline.count);
+    struct box box = EMPTY_BOX;
+    for (int i = 0; i < shape->outline.count; i++)
+        box = box_with(box, (struct box){shape->outline.points[i], shape->outline.points[i]});
     struct dxf_path *lists[] = {&shape->outline, &shape->notches, shape->lines, shape->holes};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         move_paths(lists[i], (quarters + 4) % 4, v3_scale(v3_add(box.low, box.high), -0.5));
