@@ -90,6 +90,21 @@ void tl_find_skin(const struct obstacles *body, struct layer *layer)
     }
 }
 
+void tl_raise_to_skin(const struct obstacles *body, struct layer *layer, double clearance)
+{
+    double deepest = DEEPEST_START * layer->edge_length;
+    for (int v = 0; v < layer->mesh.vertex_count; v++) {
+        v3 place = v3_at(layer->positions, v);
+        struct mesh_point nearest = tl_nearest_point(&body->tree, place);
+        v3 skin = place_on(&body->mesh, &nearest), normal = tl_face_normal(body, nearest.triangle);
+        double height = copysign(nearest.distance, v3_dot(normal, v3_sub(place, skin)));
+        if (height >= clearance || height <= -deepest)
+            continue;
+        double share = (height + deepest) / (clearance + deepest);
+        v3_put(layer->positions, v, v3_add(skin, v3_scale(normal, clearance * (1 + share) / 2)));
+    }
+}
+
 struct layer_pair {
     struct layer *inner, *outer;
     struct bvh inner_tree, outer_tree;

@@ -35,6 +35,10 @@ bool tl_prepare_layer(struct pool *pool, struct layer *layer);
 /* Fills `skin`, `away` and `buried_count` from the current positions. */
 void tl_find_skin(const struct obstacles *body, struct layer *layer);
 
+/* Moves the vertices that are in the body, or under `clearance` (m) from it, to between half of
+ * that and all of it. They keep their order of depth, so folds do not cross. */
+void tl_raise_to_skin(const struct obstacles *body, struct layer *layer, double clearance);
+
 static inline double height_of(const struct layer *layer, size_t vertex)
 {
     return v3_dot(v3_sub(v3_at(layer->positions, vertex), layer->skin[vertex]),

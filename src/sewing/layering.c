@@ -62,7 +62,7 @@ struct layering {
     size_t count;
     struct layer *layers;
     struct worn *worn;
-    uint32_t fewest_crossings; /* in this stage */
+    uint32_t fewest_crossings; /* while pressing */
     int frames_since_fewest;
 };
 
@@ -198,7 +198,7 @@ static tulle_status step(struct layering *job)
     return TULLE_OK;
 }
 
-/* Call it before each frame of a stage. After the first `least`, the stage goes on while untangling
+/* Call it before each frame of pressing, which goes on after the first `least` while untangling
  * makes headway. */
 static bool goes_on(struct layering *job, int frame, int least)
 {
@@ -212,40 +212,34 @@ static bool goes_on(struct layering *job, int frame, int least)
            (frame < MOST_FRAMES && crossings > 0 && job->frames_since_fewest < PATIENCE);
 }
 
-static tulle_status set_body_depth(struct layering *job, double depth)
+/* The solver's own depenetration loses to a tight garment's tension, which draws it further in. */
+static tulle_status leave_body(struct layering *job, size_t i)
 {
-    const struct contents *contents = &job->sewing_world->contents;
-    for (size_t i = 0; i < contents->object_count; i++)
-        if (!is_body(&contents->objects[i].model))
-            TRY(tulle_set_number(job->sewing_world, contents->objects[i].handle, "depth", depth,
-                                 job->error));
+    struct layer *layer = &job->layers[i];
+    tl_raise_to_skin(&job->body, layer, job->def->thickness);
+    if (!tl_lift_cloth(&job->pool, &job->body, layer->mesh, layer->edge_length, NULL,
+                       layer->positions))
+        return OUT_OF_MEMORY(job->error);
     return TULLE_OK;
 }
 
 static tulle_status hang(struct layering *job)
 {
-    int frames = 0;
-    double depth = 0;
+    bool hangs = false;
     for (size_t i = 0; i < job->count; i++) {
         const struct worn *worn = &job->worn[i];
-        if (worn->given->garment && v3_length(job->down) > 0)
-            frames = HANGING_FRAMES;
-        if (worn->is_in_body)
-            depth = fmax(depth, DEEPEST_START * job->layers[i].edge_length);
+        hangs |= worn->given->garment && v3_length(job->down) > 0;
         choose_holds(job, i);
         TRY(attach(job, i, 0, worn->given->garment != NULL));
     }
-    TRY(set_body_depth(job, fmin(depth, 10)));
-    if (depth > 0)
-        frames = HANGING_FRAMES;
-    for (int frame = 0; depth > 0 ? goes_on(job, frame, frames) : frame < frames; frame++)
+    for (int frame = 0; hangs && frame < HANGING_FRAMES; frame++)
         TRY(step(job));
     for (size_t i = 0; i < job->count; i++) {
         tl_find_skin(&job->body, &job->layers[i]);
         if (!job->worn[i].given->garment)
             choose_holds(job, i);
     }
-    return set_body_depth(job, 0);
+    return TULLE_OK;
 }
 
 /* The moves add up from frame to frame, until they overcome the cloth's resistance. */
@@ -376,6 +370,8 @@ static tulle_status simulate(struct layering *job)
     TRY(tulle_set_number(job->sewing_world, tulle_whole_world(), "solver.cloth_against_cloth", 0,
                          job->error));
     for (size_t i = 0; i < job->count; i++) {
+        if (job->worn[i].is_in_body)
+            TRY(leave_body(job, i));
         TRY(copy_cloth(job, i));
         TRY(copy_springs(job, &job->worn[i]));
     }

@@ -72,7 +72,12 @@ tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stag
 tulle_status tl_list_stitches(struct sewing *sewing);
 tulle_status tl_close_seams(struct sewing *sewing);
 
-/* seam_welding.c: writes the welded vertices' positions. */
+/* lifting.c */
+
+/* Moves `positions`, the cloth's, where `may_move` is true or NULL. False where memory ran out. */
+bool tl_lift_cloth(struct pool *pool, const struct obstacles *body, struct raw_mesh cloth,
+                   double edge_length, const bool *may_move, double *positions);
+/* Writes the welded vertices' positions. */
 tulle_status tl_weld_seams(struct sewing *sewing, double *positions);
 
 #endif

@@ -120,6 +120,23 @@ START_TEST(meshes_leave_the_body_and_change_places)
 }
 END_TEST
 
+/* It is off centre, so that one side is 7 mm deep and the other outside. */
+START_TEST(a_tight_mesh_that_crosses_the_body_ends_outside_it)
+{
+    tulle_world *world = make_world(ON_REFERENCE);
+    add_post(world);
+    struct sheet band = make_cylinder(POST - 0.001, 0.06);
+    for (size_t v = 0; v < band.vertex_count; v++)
+        band.positions[3 * v] += 0.006;
+    tulle_layer layer = {.cloth = add_sheet(world, &band, "band")};
+    ASSERT_OK(tulle_wear(world, &layer, 1, NULL, &error));
+    struct extent extent = extent_of(world, layer.cloth, 1);
+    ck_assert_double_gt(extent.least, POST);
+    ck_assert_double_lt(extent.most, POST + 0.006);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(layers_that_are_in_order_stay_as_they_are_and_bad_ones_are_refused)
 {
     tulle_world *world = make_world(ON_REFERENCE);
@@ -255,6 +272,7 @@ Suite *layering_suite(void)
     TCase *tests = add_case(suite, "all", NULL), *slow = add_case(suite, "slow", "slow");
     ADD_ON_BACKENDS(slow, a_wide_tube_is_tucked_under_the_band_that_comes_after_it);
     tcase_add_test(tests, meshes_leave_the_body_and_change_places);
+    tcase_add_test(tests, a_tight_mesh_that_crosses_the_body_ends_outside_it);
     tcase_add_test(tests, layers_that_are_in_order_stay_as_they_are_and_bad_ones_are_refused);
     tcase_add_test(tests, a_watcher_sees_the_seams_close_and_can_cancel);
     tcase_add_loop_test(slow, a_scene_wears_its_garments_in_order_alike_when_cooked, 0, 2);
