@@ -1,4 +1,4 @@
-"""Times tulle and other solvers on one swinging sheet, at equal stretch.
+"""Times tulle and other solvers on a swinging sheet or a draping skirt, at equal stretch.
 
 Each solver's substeps double until it stretches no more than the target, or its time is spent.
 """
@@ -15,9 +15,9 @@ import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import jobs
 import numpy as np
-import swing
-from swing import Job, Outcome
+from jobs import Job, Outcome
 
 HERE = Path(__file__).resolve().parent
 # The first count of substeps of each, for each vertex along the sheet's side.
@@ -42,6 +42,7 @@ class Rung:
     ms_per_frame: float
     strain: float | None  # None where it blew up
     hem_miss: float | None  # m
+    crossings: int = 0  # in the last pose: edges through triangles, and vertices in the hips
 
 
 def call(command: list[str | Path], seconds: float) -> str:
@@ -55,28 +56,33 @@ def run_tulle(tulle: str, job: Job, folder: Path, seconds: float) -> Outcome:
     lines = [f"v {x} {y} {z}\n" for x, y, z in job.points()]
     lines += [f"f {a + 1} {b + 1} {c + 1}\n" for a, b, c in job.triangles()]
     (folder / "sheet.obj").write_text("".join(lines))
-    stiffness = {"stretch": swing.STRETCH, "shear": swing.STRETCH / 2, "bend": 0}
+    stiffness = {"stretch": jobs.STRETCH, "shear": jobs.STRETCH / 2, "bend": 0}
     sheet = {
         "name": "sheet",
         "type": "cloth",
         "mesh": "sheet.obj",
-        "material": {"density": swing.DENSITY, **stiffness},
+        "material": {"density": jobs.DENSITY, **stiffness},
         "damping": 0,
         "air_drag": 0,
-        "self_collide": False,
+        "self_collide": job.is_skirt(),
+        "thickness": jobs.THICKNESS,
         "pins": [{"vertices": job.pinned()}],
     }
     scene = {
-        "fps": swing.FPS,
+        "fps": jobs.FPS,
         "frames": job.frames,
         "solver": {"substeps": job.substeps},
     }
-    (folder / "scene.json").write_text(json.dumps(scene | {"objects": [sheet]}))
+    ball = {"center": [0, jobs.HIPS_HEIGHT, 0], "radius": jobs.HIPS_RADIUS}
+    objects = [sheet, *[{"name": "hips", "type": "collider", "sphere": ball}] * job.is_skirt()]
+    (folder / "scene.json").write_text(json.dumps(scene | {"objects": objects}))
     device = "cpu" if job.solver == "tulle" else "reference"
-    flags = ["--every", str(swing.EVERY), "--format", "pc2", "--device", device]
+    flags = ["--every", str(jobs.EVERY), "--format", "pc2", "--device", device]
     call([tulle, "run", folder / "scene.json", "-o", folder / "out", *flags], seconds)
     report = json.loads((folder / "out/report.json").read_text())
-    poses = np.fromfile(folder / "out/sheet.pc2", "<f4", offset=32).reshape(-1, job.size**2, 3)
+    poses = np.fromfile(folder / "out/sheet.pc2", "<f4", offset=32).reshape(
+        -1, len(job.points()), 3
+    )
     version = f"{call([tulle, '--version'], 60).strip()} on {report['device']}"
     return Outcome(version, report["solve_ms_per_frame"], poses[1:].tolist())
 
@@ -86,7 +92,7 @@ def run(tulle: str, job: Job, seconds: float) -> Outcome:
         folder = Path(name)
         if job.solver.startswith("tulle"):
             return run_tulle(tulle, job, folder, seconds)
-        swing.save(folder / "job.json", job)
+        jobs.save(folder / "job.json", job)
         if job.solver == "blender":
             flags = [
                 "--background",
@@ -101,6 +107,22 @@ def run(tulle: str, job: Job, seconds: float) -> Outcome:
         return Outcome(**json.loads((folder / "outcome.json").read_text()))
 
 
+def count_crossings(job: Job, pose: np.ndarray, edges: np.ndarray) -> int:
+    triangles = np.array(job.triangles())
+    ends, corners = pose[edges], pose[triangles]
+    near = (ends.min(axis=1)[:, None] <= corners.max(axis=1)).all(axis=2)
+    near &= (ends.max(axis=1)[:, None] >= corners.min(axis=1)).all(axis=2)
+    edge, face = np.nonzero(near)
+    apart = (edges[edge][:, :, None] != triangles[face][:, None, :]).all(axis=(1, 2))
+    start, end = ends[edge[apart]].transpose(1, 0, 2)
+    arms = corners[face[apart]] - start[:, None]
+    turns = np.einsum("ijk,ik->ij", np.cross(arms, np.roll(arms, 1, axis=1)), end - start)
+    heights = np.linalg.det(arms) * np.linalg.det(arms - (end - start)[:, None])
+    pierces = ((turns > 0).all(axis=1) | (turns < 0).all(axis=1)) & (heights < 0)
+    sunk = np.linalg.norm(pose - (0, jobs.HIPS_HEIGHT, 0), axis=1) < jobs.HIPS_RADIUS
+    return int(pierces.sum() + sunk.sum())
+
+
 def judge(job: Job, outcome: Outcome, exact: Outcome) -> Rung:
     """The strain is that which 99% of the edges stay within, in the worst pose."""
     poses, triangles = np.array(outcome.poses), np.array(job.triangles())
@@ -113,9 +135,11 @@ def judge(job: Job, outcome: Outcome, exact: Outcome) -> Rung:
     rest = np.linalg.norm(start[one] - start[other], axis=1)
     strains = np.abs(np.linalg.norm(poses[:, one] - poses[:, other], axis=2) / rest - 1)
     rung.strain = float(np.percentile(strains, 99, axis=1).max())
-    pose = min(HEM_FRAME, job.frames) // swing.EVERY - 1
-    miss = (poses[pose] - np.array(exact.poses[pose]))[-job.size :].mean(axis=0)
+    pose = min(HEM_FRAME, job.frames) // jobs.EVERY - 1
+    miss = (poses[pose] - np.array(exact.poses[pose]))[-job.columns() :].mean(axis=0)
     rung.hem_miss = float(np.linalg.norm(miss))
+    if job.is_skirt():
+        rung.crossings = count_crossings(job, poses[-1], np.c_[one, other])
     return rung
 
 
@@ -129,7 +153,7 @@ def excess(rung: Rung, target: float) -> float:
 def print_rung(rung: Rung) -> None:
     quality = "   blew up"
     if rung.strain is not None and rung.hem_miss is not None:
-        quality = f"{100 * rung.strain:10.2f} {rung.hem_miss:12.3f}"
+        quality = f"{100 * rung.strain:10.2f} {rung.hem_miss:12.3f} {rung.crossings:10}"
     print(
         f"{rung.solver:16} {rung.substeps:8} {rung.ms_per_frame:10.2f} {quality}",
         flush=True,
@@ -138,7 +162,9 @@ def print_rung(rung: Rung) -> None:
 
 def climb(solver: str, exact: Outcome, args: argparse.Namespace) -> list[Rung]:
     deadline = time.monotonic() + args.seconds
-    job = Job(solver, args.size, args.frames, math.ceil(FIRST_SUBSTEPS[solver] * args.size))
+    job = Job(
+        solver, args.scene, args.size, args.frames, math.ceil(FIRST_SUBSTEPS[solver] * args.size)
+    )
     rungs: list[Rung] = []
     while not rungs or excess(rungs[-1], args.target) > 1:
         try:
@@ -182,6 +208,7 @@ def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("solvers", nargs="*", help=f"by default all: {', '.join(FIRST_SUBSTEPS)}")
     parser.add_argument("--tulle", default="tulle", help="the command")
+    parser.add_argument("--scene", choices=("sheet", "skirt"), default="sheet")
     parser.add_argument("--size", type=int, default=64, help="vertices along the sheet's side")
     parser.add_argument("--frames", type=int, default=60)
     parser.add_argument("--target", type=float, default=0.02, help="the strain, as a fraction")
@@ -191,8 +218,8 @@ def read_arguments() -> argparse.Namespace:
     args.solvers = args.solvers or list(FIRST_SUBSTEPS)
     if unknown := [name for name in args.solvers if name not in FIRST_SUBSTEPS]:
         parser.error(f"there is no solver {unknown[0]}; choose from {', '.join(FIRST_SUBSTEPS)}")
-    if args.size < 3 or args.frames < swing.EVERY or not args.target > 0:
-        parser.error(f"--size must be 3 or more, --frames {swing.EVERY} or more, --target above 0")
+    if args.size < 3 or args.frames < jobs.EVERY or not args.target > 0:
+        parser.error(f"--size must be 3 or more, --frames {jobs.EVERY} or more, --target above 0")
     if not shutil.which(args.tulle):
         parser.error(f"{args.tulle} was not found; name the command with --tulle")
     if "blender" in args.solvers and not shutil.which("blender"):
@@ -204,13 +231,21 @@ def read_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = read_arguments()
-    exact = run(args.tulle, Job("tulle", args.size, args.frames, 2 * args.size), 3600)
-    print(f"{'solver':16} {'substeps':>8} {'ms':>10} {'strain %':>10} {'hem miss m':>12}")
+    exact = run(args.tulle, Job("tulle", args.scene, args.size, args.frames, 2 * args.size), 3600)
+    print(
+        f"{'solver':16} {'substeps':>8} {'ms':>10} {'strain %':>10} {'hem miss m':>12} {'crossings':>10}"
+    )
     ladders = {solver: climb(solver, exact, args) for solver in args.solvers}
     print_costs(ladders, args.target)
     if args.json:
         runs = [asdict(rung) for rungs in ladders.values() for rung in rungs]
-        report = {"format": 1, "size": args.size, "frames": args.frames, "runs": runs}
+        report = {
+            "format": 1,
+            "scene": args.scene,
+            "size": args.size,
+            "frames": args.frames,
+            "runs": runs,
+        }
         args.json.write_text(json.dumps(report, indent=2) + "\n")
 
 
