@@ -48,24 +48,13 @@ INLINE void add_differences(const struct arrays *arrays, const struct launch *la
     sums[SUM_THIRD_SQUARED] += mass * vec3_dot(third, third);
     sums[SUM_FIRST_SQUARED] += mass * vec3_dot(first, first);
     sums[SUM_FIRST_BY_THIRD] += mass * vec3_dot(first, third);
-    real parts[6] = {first.x, first.y, first.z, third.x, third.y, third.z};
-    FOR_UNROLLED (k, 6)
-        sums[SUM_FIRST + k] += mass * parts[k];
+    add_vector(sums + SUM_FIRST, first, mass);
+    add_vector(sums + SUM_THIRD, third, mass);
 }
 
 KERNEL(sum_differences)
 {
-    GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
-    FOR_GROUP_BATCH (aggregate, BLOCK) {
-        real sums[DIFFERENCE_SUMS];
-        FOR_UNROLLED (k, DIFFERENCE_SUMS)
-            sums[k] = (real)0.0f;
-        FOR_MEMBERS (row, group, aggregate)
-            add_differences(arrays, launch, row, sums);
-        FOR_UNROLLED (k, DIFFERENCE_SUMS)
-            STORE(arrays->scratch->sums + (size_t)k * BLOCK + aggregate, sums[k]);
-    }
-    store_partial_sums(arrays, launch, SUM_SPARE, DIFFERENCE_SUMS);
+    STORE_ROW_SUMS(add_differences, DIFFERENCE_SUMS);
 }
 
 INLINE scalar mean_phase_step(const struct launch *launch, const scalar *sums)

@@ -103,7 +103,7 @@ INLINE scalar sum_of_motion(const struct arrays *arrays, GLOBAL const struct row
         real sum = (real)0.0f;
         FOR_MEMBERS (row, group, aggregate) {
             vec3 solution = load_three(ROW_VALUE(row, ROW_SOLUTION));
-            sum += LOAD(ROW_VALUE(row, ROW_INERTIA)) * vec3_dot(solution, solution);
+            sum += load_run(arrays->row_position + row).w * vec3_dot(solution, solution);
         }
         STORE(arrays->scratch->sums + aggregate, sum);
     }

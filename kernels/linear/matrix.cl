@@ -32,7 +32,6 @@ KERNEL(gather_rows)
         mask is_free = (LOAD(arrays->row_particle + row) >= 0) & (position.w > 0.0f);
         real inertia = is_free ? gather(arrays->load, &which).w : (real)0.0f;
         store_run(arrays->row_position + row, vec4_of(position.v, inertia));
-        STORE(ROW_VALUE(row, ROW_INERTIA), inertia);
         STORE(ROW_VALUE(row, ROW_IS_FREE), is_free ? (real)1.0f : (real)0.0f);
     }
 }

@@ -41,7 +41,6 @@ enum row_field {
     ROW_PRECONDITIONED = 9, /* the residual's block-Jacobi term */
     ROW_OFFSET = 12,        /* m: from its group's origin */
     ROW_IS_FREE = 15,       /* 1, or 0 for a kinematic particle and for padding */
-    ROW_INERTIA,            /* N/m, or 0 likewise */
     ROW_TERM,               /* two: its terms of sums that are being taken */
     ROW_OTHER_TERM,
     ROW_FACTOR, /* six: the Cholesky factor of its diagonal block */

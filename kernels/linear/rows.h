@@ -147,18 +147,37 @@ INLINE scalar sum_of_rows(const struct arrays *arrays, GLOBAL const struct row_g
     return sum_of_field(arrays, group, ROW_TERM);
 }
 
-/* Stores the sums of `count` rows of BLOCK values in `scratch->sums`, as consecutive kinds. */
-INLINE void store_partial_sums(const struct arrays *arrays, const struct launch *launch, int kind,
-                               int count)
+/* Stores the sums of `count` rows of BLOCK values in `scratch->sums`, from SUM_SPARE on. */
+INLINE void store_partial_sums(const struct arrays *arrays, const struct launch *launch, int count)
 {
     GROUP_BARRIER();
     FOR_GROUP (k, count) {
         scalar sum = 0.0f;
         FOR_UNROLLED (aggregate, BLOCK)
             sum += arrays->scratch->sums[k * BLOCK + aggregate];
-        partial_sums(arrays, launch, kind + k)[arrays->group] = sum;
+        partial_sums(arrays, launch, SUM_SPARE + k)[arrays->group] = sum;
     }
 }
+
+INLINE void add_vector(real *sums, vec3 vector, real weight)
+{
+    sums[0] += weight * vector.x;
+    sums[1] += weight * vector.y;
+    sums[2] += weight * vector.z;
+}
+
+/* Stores `count` sums over the group's rows, to which `add(arrays, launch, row, sums)` adds. */
+#define STORE_ROW_SUMS(add, count)                                                                 \
+    FOR_GROUP_BATCH (aggregate, BLOCK) {                                                           \
+        real sums[count];                                                                          \
+        FOR_UNROLLED (k, count)                                                                    \
+            sums[k] = (real)0.0f;                                                                  \
+        FOR_MEMBERS (row, arrays->row_group + arrays->group, aggregate)                            \
+            add(arrays, launch, row, sums);                                                        \
+        FOR_UNROLLED (k, count)                                                                    \
+            STORE(arrays->scratch->sums + (size_t)k * BLOCK + aggregate, sums[k]);                 \
+    }                                                                                              \
+    store_partial_sums(arrays, launch, count)
 
 /* The sum of `count` partial sums of a kind: all, or those that are coupled. Every item of the
  * work-group must call this, and the two functions below. */

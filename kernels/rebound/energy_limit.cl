@@ -26,13 +26,6 @@ enum energy_sum {
     ENERGY_SUMS = SUM_FRAME + 3
 };
 
-INLINE void add_vector(real *sums, vec3 vector, real mass)
-{
-    sums[0] += mass * vector.x;
-    sums[1] += mass * vector.y;
-    sums[2] += mass * vector.z;
-}
-
 INLINE void add_energies(const struct arrays *arrays, const struct launch *launch, int row,
                          real *sums)
 {
@@ -60,17 +53,7 @@ INLINE void add_energies(const struct arrays *arrays, const struct launch *launc
 
 KERNEL(sum_rebound_energies)
 {
-    GLOBAL const struct row_group *group = arrays->row_group + arrays->group;
-    FOR_GROUP_BATCH (aggregate, BLOCK) {
-        real sums[ENERGY_SUMS];
-        FOR_UNROLLED (k, ENERGY_SUMS)
-            sums[k] = (real)0.0f;
-        FOR_MEMBERS (row, group, aggregate)
-            add_energies(arrays, launch, row, sums);
-        FOR_UNROLLED (k, ENERGY_SUMS)
-            STORE(arrays->scratch->sums + (size_t)k * BLOCK + aggregate, sums[k]);
-    }
-    store_partial_sums(arrays, launch, SUM_SPARE, ENERGY_SUMS);
+    STORE_ROW_SUMS(add_energies, ENERGY_SUMS);
 }
 
 /* α, for a gain in energy of a α² + b α + c. Where every α gains, it is the one that gains least.

@@ -69,8 +69,7 @@ static int passes_for(const struct controller *controller, const struct frame_se
     return (int)fmax(1, fmin(spare * spare, MOST_PASSES));
 }
 
-/* m/s: how far the particles' velocities are from their middle. */
-static double spread_of(const struct frame_counters *counters)
+double tl_velocity_spread(const struct frame_counters *counters)
 {
     double spread = 0;
     for (int k = 0; k < 3; k++)
@@ -196,7 +195,7 @@ static void adapt_rebuild_interval(struct controller *controller,
     double middle[3];
     for (int k = 0; k < 3; k++)
         middle[k] = SPEED_UNIT * ((double)counters->fastest[k] - counters->fastest[3 + k]) / 2;
-    controller->spread = spread_of(counters);
+    controller->spread = tl_velocity_spread(counters);
     controller->drift = v3_at(middle, 0);
 }
 
@@ -222,8 +221,9 @@ static bool adapt_rate(struct controller *controller, struct frame_settings *set
 
 /* The turn falls at least as fast as the step's length. Returns whether the frame is accepted. */
 static bool adapt_implicit_rate(struct controller *controller, struct frame_settings *settings,
-                                const struct frame_counters *counters, const struct solves *solves)
+                                const struct frame_counters *counters)
 {
+    const struct solves *solves = &settings->solves;
     double turn = solves->failed ? 4 * TURN_AIM : solves->turn;
     double rate = settings->substeps / settings->seconds;
     double phase_step = TURN_UNIT * (double)counters->phase_step;
@@ -269,7 +269,7 @@ static bool retries_pinch(const struct controller *controller,
  * or a pinch needs one in every substep. */
 static bool needs_more_steps(struct frame_settings *settings, const struct frame_counters *counters)
 {
-    int wanted = steps_for(settings, spread_of(counters));
+    int wanted = steps_for(settings, tl_velocity_spread(counters));
     wanted = counters->unresolved ? settings->substeps : wanted;
     if (settings->steps == settings->substeps ||
         (wanted < 3 * settings->steps && !counters->unresolved))
@@ -279,7 +279,7 @@ static bool needs_more_steps(struct frame_settings *settings, const struct frame
 }
 
 bool tl_controller_review(struct controller *controller, struct frame_settings *settings,
-                          const struct frame_counters *counters, const struct solves *solves)
+                          const struct frame_counters *counters)
 {
     make_room(controller, counters);
     if (counters->overflowed)
@@ -309,7 +309,7 @@ bool tl_controller_review(struct controller *controller, struct frame_settings *
             settings->doublings++;
             return false;
         }
-        if (settings->is_implicit ? !adapt_implicit_rate(controller, settings, counters, solves)
+        if (settings->is_implicit ? !adapt_implicit_rate(controller, settings, counters)
                                   : !adapt_rate(controller, settings, counters))
             return false;
     }

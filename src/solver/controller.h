@@ -85,7 +85,9 @@ int tl_ccd_iterations(const struct controller *controller, const struct frame_se
 /* Returns whether the frame is accepted. If not, the controller has changed so that the next try
  * does better. */
 bool tl_controller_review(struct controller *controller, struct frame_settings *settings,
-                          const struct frame_counters *counters, const struct solves *solves);
+                          const struct frame_counters *counters);
+/* m/s: how far the particles' velocities are from their middle. */
+double tl_velocity_spread(const struct frame_counters *counters);
 
 /* Whether the solves so far make it certain that the review will reject the frame. */
 bool tl_is_rejected(const struct frame_settings *settings, const struct solves *solves);

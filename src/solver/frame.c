@@ -131,7 +131,7 @@ static tulle_status run_until_accepted(struct solver *solver, const struct model
                         "more than %d pairs are in contact; is the cloth far thicker than its "
                         "edges are long?",
                         MOST_PAIRS);
-        if (tl_controller_review(&solver->controller, settings, counters, &settings->solves))
+        if (tl_controller_review(&solver->controller, settings, counters))
             return TULLE_OK;
         TRY(copy_state(solver, tl_array_roll_back, error));
     }

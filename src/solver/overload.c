@@ -9,19 +9,11 @@
 /* Pairs of one kind for each particle. A pile of cloth has about a tenth of the second. */
 enum { MANY_PAIRS = 48, TOO_MANY_PAIRS = 256, SPARE_PARTICLES = 256 };
 
-static double relative_speed(const struct frame_counters *counters)
-{
-    double most = 0;
-    for (int k = 0; k < 3; k++)
-        most = fmax(most, SPEED_UNIT * ((double)counters->fastest[k] + counters->fastest[3 + k]));
-    return most;
-}
-
 bool tl_relieve_overload(struct controller *controller, struct frame_settings *settings,
                          const struct frame_counters *counters)
 {
     double each = counters->most_pairs / ((double)settings->particles + SPARE_PARTICLES);
-    double speed = fmax(relative_speed(counters), 2 * controller->spread);
+    double speed = 2 * fmax(tl_velocity_spread(counters), controller->spread);
     double dt = settings->seconds / settings->steps;
     if (speed < VIOLENT_SPEED || each < (counters->overflowed ? MANY_PAIRS : TOO_MANY_PAIRS))
         return false;
