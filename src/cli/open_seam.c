@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <tulle/sewing.h>
 #include <unistd.h>
 
@@ -22,6 +23,15 @@ static void put_faces(FILE *obj, const uint32_t *triangles, size_t count, size_t
     for (const uint32_t *at = triangles; at < triangles + 3 * count; at += 3)
         fprintf(obj, "f %zu %zu %zu\n", first_vertex + at[0], first_vertex + at[1],
                 first_vertex + at[2]);
+}
+
+/* As in a run's frames: a space would start another name, and the others a comment or an escape. */
+static void put_group(FILE *obj, const char *name)
+{
+    fputs("g ", obj);
+    for (; *name; name++)
+        fputc(strchr(" #\\", *name) ? '_' : *name, obj);
+    fputc('\n', obj);
 }
 
 /* Each stitch is a line. Faces span the gap too, since many viewers draw no lines. */
@@ -46,7 +56,7 @@ static void put_frame(FILE *obj, const tulle_sewing_frame *frame)
     fputs("o panels\n", obj);
     for (size_t p = 0; p < frame->garment->panel_count; p++) {
         const tulle_garment_panel *panel = tulle_garment_panel_at(frame->garment, p);
-        fprintf(obj, "g %s\n", panel->name);
+        put_group(obj, panel->name);
         put_faces(obj, frame->triangles + 3 * panel->first_triangle, panel->triangle_count, 1);
     }
     fputs("o open_seams\n", obj);
