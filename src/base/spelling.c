@@ -64,3 +64,8 @@ const char *tl_nearest_word(const char *word, const char *const *known, size_t c
     }
     return nearest;
 }
+
+bool tl_is_misspelling(const char *word, const char *known)
+{
+    return strcmp(word, known) != 0 && edits_between(word, known) <= 1;
+}

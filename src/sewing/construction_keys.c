@@ -32,6 +32,18 @@ tulle_status tl_read_flat_points(const struct node *list, double unit, size_t *c
     return TULLE_OK;
 }
 
+/* GarmentCode's objects may hold any key, so only one that is nearly tulle's own is refused. */
+static tulle_status check_spelling(const struct node *node, const char *const *known)
+{
+    for (void *at = json_object_iter(node->json); at; at = json_object_iter_next(node->json, at)) {
+        struct node member = member_of(node, json_object_iter_key(at));
+        for (const char *const *word = known; *word; word++)
+            if (tl_is_misspelling(member.key, *word))
+                return REFUSE_AT(&member, "unknown key; the nearest known one is \"%s\"", *word);
+    }
+    return TULLE_OK;
+}
+
 tulle_status tl_read_panel_options(const struct reading *reading, const struct node *node,
                                    tulle_panel_def *def)
 {
@@ -40,6 +52,8 @@ tulle_status tl_read_panel_options(const struct reading *reading, const struct n
     struct node interfacing = member_of(node, "interfacing");
     double radius = 0;
     bool is_inside = false;
+    TRY(check_spelling(node, KEYS("lines", "holes", "grain", "notches", "curl_radius",
+                                  "interfacing", "inside", "corners", "piece", "mirror")));
     TRY(tl_node_number(&grain, -360, 360, &def->grain));
     TRY(tl_node_number(&curl, -LARGEST_NUMBER, LARGEST_NUMBER, &radius));
     TRY(tl_node_number(&interfacing, 1, MOST_STIFFENING, &def->interfacing));
@@ -88,6 +102,12 @@ static tulle_status add_line(const struct reading *reading, const struct node *n
     TRY(member_of(node, "edges").json
             ? tl_read_edges(reading, node, def)
             : tl_read_flat_points(&vertices, reading->unit, &def->point_count, &def->points));
+    /* Many programs close a loop by repeating its first point. */
+    if (def->point_count > 3 && !(def->closed && def->curves) &&
+        v3_distance(flat_at(def->points, 0), flat_at(def->points, def->point_count - 1)) == 0) {
+        def->point_count--;
+        def->closed = true;
+    }
     return tl_blame(node,
                     tulle_pattern_add_line(reading->pattern, reading->pattern->panel_count - 1, def,
                                            node->document->error));
@@ -180,6 +200,7 @@ static tulle_status read_run(const tulle_pattern *pattern, const struct node *no
     tulle_pattern_edge edge = {0};
     const struct line *line = NULL;
     bool backward = false;
+    TRY(check_spelling(node, KEYS("line", "reverse")));
     TRY(tl_read_panel_name(pattern, node, &edge.panel));
     TRY(name.json ? tl_read_line_name(&pattern->panels[edge.panel], &name, &line) : TULLE_OK);
     TRY(tl_node_switch(&reverse, &backward));
@@ -326,6 +347,7 @@ static tulle_status read_buttons(const struct reading *reading, const struct nod
 
 tulle_status tl_read_joins(const struct reading *reading, const struct node *node)
 {
+    TRY(check_spelling(node, KEYS("zips", "elastics", "buttons")));
     TRY(read_each(reading, node, "stitches", read_stitch));
     TRY(read_named(reading, node, "zips", read_zip));
     TRY(read_each(reading, node, "elastics", read_elastic));

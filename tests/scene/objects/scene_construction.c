@@ -89,21 +89,38 @@ static double height_over(tulle_scene *scene, v3 point, size_t index)
     return height;
 }
 
-START_TEST(a_pocket_hangs_on_the_outside_of_its_panel)
+#define POCKETED(keys)                                                                                      \
+    PATTERN(                                                                                                \
+        PANEL(                                                                                              \
+            "front", 20, 20,                                                                                \
+            ", 'lines': {'patch': {'vertices': [[5, 15], [5, 5], [15, 5], [15, 15]]}}") "," PANEL("pocket", \
+                                                                                                  10,       \
+                                                                                                  10,       \
+                                                                                                  keys),    \
+        ", 'stitches': [[{'panel': 'pocket', 'edges': [3, 0, 1]}, {'panel': 'front', 'line': "              \
+        "'patch'}]]")
+
+/* `side` is 1 for the panel's front, and -1 for its back. */
+static void assert_pocket_hangs(const char *pattern, int side, int backend)
 {
-    tulle_scene *scene = load_pattern(
-        PATTERN(PANEL("front", 20, 20,
-                      ", 'lines': {'patch': {'vertices': [[5, 15], [5, 5], [15, 5], [15, "
-                      "15]]}}") "," PANEL("pocket", 10, 10, ", 'translation': [5, 5, -3]"),
-                ", 'stitches': [[{'panel': 'pocket', 'edges': [3, 0, 1]}, {'panel': 'front', "
-                "'line': 'patch'}]]"),
-        ALONE(0.034, PINNED(EDGE("front", 2))), _i);
+    tulle_scene *scene = load_pattern(pattern, ALONE(0.034, PINNED(EDGE("front", 2))), backend);
     step_scene(scene, 8);
     ck_assert_int_eq(crossings_of(scene), 0);
-    double height = height_over(scene, point_at(scene, 1, 5, 5), 0);
+    double height = side * height_over(scene, point_at(scene, 1, 5, 5), 0);
     ck_assert_double_gt(height, 0.001);
     ck_assert_double_lt(height, 0.01);
     tulle_scene_destroy(scene);
+}
+
+START_TEST(a_pocket_hangs_on_the_outside_of_its_panel)
+{
+    assert_pocket_hangs(POCKETED(", 'translation': [5, 5, -3]"), 1, _i);
+}
+END_TEST
+
+START_TEST(an_inside_pocket_hangs_behind_its_panel)
+{
+    assert_pocket_hangs(POCKETED(", 'translation': [5, 5, 3], 'inside': true"), -1, ON_REFERENCE);
 }
 END_TEST
 
@@ -271,6 +288,92 @@ START_TEST(a_zip_bears_a_panel_until_it_opens)
 }
 END_TEST
 
+#define LAPPED(place)                                                                              \
+    PATTERN(PANEL("left", 12, 12, "") "," PANEL(                                                   \
+                "right", 12, 12,                                                                   \
+                ", 'lines': {'tape': {'vertices': [[3, 0], [3, 12]]}}, 'translation': " place),    \
+            ", 'zips': {'front': {'sides': [" EDGE("left",                                         \
+                                                   1) ", {'panel': 'right', 'line': 'tape'}]}}")
+
+/* The lower side is placed beside the upper, and in front of it. */
+START_TEST(a_zip_on_a_line_laps_its_first_side_over)
+{
+    tulle_scene *scene = load_pattern(_i ? LAPPED("[13, 0, 2]") : LAPPED("[14, 0, 0]"),
+                                      WEIGHTLESS(0.03, ""), ON_REFERENCE);
+    ck_assert_int_eq(crossings_of(scene), 0);
+    for (int y = 3; y < 12; y += 3) {
+        v3 tooth = point_at(scene, 0, 12, y);
+        ck_assert_double_lt(v3_distance(tooth, point_at(scene, 1, 3, y)), 0.006);
+        ck_assert_double_gt(height_over(scene, tooth, 1), 0.001);
+    }
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
+#define REVERSED(flag)                                                                             \
+    FRONTS("[14, 0, 0]",                                                                           \
+           ", 'stitches': [[" EDGE("left", 1) ", {'panel': 'right', 'edge': 3, 'reverse': " #flag  \
+                                              "}, 'right_wrong']]")
+
+static tulle_garment *mesh_pattern(const char *text)
+{
+    tulle_error error;
+    tulle_pattern *pattern = NULL;
+    struct stage stage = stage_pattern(text, "{}");
+    ASSERT_OK(tulle_pattern_read(path_in(stage.folder.text, "top.json").text, &pattern, &error));
+    return make_garment(pattern, 0.03);
+}
+
+static uint32_t vertex_at(const tulle_garment *garment, uint32_t panel, double x, double y)
+{
+    tulle_error error;
+    uint32_t vertex = 0;
+    ASSERT_OK(tulle_garment_vertex_at(garment, &(tulle_place){panel, {x / 100, y / 100}}, &vertex,
+                                      &error));
+    return vertex;
+}
+
+START_TEST(a_reversed_side_starts_at_its_other_end)
+{
+    tulle_garment *garment = mesh_pattern(_i ? REVERSED(true) : REVERSED(false));
+    ck_assert_uint_eq(vertex_at(garment, 0, 12, 0), vertex_at(garment, 1, 0, _i ? 0 : 12));
+    tulle_garment_destroy(garment);
+}
+END_TEST
+
+START_TEST(a_loop_may_repeat_its_first_point)
+{
+    tulle_garment *garment = mesh_pattern(PATTERN(
+        PANEL("a", 20, 20,
+              ", 'holes': {'h': {'vertices': [[2, 2], [8, 2], [8, 8], [2, 2]]}}, 'lines': {'l': "
+              "{'vertices': [[12, 12], [18, 12], [18, 18], [12, 12]], 'interfacing': 2}}"),
+        ""));
+    ck_assert_double_eq_tol(survey_of(garment).area, 0.2 * 0.2 - 0.06 * 0.06 / 2, 1e-6);
+    tulle_garment_destroy(garment);
+}
+END_TEST
+
+START_TEST(a_garment_that_is_sewn_from_c_is_buttoned_until_it_is_opened)
+{
+    tulle_error error;
+    tulle_object cloth;
+    tulle_world *world = make_world(ON_REFERENCE);
+    tulle_garment *garment = mesh_pattern(FRONTS("[14, 0, 0]", BUTTONS));
+    ASSERT_OK(tulle_sew(world, garment, NULL, &cloth, &error));
+    const uint32_t held[] = {vertex_at(garment, 0, 0, 12), vertex_at(garment, 0, 12, 12)};
+    ASSERT_OK(tulle_pin(world, cloth, held, 2, NULL, &error));
+    for (int shut = 1; shut >= 0; shut--) {
+        step_frames(world, 10);
+        double gap = v3_distance(position_of(world, cloth, vertex_at(garment, 0, 10, 9)),
+                                 position_of(world, cloth, vertex_at(garment, 1, 2, 9)));
+        ck_assert_msg((gap < 0.03) == shut, "the gap is %g m", gap);
+        ASSERT_OK(tulle_fasten(world, cloth, garment, "front", 0, FRAME_SECONDS, NULL, &error));
+    }
+    tulle_garment_destroy(garment);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(pins_creases_and_paint_keep_their_places_at_any_edge_length)
 {
 #define PLACED                                                                                     \
@@ -328,6 +431,10 @@ START_TEST(bad_construction_is_refused_by_name)
     PATTERN(PANEL("a", 9, 9, ", 'lines': {'roll': {'vertices': [[0, 4], [9, 4]]" keys "}}"), "")
     static const char *const cases[][3] = {
         {LINED(", 'fold': 200"), ALONE(0.05, ""), "a.lines.roll.fold"},
+        {PATTERN(PANEL("a", 9, 9, ", 'hole': {}"), ""), ALONE(0.05, ""),
+         "a.hole: unknown key; the nearest known one is \"holes\""},
+        {PATTERN(PANEL("a", 9, 9, ", 'label': 'body'"), ", 'elastic': []"), ALONE(0.05, ""),
+         "the nearest known one is \"elastics\""},
         {LINED(", 'interfacing': 2"), ALONE(0.05, ""),
          "panel \"a\", line \"roll\": interfacing needs a closed"},
         {LINED(""), ALONE(0.05, PINNED("{'panel': 'a', 'line': 'rol'}")),
@@ -358,6 +465,7 @@ Suite *scene_construction_suite(void)
     Suite *suite = suite_create("scene_construction");
     TCase *tests = add_case(suite, "all", NULL), *slow = add_case(suite, "slow", "slow");
     ADD_ON_BACKENDS(tests, a_pocket_hangs_on_the_outside_of_its_panel);
+    tcase_add_test(tests, an_inside_pocket_hangs_behind_its_panel);
     ADD_ON_BACKENDS(tests, a_fold_holds_its_angle);
     tcase_add_test(tests, a_collar_falls_outside_the_panel_that_it_is_sewn_to);
     ADD_ON_BACKENDS(tests, elastic_has_gathered_its_edge_when_sewing_ends);
@@ -365,6 +473,10 @@ Suite *scene_construction_suite(void)
     tcase_add_loop_test(tests, buttons_are_sewn_with_the_right_side_over, 0, 3);
     ADD_ON_BACKENDS(slow, buttons_shut_over_time_from_the_wrong_side);
     ADD_ON_BACKENDS(tests, a_zip_bears_a_panel_until_it_opens);
+    tcase_add_loop_test(tests, a_zip_on_a_line_laps_its_first_side_over, 0, 2);
+    tcase_add_loop_test(tests, a_reversed_side_starts_at_its_other_end, 0, 2);
+    tcase_add_test(tests, a_loop_may_repeat_its_first_point);
+    tcase_add_test(tests, a_garment_that_is_sewn_from_c_is_buttoned_until_it_is_opened);
     tcase_add_loop_test(tests, pins_creases_and_paint_keep_their_places_at_any_edge_length, 0, 2);
     ADD_ON_BACKENDS(tests, a_spring_ends_on_a_group_of_its_own_cloth);
     tcase_add_test(tests, bad_construction_is_refused_by_name);
