@@ -1,10 +1,10 @@
 /* tulle_dress: reads the figures and the garments, places each garment, and writes the scene. */
 #include "base/check.h"
+#include "base/files/disk.h"
 #include "base/files/same_file.h"
 #include "dressing/outfit.h"
 #include "io/stream/file.h"
 #include "mesh/surface/weld.h"
-#include "sewing/exchange/exchange.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -22,16 +22,14 @@ void tulle_init_dress_def(tulle_dress_def *def, size_t size)
     tl_give_def(&(tulle_dress_def){0}, sizeof *def, def, size);
 }
 
-bool tl_is_json_path(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".json") == 0;
-}
-
 static tulle_status read_pattern(struct pool *pool, struct clothing *clothing, tulle_error *error)
 {
     TRY(tulle_pattern_read(clothing->path, &clothing->pattern, error));
-    TRY(tl_make_garment(clothing->pattern, measuring_edge, pool, &clothing->meshed, error));
+    tulle_error cause;
+    tulle_status status =
+        tl_make_garment(clothing->pattern, measuring_edge, pool, &clothing->meshed, &cause);
+    if (status != TULLE_OK)
+        return FAIL(error, status, "%s: %s", clothing->path, cause.message);
     const struct garment *meshed = clothing->meshed;
     clothing->mesh = (struct raw_mesh){.vertex_count = (int)meshed->loose_count,
                                        .triangle_count = (int)meshed->shown.triangle_count,
@@ -67,7 +65,7 @@ static tulle_status place(struct outfit *outfit, struct clothing *clothing,
                           const struct body *made_for, tulle_error *error)
 {
     struct pool *pool = &outfit->pool;
-    TRY(tl_is_json_path(clothing->path) || is_dxf_path(clothing->path)
+    TRY(has_extension(clothing->path, "json") || has_extension(clothing->path, "dxf")
             ? read_pattern(pool, clothing, error)
             : read_mesh(pool, clothing, error));
     enum body_part *parts = TAKE(pool, enum body_part, clothing->mesh.triangle_count);
@@ -96,14 +94,20 @@ static bool is_name_taken(const struct outfit *outfit, size_t count, const char 
 static const char *name_garment(struct outfit *outfit, size_t index)
 {
     const char *file = base_name(outfit->def.garments[index]);
-    char *stem = tl_print(&outfit->pool, "%.*s",
-                          (int)fmin((double)strcspn(file, "."), LONGEST_OBJECT_NAME), file);
+    int length = (int)fmin((double)strcspn(file, "."), LONGEST_OBJECT_NAME);
+    /* A letter of several bytes is kept whole, or left out. */
+    while (length > 0 && ((unsigned char)file[length] & 0xC0) == 0x80)
+        length--;
+    char *stem = tl_print(&outfit->pool, "%.*s", length, file);
     if (!stem)
         return NULL;
+    json_t *utf8 = json_string(stem);
     for (char *at = stem; *at; at++)
-        if ((unsigned char)*at > '\x7F' ||
-            (!isalnum((unsigned char)*at) && (*at != '-' || at == stem)))
+        if ((unsigned char)*at > '\x7F'
+                ? !utf8
+                : !isalnum((unsigned char)*at) && (*at != '-' || at == stem))
             *at = '_';
+    json_decref(utf8);
     const char *plain = outfit->def.garment_count == 1 || !*stem ? "garment" : stem, *name = plain;
     for (int number = 2; name && is_name_taken(outfit, index, name); number++)
         name = tl_print(&outfit->pool, "%s_%d", plain, number);
@@ -115,6 +119,8 @@ static tulle_status check_def(const tulle_dress_def *def, tulle_error *error)
     REQUIRE(def->scene, error);
     REQUIRE(def->body, error);
     REQUIRE(def->garments, error);
+    if (!has_extension(def->scene, "json"))
+        return REFUSE(error, "%s: the scene's name must end in .json", def->scene);
     TRY(tl_check_count("dressing", "the number of garments", def->garment_count, 1, MOST_GARMENTS,
                        error));
     for (size_t i = 0; i < def->garment_count; i++)
@@ -143,7 +149,7 @@ static tulle_status dress(struct outfit *outfit, tulle_error *error)
     struct body other;
     const struct body *made_for = NULL;
     TRY(check_def(def, error));
-    size_t length = strlen(def->scene) - (tl_is_json_path(def->scene) ? strlen(".json") : 0);
+    size_t length = strlen(def->scene) - strlen(".json");
     outfit->stem = tl_print(pool, "%.*s", (int)length, def->scene);
     outfit->garments = TAKE(pool, struct clothing, def->garment_count);
     if (!outfit->stem || !outfit->garments)

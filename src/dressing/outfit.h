@@ -15,9 +15,6 @@ struct outfit {
     struct clothing *garments;
 };
 
-/* dress.c */
-bool tl_is_json_path(const char *path);
-
 /* outfit_files.c. Writes the scene and each garment's files, or none of them. */
 tulle_status tl_write_outfit(struct outfit *outfit, tulle_error *error);
 

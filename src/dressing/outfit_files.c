@@ -128,7 +128,7 @@ static tulle_status describe_body(const struct writing *writing, json_t **json)
 static tulle_status name_fabric(const struct writing *writing, const char *fabric, json_t **name)
 {
     tulle_fabric read = tulle_default_fabric();
-    if (tl_is_json_path(fabric)) {
+    if (has_extension(fabric, "json")) {
         TRY(tulle_fabric_read(fabric, &read, writing->error));
         return name_input(writing, fabric, name);
     }

@@ -8,7 +8,33 @@
 static const double least_tightness = 0.75;
 enum { MOST_NAMED = 6 };
 
-enum obstacle { NO_OBSTACLE, OFF_THE_FIGURE, NO_ARM, NO_LEG, TOO_SMALL };
+enum obstacle { NO_OBSTACLE, NOT_PLACED, NOT_JOINED, OFF_THE_FIGURE, NO_ARM, NO_LEG, TOO_SMALL };
+
+/* Whether every panel still lies in the plane that it was drawn in, as a bare DXF's do. */
+static bool lies_flat(const tulle_pattern *pattern)
+{
+    bool flat = true;
+    for (size_t p = 0; p < pattern->panel_count; p++) {
+        const tulle_panel_def *def = &pattern->panels[p].def;
+        flat &=
+            def->translate[2] == 0 && def->curl == 0 && def->rotate[0] == 0 && def->rotate[1] == 0;
+    }
+    return flat;
+}
+
+static bool is_joined(const tulle_pattern *pattern, size_t index)
+{
+    const struct panel *panel = &pattern->panels[index];
+    bool joined = pattern->panel_count == 1;
+    for (int e = 0; e < panel->all_edge_count; e++)
+        joined |= panel->seam_of[e] >= 0;
+    for (size_t r = 0; r < pattern->buttons_count; r++) {
+        const tulle_buttons_def *row = &pattern->buttons[r];
+        for (size_t i = 0; i < row->count; i++)
+            joined |= row->over[i].panel == index || row->under[i].panel == index;
+    }
+    return joined;
+}
 
 static enum obstacle obstacle_to(const struct clothing *clothing, const struct box *whole,
                                  size_t first, size_t count, enum body_part part, double tightness)
@@ -39,6 +65,11 @@ static const char *describe(struct pool *pool, const struct clothing *clothing,
                             enum obstacle obstacle)
 {
     switch (obstacle) {
+    case NOT_PLACED:
+        return "the pattern lies flat, as it was drawn; place its panels round a figure and join "
+               "them, in its pattern file or in the viewer";
+    case NOT_JOINED:
+        return "no seam, zip or button holds it; join it, or leave it out of the pattern file";
     case OFF_THE_FIGURE:
         return "it lies far from the figure that the garment was made for";
     case NO_ARM:
@@ -61,13 +92,16 @@ tulle_status tl_check_placing(struct pool *pool, struct clothing *clothing,
     bool *flags = TAKE(pool, bool, clothing->mesh.triangle_count);
     struct box whole = tl_mesh_bounds(&clothing->mesh);
     const char *names = "";
+    bool is_flat = meshed && lies_flat(clothing->pattern);
     enum obstacle first_obstacle = NO_OBSTACLE;
     for (size_t i = 0; flags && names && !clothing->is_worn && i < runs; i++) {
         size_t first = meshed ? meshed->panels[i].first_triangle : i;
         size_t count = meshed ? meshed->panels[i].triangle_count : 1;
-        enum obstacle obstacle =
-            count > 0 ? obstacle_to(clothing, &whole, first, count, parts[first], tightness)
-                      : NO_OBSTACLE;
+        enum obstacle obstacle = is_flat ? NOT_PLACED : NO_OBSTACLE;
+        if (!is_flat && count > 0)
+            obstacle = meshed && !is_joined(clothing->pattern, i)
+                           ? NOT_JOINED
+                           : obstacle_to(clothing, &whole, first, count, parts[first], tightness);
         first_obstacle = first_obstacle == NO_OBSTACLE ? obstacle : first_obstacle;
         if (obstacle == NO_OBSTACLE || obstacle != first_obstacle)
             continue;

@@ -1,5 +1,6 @@
 /* Reads GarmentCode's JSON specifications. Keys that do not affect the shape are ignored. */
 #include "base/check.h"
+#include "io/stream/file.h"
 #include "sewing/exchange/exchange.h"
 #include "sewing/pattern_file.h"
 
@@ -184,12 +185,24 @@ static tulle_status read_properties(struct reading *reading, const struct node *
     return tl_node_choice(&controls, KEYS("relative", "absolute"), &reading->absolute_controls);
 }
 
+static tulle_status note_pieces(tulle_pattern *pattern, const struct node *top)
+{
+    struct node pieces = member_of(top, "pieces");
+    tulle_dxf_def dxf = {0};
+    if (!pieces.json)
+        return TULLE_OK;
+    TRY(tl_read_pieces(&pieces, &dxf));
+    pattern->pieces_path = tl_print(&pattern->pool, "%s", dxf.path);
+    return pattern->pieces_path ? TULLE_OK : OUT_OF_MEMORY(top->document->error);
+}
+
 static tulle_status read_top(struct reading *reading, const struct node *top)
 {
     struct node properties = member_of(top, "properties"), pattern = member_of(top, "pattern");
     struct node panels = member_of(&pattern, "panels");
     if (json_object_size(panels.json) == 0)
         return EXPECTED(&panels, "an object that names each panel of a GarmentCode specification");
+    TRY(note_pieces(reading->pattern, top));
     TRY(read_properties(reading, &properties));
     for (void *at = json_object_iter(panels.json); at;
          at = json_object_iter_next(panels.json, at)) {

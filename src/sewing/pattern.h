@@ -54,7 +54,8 @@ struct tulle_pattern {
     tulle_buttons_def *buttons;
     size_t panel_count, panel_room, seam_count, seam_room;
     size_t elastic_count, elastic_room, buttons_count, buttons_room;
-    double unit; /* m */
+    double unit;             /* m */
+    const char *pieces_path; /* the DXF that its file names, or NULL */
 };
 
 static inline const struct polyline *seam_edge(const tulle_pattern *pattern,

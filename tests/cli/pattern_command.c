@@ -18,8 +18,10 @@ START_TEST(it_lists_a_dxf_and_writes_its_pattern_file)
     assert_ends(&stage, writing, plain, 2, "style.json exists");
     assert_ends(&stage, WORDS("pattern", "style.json"), plain, 0, NULL);
     assert_says(&stage, "stdout", "side_2: 4 edges");
-    assert_ends(&stage, WORDS("pattern", "style.dxf", "-o", "./style.dxf", "--force"), plain, 2,
+    assert_ends(&stage, WORDS("pattern", "style.dxf", "-o", "./style.dxf", "--overwrite"), plain, 2,
                 "is the input");
+    assert_ends(&stage, WORDS("pattern", "style.json", "-o", "style.dxf", "--overwrite"), plain, 2,
+                "holds the pattern's pieces");
     assert_ends(&stage, WORDS("pattern", "style.json", "--size", "L"), plain, 2, "are for a DXF");
 
     write_pattern_file("{'pieces': {'file': 'style.dxf', 'units': 'cm'}, 'pattern': {'stitches': "

@@ -194,29 +194,60 @@ START_TEST(a_sleeve_without_an_arm_is_refused_by_panel_with_a_picture)
     tulle_image_destroy(&picture);
 }
 
+#define SQUARE                                                                                     \
+    "\"vertices\": [[-20, 0], [20, 0], [20, 40], [-20, 40]], \"edges\": [{\"endpoints\": [0, "     \
+    "1]}, "                                                                                        \
+    "{\"endpoints\": [1, 2]}, {\"endpoints\": [2, 3]}, {\"endpoints\": [3, 0]}]"
+
+START_TEST(a_bare_dxf_and_a_loose_panel_are_refused)
+{
+    tulle_error error;
+    struct path folder = temp_folder(), skirt = path_in(folder.text, "skirt.json"),
+                dxf = path_in(folder.text, "skirt.dxf");
+    write_text(skirt.text,
+               "{\"pattern\": {\"panels\": {"
+               "\"front\": {" SQUARE ", \"translation\": [0, 65, 20]},"
+               "\"back\": {" SQUARE ", \"translation\": [0, 65, -20]},"
+               "\"facing\": {" SQUARE ", \"translation\": [0, 65, 25]}}, \"stitches\": ["
+               "[{\"panel\": \"front\", \"edge\": 1}, {\"panel\": \"back\", \"edge\": 1}],"
+               "[{\"panel\": \"front\", \"edge\": 3}, {\"panel\": \"back\", \"edge\": 3}]]}}");
+    tulle_pattern *pattern = NULL;
+    ASSERT_OK(tulle_pattern_read(skirt.text, &pattern, &error));
+    ASSERT_OK(tulle_pattern_write(pattern, dxf.text, &error));
+    tulle_pattern_destroy(pattern);
+    tulle_dress_def def = dress_in(folder.text, _i ? dxf.text : skirt.text);
+    write_variant(def.body, AS_MADE, NULL, 0);
+    ASSERT_FAILS(tulle_dress(&def, NULL, &error), TULLE_BAD_INPUT,
+                 _i ? "the pattern lies flat" : "panel \"facing\": no seam");
+    ck_assert_int_ne(access(def.scene, F_OK), 0);
+}
+
 START_TEST(the_command_names_its_objects_and_replaces_no_file_unasked)
 {
     struct stage stage = stage_scene("mine");
     struct path shirt = source_path("examples/shirt.pattern.json");
     write_variant(path_in(stage.folder.text, "body.obj").text,
                   (struct variant){0, 100, {90, 0, 0}, {0, 0, 0}}, NULL, 0);
-    write_variant(path_in(stage.folder.text, "jeans.obj").text, AS_MADE, is_trousers, 0.012);
+    write_variant(path_in(stage.folder.text, "jeäns.obj").text, AS_MADE, is_trousers, 0.012);
     assert_ends(&stage, WORDS("dress", shirt.text, "body.obj"), plain, 2, "scene.json exists");
     assert_ends(&stage, WORDS("dress", shirt.text, "body.obj", "--overwrite", "-o", "body.obj"),
+                plain, 2, "must end in .json");
+    assert_ends(&stage,
+                WORDS("dress", shirt.text, "body.obj", "--overwrite", "--fabric", "scene.json"),
                 plain, 2, "one of the inputs");
     assert_ends(&stage, WORDS("dress", shirt.text, "body.obj", "--overwrite", "--fabric", "denin"),
                 plain, 2, "denim");
     assert_says(&stage, "scene.json", "mine");
     ck_assert_int_ne(access(path_in(stage.folder.text, "scene.garment.json").text, F_OK), 0);
     assert_ends(&stage,
-                WORDS("dress", shirt.text, "jeans.obj", "body.obj", "--overwrite", "--fabric",
+                WORDS("dress", shirt.text, "jeäns.obj", "body.obj", "--overwrite", "--fabric",
                       "cotton", "--fabric", "denim"),
                 plain, 0, NULL);
     assert_says(&stage, "stdout", "Up is +Z, and it faces -Y");
     assert_says(&stage, "scene.json", "\"mesh\": \"body.obj\", \"units\": \"cm\", \"up\": \"z\"");
     assert_says(&stage, "scene.json", "\"name\": \"shirt\"");
     assert_says(&stage, "scene.json",
-                "\"scene.jeans.obj\", \"worn\": true, \"material\": \"denim\"");
+                "\"scene.jeäns.obj\", \"worn\": true, \"material\": \"denim\"");
 }
 
 Suite *garment_placing_suite(void)
@@ -228,6 +259,7 @@ Suite *garment_placing_suite(void)
     tcase_add_loop_test(tests, a_mesh_comes_over_with_its_uvs_and_clear_of_the_body, 0, 4);
     tcase_add_test(tests, beside_low_arms_the_side_seams_start_inside_them);
     tcase_add_test(tests, a_sleeve_without_an_arm_is_refused_by_panel_with_a_picture);
+    tcase_add_loop_test(tests, a_bare_dxf_and_a_loose_panel_are_refused, 0, 2);
     tcase_add_test(add_case(suite, "command", "slow"),
                    the_command_names_its_objects_and_replaces_no_file_unasked);
     return suite;

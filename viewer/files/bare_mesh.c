@@ -9,8 +9,9 @@
 
 bool holds_tetrahedra(const char *path)
 {
-    return ends_with(path, "msh") || ends_with(path, "mesh") || ends_with(path, "node") ||
-           ends_with(path, "vtk") || ends_with(path, "vtu") || ends_with(path, "meshb");
+    return has_extension(path, "msh") || has_extension(path, "mesh") ||
+           has_extension(path, "node") || has_extension(path, "vtk") ||
+           has_extension(path, "vtu") || has_extension(path, "meshb");
 }
 
 /* Its lowest and highest points. Its unit is taken to be the metre. */
@@ -85,7 +86,7 @@ static tulle_status open_figure(struct source *source, const char *path, bool *i
                                 tulle_error *error)
 {
     tulle_rig *rig = NULL;
-    if (ends_with(path, "gltf") || ends_with(path, "glb") || ends_with(path, "vrm"))
+    if (has_extension(path, "gltf") || has_extension(path, "glb") || has_extension(path, "vrm"))
         TRY(tulle_rig_read(path, NULL, &rig, error));
     *is_figure = rig && tulle_rig_skeleton_at(rig, 0);
     tulle_status status = *is_figure ? dress_figure(source, rig, base_name(path), error) : TULLE_OK;

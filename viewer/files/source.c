@@ -6,15 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <tulle/tulle.h>
-
-bool ends_with(const char *path, const char *ending)
-{
-    const char *dot = strrchr(base_name(path), '.');
-    return dot && strcasecmp(dot + 1, ending) == 0;
-}
 
 tulle_status source_take(struct source *source, const char *text, tulle_error *error)
 {
@@ -127,9 +120,9 @@ tulle_status source_open(struct source *source, const char *path, tulle_error *e
     if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
         return open_run(source, path, error);
     tulle_status status = disk_read(path, &source->text, error);
-    bool is_scene = ends_with(path, "json") || ends_with(path, "jsonc") ||
+    bool is_scene = has_extension(path, "json") || has_extension(path, "jsonc") ||
                     !strchr(base_name(path), '.') || text_find(source->text, "objects");
-    if (disk_version(path) && (ends_with(path, "dxf") || text_find(source->text, "pieces") ||
+    if (disk_version(path) && (has_extension(path, "dxf") || text_find(source->text, "pieces") ||
                                text_find(source->text, "pattern.panels")))
         return source_from_pattern(source, path, error);
     if (!is_scene && disk_version(path))

@@ -22,8 +22,7 @@ static inline bool is_finished_run(const struct source *source)
     return source->recording.folder != NULL;
 }
 
-/* These two go by the name's ending, in any case. */
-bool ends_with(const char *path, const char *ending);
+/* Goes by the name's extension, in any case. */
 bool holds_tetrahedra(const char *path);
 
 /* The parts of source_open. */

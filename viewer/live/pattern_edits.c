@@ -160,7 +160,7 @@ static tulle_status edit_texts(struct session *session, const struct command *co
         TRY(session_restart(session, error));
         return FAIL(error, TULLE_BAD_INPUT, "%s was changed elsewhere; choose again.", path);
     }
-    if (ends_with(path, "dxf"))
+    if (has_extension(path, "dxf"))
         TRY(start_file(session, path, scene, text, error));
     TRY(pattern_file_open(&session->pattern_files, path, &file, error));
     *text = *text || !file->text ? *text : strdup(file->text);

@@ -6,7 +6,9 @@
 #include "base/pool.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 /* `data` is followed by a zero byte that `size` leaves out. */
 struct bytes {
@@ -32,6 +34,13 @@ static inline const char *base_name(const char *path)
         if (path[0] == '/' && path[1])
             name = path + 1;
     return name;
+}
+
+/* In any case. The extension is given without its dot. */
+static inline bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
 }
 
 #endif

@@ -9,16 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <tulle/inspect.h>
 #include <tulle/rig.h>
 #include <tulle/scene.h>
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
-}
 
 struct part {
     const char *name, *type, *path;

@@ -1,25 +1,19 @@
 /* Lists a pattern's panels and edges, or writes it in another format. */
 #include "base/error.h"
 #include "base/files/disk.h"
+#include "base/files/same_file.h"
 #include "base/vector.h"
 #include "cli/commands/commands.h"
 
 #include <stdio.h>
-#include <strings.h>
-#include <sys/stat.h>
 #include <tulle/pattern_exchange.h>
+#include <unistd.h>
 
 struct pattern_request {
     tulle_dxf_def dxf;
     const char *output;
-    bool force;
+    bool overwrite;
 };
-
-static bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = strrchr(base_name(path), '.');
-    return dot && strcasecmp(dot + 1, ending) == 0;
-}
 
 /* Whether the edge is on that side. */
 static bool is_on(const tulle_seam_side *side, size_t panel, size_t edge)
@@ -120,29 +114,29 @@ static tulle_status print_sizes(const tulle_dxf_def *dxf, tulle_error *error)
 static tulle_status check_request(const struct pattern_request *request, tulle_error *error)
 {
     const char *input = request->dxf.path, *output = request->output;
-    struct stat in, out;
-    if (!has_ending(input, "dxf") && (request->dxf.graded_size || request->dxf.units))
+    if (!has_extension(input, "dxf") && (request->dxf.graded_size || request->dxf.units))
         return FAIL(error, TULLE_BAD_INPUT,
                     "--size and --units are for a DXF; a pattern file gives them under \"pieces\"");
     if (!output)
         return TULLE_OK;
-    if (has_ending(output, "json") && !has_ending(input, "dxf"))
+    if (has_extension(output, "json") && !has_extension(input, "dxf"))
         return FAIL(error, TULLE_BAD_INPUT, "%s is a pattern file already; write .dxf or .svg",
                     input);
-    if (stat(output, &out) != 0)
+    if (access(output, F_OK) != 0)
         return TULLE_OK;
-    if (stat(input, &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+    if (is_same_file(input, output))
         return FAIL(error, TULLE_BAD_INPUT, "%s is the input; choose another name", output);
-    return request->force ? TULLE_OK
-                          : FAIL(error, TULLE_BAD_INPUT, "%s exists; --force replaces it", output);
+    return request->overwrite
+               ? TULLE_OK
+               : FAIL(error, TULLE_BAD_INPUT, "%s exists; --overwrite replaces it", output);
 }
 
 static tulle_status carry_out(const struct pattern_request *request, tulle_error *error)
 {
     const tulle_dxf_def *dxf = &request->dxf;
-    bool is_dxf = has_ending(dxf->path, "dxf");
+    bool is_dxf = has_extension(dxf->path, "dxf");
     TRY(check_request(request, error));
-    if (request->output && has_ending(request->output, "json"))
+    if (request->output && has_extension(request->output, "json"))
         return tulle_dxf_write_pattern(dxf, request->output, error);
     tulle_pattern *pattern = NULL;
     TRY(is_dxf ? tulle_dxf_read(dxf, &pattern, error)
@@ -178,7 +172,7 @@ static const struct command_option options[] = {
      .help = "One of a graded DXF's sizes. The default is its sample size."},
     {"--units", "UNIT", &unit_value, offsetof(struct pattern_request, dxf.units),
      .help = "Of a DXF that gives none, or the wrong ones."},
-    {"--force", .offset = offsetof(struct pattern_request, force),
+    {"--overwrite", .offset = offsetof(struct pattern_request, overwrite),
      .help = "Replace the output if it exists."},
     {0}};
 

@@ -103,7 +103,7 @@ static tulle_status read_word(const struct node *node, const char **word)
     return !node->json || *word ? TULLE_OK : EXPECTED(node, "a string");
 }
 
-static tulle_status read_pieces(const struct node *node, tulle_dxf_def *def)
+tulle_status tl_read_pieces(const struct node *node, tulle_dxf_def *def)
 {
     const struct document *document = node->document;
     struct node file = json_is_object(node->json) ? member_of(node, "file") : *node;
@@ -180,10 +180,9 @@ static tulle_status cut_panels(const struct cutting *cutting, const struct node 
 tulle_status tl_read_pattern_json(const struct document *document, const tulle_dxf_def *dxf,
                                   json_t **json)
 {
-
     struct cutting cutting = {.def = dxf ? *dxf : (tulle_dxf_def){.path = document->path}};
     struct node top = {.document = document};
-    if (dxf || is_dxf_path(document->path)) {
+    if (dxf || has_extension(document->path, "dxf")) {
         TRY(open_dxf(&cutting, document->pool, document->error));
         top.json = *json = json_object();
     } else {
@@ -192,7 +191,7 @@ tulle_status tl_read_pattern_json(const struct document *document, const tulle_d
         struct node pieces = member_of(&top, "pieces");
         if (!pieces.json)
             return TULLE_OK;
-        TRY(read_pieces(&pieces, &cutting.def));
+        TRY(tl_read_pieces(&pieces, &cutting.def));
         TRY(tl_blame(&pieces, open_dxf(&cutting, document->pool, document->error)));
     }
     json_t *all = json_of_cutting(&cutting), *pattern = json_object_get(*json, "pattern");
@@ -243,7 +242,6 @@ static tulle_status write_pattern(const struct cutting *cutting, const char *pat
     const tulle_dxf_def *def = &cutting->def;
     char folder[PATH_MAX], whole[PATH_MAX], name[PATH_MAX];
     const char *beside = tl_print(pool, "%.*s.", (int)(base_name(path) - path), path);
-
     if (!beside)
         return OUT_OF_MEMORY(error);
     if (!realpath(beside, folder) || !realpath(def->path, whole))

@@ -2,21 +2,18 @@
 #ifndef TL_SEWING_EXCHANGE_H
 #define TL_SEWING_EXCHANGE_H
 
+#include "base/files/disk.h"
 #include "io/dxf/pieces.h"
 #include "io/stream/node.h"
 #include "io/stream/sink.h"
 #include "sewing/pattern.h"
 
-#include <strings.h>
 #include <tulle/pattern_exchange.h>
 
-static inline bool is_dxf_path(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-    return ending && strcasecmp(ending, ".dxf") == 0;
-}
-
 /* dxf_pattern.c */
+
+/* The path, size and units that a pattern file's `pieces` gives. */
+tulle_status tl_read_pieces(const struct node *node, tulle_dxf_def *def);
 
 /* Reads a pattern file, or a DXF as the pattern file that names it and no more. A file with
  * `pieces` is given its panels' shapes, so that it reads as any other. The caller releases `*json`,

@@ -1,5 +1,6 @@
 /* Laying a pattern's panels out flat, and writing them. */
 #include "base/check.h"
+#include "base/files/same_file.h"
 #include "io/stream/file.h"
 #include "sewing/exchange/exchange.h"
 
@@ -148,10 +149,11 @@ tulle_status tulle_pattern_write(const tulle_pattern *pattern, const char *path,
 {
     REQUIRE(pattern, error);
     REQUIRE(path, error);
-    const char *ending = strrchr(base_name(path), '.');
-    bool is_dxf = is_dxf_path(path);
-    if (!is_dxf && !(ending && strcasecmp(ending, ".svg") == 0))
+    bool is_dxf = has_extension(path, "dxf");
+    if (!is_dxf && !has_extension(path, "svg"))
         return REFUSE(error, "%s: a pattern is written as .dxf or .svg", path);
+    if (is_same_file(path, pattern->pieces_path))
+        return REFUSE(error, "%s holds the pattern's pieces; choose another name", path);
     if (pattern->panel_count == 0)
         return REFUSE(error, "%s: the pattern has no panels", path);
     for (size_t p = 0; p < pattern->panel_count; p++)
