@@ -426,7 +426,7 @@ static struct stage stage_band(void)
 {
     struct stage stage =
         stage_scene("{" QUICK "'run_up': 0.05, 'limits': {'slip': 0.01, 'strain': 10}, 'objects': "
-                              "[{'name': 'band', 'type': 'cloth', 'pattern': "
+                    "[{'name': 'band', 'type': 'cloth', 'pattern': "
                     "'band.json', 'sewing': {'edge_length': 0.05}}," BODY "]}");
 #define PANEL(name, z)                                                                             \
     "\"" name "\": {\"translation\": [0, 0, " z "], \"vertices\": [[-12, 0], [12, 0], [12, 10], "  \
