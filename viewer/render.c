@@ -8,10 +8,12 @@
 #include "viewer/ui/legend.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <tulle/output.h>
 
+enum { NARROWEST_VIEW = 16 }; /* pixels */
 enum { SMALL_PICTURE = 480 }; /* pixels high; its legend is smaller */
 
 struct job {
@@ -22,6 +24,7 @@ struct job {
     struct manifest manifest; /* unless one file is wanted */
     void *display;
     struct painter painter;
+    uint8_t *pixels; /* of all views, as disk_write_png takes them */
     struct box recent_bounds;
     unsigned written;
 };
@@ -32,45 +35,63 @@ static bool wants_one_file(const struct job *job)
     return dot && strcasecmp(dot, ".png") == 0;
 }
 
+/* The last view is cut off, where the picture's width does not divide. */
+static int view_width(const struct job *job)
+{
+    return (job->settings.size[0] - 1) / job->settings.views + 1;
+}
+
 static double density_of(const struct job *job)
 {
-    return fmax(1, fmin(job->settings.size[0], job->settings.size[1]) / 800);
+    return fmax(1, fmin(view_width(job), job->settings.size[1]) / 800);
 }
 
 static tulle_status write_picture(struct job *job, uint32_t number, tulle_error *error)
 {
     const struct settings *settings = &job->settings;
     if (wants_one_file(job))
-        return write_pixels(settings->output, settings->size[0], settings->size[1], error);
+        return disk_write_png(settings->output, job->pixels, settings->size[0], settings->size[1],
+                              error);
     char path[PATH_MAX], draft[PATH_MAX + 8];
     snprintf(path, sizeof path, "%s/frame_%04u.png", settings->output, number);
     snprintf(draft, sizeof draft, "%s.part", path);
     TRY(tl_manifest_claim(&job->manifest, draft, error));
-    TRY(write_pixels(draft, settings->size[0], settings->size[1], error));
+    TRY(disk_write_png(draft, job->pixels, settings->size[0], settings->size[1], error));
     return tl_manifest_publish(&job->manifest, draft, path, error);
 }
 
-static tulle_status draw(struct job *job, const struct frame *frame, tulle_error *error)
+static void draw_view(struct job *job, const struct frame *frame, int view)
 {
     struct painter *painter = &job->painter;
-    const int *size = job->settings.size;
-    job->recent_bounds = recent_bounds_after(job->recent_bounds, frame);
+    const int size[2] = {view_width(job), job->settings.size[1]};
     struct shot shot = {default_camera((double)size[0] / size[1]),
                         ground_under(job->recent_bounds, frame), density_of(job),
                         job->settings.passes > 0, job->settings.passes};
     aim_camera(&shot.camera, &job->settings, frame, job->recent_bounds);
     shot.camera.distance /= job->settings.zoom;
-    TRY(painter_load(painter, frame, error));
+    shot.camera.yaw += 2 * M_PI * view / job->settings.views;
     for (; shot.pass <= shot.passes; shot.pass++)
         painter_paint(painter, frame, &shot);
     glBindFramebuffer(GL_FRAMEBUFFER, painter->canvas.targets[TARGET_FILE]);
     canvas_show(&painter->canvas, painter->programs[PROGRAM_COPY], job->settings.passes > 0);
     ui_begin_frame((struct spot){(float)size[0], (float)size[1]}, (struct spot){0, 0},
                    (bool[3]){false});
-    draw_legends(frame, (struct area){0, 0, (float)size[0], (float)size[1]});
+    if (view == 0)
+        draw_legends(frame, (struct area){0, 0, (float)size[0], (float)size[1]});
     ui_end_frame();
     ui_draw();
+    int left = view * size[0], row = job->settings.size[0];
+    if (left < row)
+        read_pixels(job->pixels + 3 * (size_t)left, row,
+                    row - left < size[0] ? row - left : size[0], size[1]);
+}
 
+static tulle_status draw(struct job *job, const struct frame *frame, tulle_error *error)
+{
+    job->recent_bounds = recent_bounds_after(job->recent_bounds, frame);
+    TRY(painter_load(&job->painter, frame, error));
+    for (int view = 0; view < job->settings.views; view++)
+        draw_view(job, frame, view);
     job->written++;
     return write_picture(job, frame->number, error);
 }
@@ -110,6 +131,12 @@ static tulle_status prepare_output(struct job *job, tulle_error *error)
 static tulle_status prepare(struct job *job, const char *path, tulle_error *error)
 {
     const struct settings *settings = &job->settings;
+    if (settings->size[0] / settings->views < NARROWEST_VIEW)
+        return FAIL(error, TULLE_BAD_INPUT, "%d views do not fit in %d pixels; each needs %d",
+                    settings->views, settings->size[0], NARROWEST_VIEW);
+    job->pixels = calloc((size_t)settings->size[0] * (size_t)settings->size[1], 3);
+    if (!job->pixels)
+        return OUT_OF_MEMORY(error);
     TRY(source_open(&job->source, path, error));
     if (is_finished_run(&job->source) && settings->overlays.map != MAP_NONE)
         return FAIL(error, TULLE_BAD_INPUT,
@@ -122,7 +149,7 @@ static tulle_status prepare(struct job *job, const char *path, tulle_error *erro
         tl_complain("%s", tulle_scene_notice_at(job->simulation.scenes[0], i));
     TRY(headless_open(&job->display, error));
     TRY(painter_open(&job->painter, headless_loader, error));
-    TRY(canvas_resize(&job->painter.canvas, settings->size[0], settings->size[1], error));
+    TRY(canvas_resize(&job->painter.canvas, view_width(job), settings->size[1], error));
     if (!ui_open(NULL, settings->size[1] < SMALL_PICTURE ? 0.8F : (float)density_of(job), 1))
         return FAIL(error, TULLE_NO_DEVICE, "Dear ImGui could not load libGL");
     TRY(prepare_output(job, error));
@@ -157,6 +184,7 @@ int render_source(const char *path, const struct settings *settings)
     if (status == TULLE_OK)
         printf("Wrote %u picture%s to %s\n", job.written, job.written == 1 ? "" : "s",
                job.settings.output);
+    free(job.pixels);
     tl_manifest_close(&job.manifest);
     ui_close();
     painter_close(&job.painter);

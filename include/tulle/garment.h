@@ -34,11 +34,18 @@ typedef struct tulle_garment_seam {
     const uint32_t *vertices; /* in order, from the start of the first edge */
 } tulle_garment_seam;
 
+/* Where a button lies: on the front of a triangle of the side that laps over. */
+typedef struct tulle_garment_button {
+    uint32_t vertices[3];
+    float weights[3];
+} tulle_garment_button;
+
 /* A row of buttons, or a zip. */
 typedef struct tulle_garment_fastener {
     const char *name;
-    size_t count; /* of buttons, or of pairs of vertices along the zip */
-    double shut;  /* the share that is shut as sewn */
+    size_t count;                        /* of buttons, or of pairs of vertices along the zip */
+    double shut;                         /* the share that is shut as sewn */
+    const tulle_garment_button *buttons; /* NULL for a zip */
 } tulle_garment_fastener;
 
 /* In the pattern's order, from 0; NULL past the last. These too may gain fields at the end. */

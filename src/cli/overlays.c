@@ -17,6 +17,7 @@ const struct overlay_name map_names[MAP_COUNT] = {
 
 const struct overlay_name layer_names[LAYER_COUNT] = {
     [LAYER_WIREFRAME] = {"wireframe", "Wireframe", {0}},
+    [LAYER_SEAMS] = {"seams", "Seams and hems", {0}},
     [LAYER_PINS] = {"pins", "Pins", {1, 0.75F, 0.1F}},
     [LAYER_CONTACTS] = {"contacts", "Contacts", {0.1F, 0.85F, 0.55F}},
     [LAYER_CROSSINGS] = {"crossings", "Crossings", {1, 0.1F, 0.75F}},

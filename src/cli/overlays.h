@@ -18,6 +18,7 @@ enum map {
 
 enum layer {
     LAYER_WIREFRAME,
+    LAYER_SEAMS,
     LAYER_PINS,
     LAYER_CONTACTS,
     LAYER_CROSSINGS,

@@ -14,6 +14,7 @@ struct settings tl_default_settings(void)
                              .orbit = {NAN, 0},
                              .frames = -1,
                              .every = 1,
+                             .views = 1,
                              .zoom = 1};
 }
 
@@ -98,6 +99,8 @@ static const struct command_option render_options[] = {
     {"--passes", "N", &tl_frame_value, AT(passes),
      .help = "Passes of light from the sky, for soft shadows. The default is 0, and 32 suit a "
              "finished picture."},
+    {"--views", "N", &tl_count_value, AT(views),
+     .help = "Share the picture's width among N views, evenly spaced around the scene."},
     {"--zoom", "X", &positive_value, AT(zoom),
      .help = "How much nearer the camera goes. The default is 1."},
     {"--overwrite", .offset = AT(overwrite),

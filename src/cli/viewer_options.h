@@ -18,7 +18,7 @@ struct settings {
     const char *output;
     bool overwrite;
     int frames; /* -1 takes the scene's */
-    int every, passes;
+    int every, passes, views;
     double zoom;
 };
 

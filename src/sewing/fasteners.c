@@ -69,10 +69,20 @@ static bool find_buttons(const struct constructor *constructor, const tulle_butt
                          struct fastener *fastener)
 {
     const struct garment *garment = constructor->garment;
-    if (!start_fastener(constructor, (tulle_garment_fastener){row->name, row->count, row->shut},
+    tulle_garment_button *buttons = TAKE(constructor->pool, tulle_garment_button, row->count);
+    if (!buttons ||
+        !start_fastener(constructor,
+                        (tulle_garment_fastener){row->name, row->count, row->shut, buttons},
                         fastener))
         return false;
     for (size_t i = 0; i < row->count; i++) {
+        struct cloth_point over;
+        tl_locate_in_panel(garment, row->over[i].panel, garment->construction.points,
+                           flat_at(row->over[i].point, 0), &over);
+        for (int k = 0; k < 3; k++) {
+            buttons[i].vertices[k] = garment->welded_of[over.corners[k]];
+            buttons[i].weights[k] = (float)over.weights[k];
+        }
         fastener->vertices[i] = tl_nearest_loose_vertex(garment, &row->over[i]);
         tl_locate_in_panel(garment, row->under[i].panel, garment->construction.points,
                            flat_at(row->under[i].point, 0), &fastener->targets[i]);
@@ -85,9 +95,10 @@ static bool find_zip(const struct constructor *constructor, const tulle_seam_def
 {
     const struct vertex_lists *zips = &constructor->garment->construction.zips;
     const uint32_t *pairs = list_items(zips, index);
-    if (!start_fastener(constructor,
-                        (tulle_garment_fastener){zip->zip, list_size(zips, index) / 2, zip->shut},
-                        fastener))
+    if (!start_fastener(
+            constructor,
+            (tulle_garment_fastener){zip->zip, list_size(zips, index) / 2, zip->shut, NULL},
+            fastener))
         return false;
     for (size_t i = 0; i < fastener->shown.count; i++) {
         uint32_t other = pairs[2 * i + 1];

@@ -303,6 +303,20 @@ START_TEST(the_shirt_is_meshed_at_any_edge_length)
         ck_assert(survey.twisted == 0 && survey.euler == -1);
         ck_assert_double_gt(survey.sharpest, 5);
         ck_assert_str_eq(tulle_garment_fastener_at(garment, 1)->name, "collar");
+        /* The left front has its buttons 9 cm apart, wherever the vertices fall. */
+        const tulle_garment_fastener *row = tulle_garment_fastener_at(garment, 0);
+        for (size_t i = 0; i < row->count; i++) {
+            double x = 0, y = 0;
+            for (int k = 0; k < 3; k++) {
+                tulle_place place;
+                ASSERT_OK(
+                    tulle_garment_place_of(garment, row->buttons[i].vertices[k], &place, &error));
+                ck_assert_uint_eq(place.panel, 0);
+                x += row->buttons[i].weights[k] * place.point[0];
+                y += row->buttons[i].weights[k] * place.point[1];
+            }
+            ck_assert_double_lt(hypot(x, y - 0.1 - 0.09 * (double)i), 1e-6);
+        }
         tulle_garment_destroy(garment);
     }
 }

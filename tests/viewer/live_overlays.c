@@ -35,6 +35,53 @@ START_TEST(marks_show_pins_contacts_and_crossings)
 }
 END_TEST
 
+START_TEST(the_seams_of_a_sheet_are_its_border)
+{
+    open_scene("", "");
+    struct status *status = showing("seams");
+    const struct figure *seams = status->frame.figures->next;
+    ck_assert_ptr_nonnull(seams);
+    ck_assert_uint_eq(seams->triangle_count, (size_t)4 * 4 * (SHEET_SIDE - 1));
+    for (size_t i = 0; i < seams->vertex_count; i++) {
+        v3 at = v3_at(seams->positions, i);
+        ck_assert_double_eq_tol(fmax(fabs(at.x), fabs(at.y - 0.5)), 0.299, 0.0011);
+    }
+    status_destroy(status);
+}
+END_TEST
+
+/* The shirt's panels lie flat, and face +Z. */
+START_TEST(a_button_stands_on_the_front_of_its_cloth)
+{
+    tulle_error error;
+    tulle_pattern *pattern = NULL;
+    tulle_garment *garment = NULL;
+    ASSERT_OK(
+        tulle_pattern_read(source_path("examples/shirt.pattern.json").text, &pattern, &error));
+    ASSERT_OK(tulle_garment_create(pattern, 0.05, &garment, &error));
+    struct pool pool = {0};
+    double *flat = TAKE(&pool, double, 3 * garment->vertex_count);
+    for (uint32_t v = 0; flat && v < garment->vertex_count; v++) {
+        tulle_place place;
+        ASSERT_OK(tulle_garment_place_of(garment, v, &place, &error));
+        v3_put(flat, v, (v3){place.point[0], place.point[1], 0});
+    }
+    tulle_mesh buttons;
+    ASSERT_OK(buttons_mesh(garment, &(tulle_mesh){.positions = flat}, &pool, &buttons, &error));
+    /* The lowest of seven is 10 cm above the hem. */
+    double height = 0;
+    for (size_t i = 0; i < buttons.vertex_count / 7; i++) {
+        v3 at = v3_at(buttons.positions, i);
+        ck_assert_double_lt(hypot(at.x, at.y - 0.1), 0.0061);
+        height = fmax(height, at.z);
+    }
+    ck_assert_double_eq_tol(height, 0.003, 1e-9);
+    tl_pool_free(&pool);
+    tulle_garment_destroy(garment);
+    tulle_pattern_destroy(pattern);
+}
+END_TEST
+
 START_TEST(triangles_of_one_constraint_colour_share_no_vertex)
 {
     open_scene("", "");
@@ -87,8 +134,10 @@ Suite *live_overlays_suite(void)
     TCase *tests = add_case(suite, "sessions", NULL);
     tcase_add_checked_fixture(tests, NULL, close_scene);
     tcase_add_test(tests, marks_show_pins_contacts_and_crossings);
+    tcase_add_test(tests, the_seams_of_a_sheet_are_its_border);
     tcase_add_test(tests, triangles_of_one_constraint_colour_share_no_vertex);
     tcase_add_test(tests, the_stress_map_reads_in_the_legends_unit);
     tcase_add_test(tests, the_reference_runs_beside_the_device_and_takes_the_same_edits);
+    tcase_add_test(add_case(suite, "shapes", NULL), a_button_stands_on_the_front_of_its_cloth);
     return suite;
 }

@@ -86,6 +86,22 @@ START_TEST(a_texture_follows_the_uvs_and_both_sides_are_lit)
 }
 END_TEST
 
+START_TEST(views_stand_side_by_side_and_go_round_the_scene)
+{
+    enter_scene(", \"texture\": \"print.png\"", "");
+    const uint8_t blue_beside_red[] = {0, 0, 255, 255, 0, 0};
+    ck_assert_int_eq(disk_write_png("print.png", blue_beside_red, 2, 1, NULL), TULLE_OK);
+    ck_assert_int_eq(RENDER("scene.json", "-o", "x.png", "--frames", "0", "--views", "2"), 0);
+    double middle = WIDTH / (4 * SHEET_SCALE * HEIGHT);
+    ck_assert(is_blue(color_at("x.png", -middle - 0.15, 0.5)) &&
+              is_red(color_at("x.png", -middle + 0.15, 0.5)));
+    ck_assert(is_red(color_at("x.png", middle - 0.15, 0.5)) &&
+              is_blue(color_at("x.png", middle + 0.15, 0.5)));
+    ck_assert(RENDER("scene.json", "-o", "x.png", "--views", "21") == 2 &&
+              file_has("log", "do not fit"));
+}
+END_TEST
+
 /* The key light comes over the camera's left shoulder: 0.8 rad around, and 0.8 rad up. */
 START_TEST(a_collider_casts_its_shadow_on_cloth)
 {
@@ -177,6 +193,7 @@ Suite *rendered_pictures_suite(void)
     tcase_add_test(tests, frames_are_drawn_from_the_scenes_camera_and_replace_older_ones);
     tcase_add_test(tests, pictures_that_are_not_this_scenes_go_only_when_asked);
     tcase_add_test(tests, a_texture_follows_the_uvs_and_both_sides_are_lit);
+    tcase_add_test(tests, views_stand_side_by_side_and_go_round_the_scene);
     tcase_add_test(tests, a_collider_casts_its_shadow_on_cloth);
     tcase_add_test(tests, a_map_runs_from_blue_to_red_and_has_a_legend);
     tcase_add_loop_test(tests, a_finished_run_looks_as_its_scene_does, 0,

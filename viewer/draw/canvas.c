@@ -142,13 +142,19 @@ void canvas_show(const struct canvas *canvas, GLuint copy_program, double refine
         copy(copy_program, canvas->images[TARGET_BLEND], 1 / 2.2, refined);
 }
 
+void read_pixels(uint8_t *pixels, int row, int width, int height)
+{
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glPixelStorei(GL_PACK_ROW_LENGTH, row);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+}
+
 tulle_status write_pixels(const char *path, int width, int height, tulle_error *error)
 {
     uint8_t *pixels = calloc((size_t)width * (size_t)height, 3);
     if (!pixels)
         return OUT_OF_MEMORY(error);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    read_pixels(pixels, width, width, height);
     tulle_status status = disk_write_png(path, pixels, width, height, error);
     free(pixels);
     return status;

@@ -37,7 +37,9 @@ void canvas_end_pass(const struct canvas *canvas, GLuint copy_program, int pass)
 /* Draws the picture, with a share of the refined one, into the viewport. */
 void canvas_show(const struct canvas *canvas, GLuint copy_program, double refined);
 
-/* Writes the lower left of the framebuffer that is being drawn to. */
+/* Both take the lower left of the framebuffer that is being drawn to. `pixels` is RGB, with `row`
+ * of them to a row. */
+void read_pixels(uint8_t *pixels, int row, int width, int height);
 tulle_status write_pixels(const char *path, int width, int height, tulle_error *error);
 
 #endif

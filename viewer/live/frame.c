@@ -111,6 +111,38 @@ static tulle_status add_render_mesh(struct capture *capture, struct figure *simu
     return add_figure(capture, simulated->object, &mesh, &(struct figure *){NULL});
 }
 
+/* They are light on dark cloth, and dark on light. */
+static tulle_status add_buttons(struct capture *capture, size_t object, const tulle_mesh *cloth)
+{
+    const tulle_garment *garment = tulle_scene_object_at(capture->scene, object)->garment;
+    tulle_mesh mesh = {0};
+    if (garment && cloth->vertex_count >= garment->vertex_count)
+        TRY(buttons_mesh(garment, cloth, &capture->scratch, &mesh, capture->error));
+    if (mesh.triangle_count == 0)
+        return TULLE_OK;
+    struct figure *figure = NULL;
+    TRY(add_figure(capture, object, &mesh, &figure));
+    bool is_on_light = v3_dot(v3_at(figure->color, 0), (v3){0.3, 0.6, 0.1}) > 0.5;
+    v3_put(figure->color, 0, is_on_light ? (v3){0.2, 0.2, 0.24} : (v3){0.93, 0.91, 0.86});
+    figure->texture = NULL;
+    return TULLE_OK;
+}
+
+/* They are a darker shade of their cloth. */
+static tulle_status add_seams(struct capture *capture, const struct figure *of,
+                              const tulle_mesh *cloth)
+{
+    if (!capture->frame->overlays.layers[LAYER_SEAMS] || of->owner != TULLE_ON_CLOTH)
+        return TULLE_OK;
+    tulle_mesh mesh;
+    struct figure *figure = NULL;
+    TRY(seams_mesh(cloth, &capture->scratch, &mesh, capture->error));
+    TRY(add_figure(capture, of->object, &mesh, &figure));
+    v3_put(figure->color, 0, v3_scale(v3_at(of->color, 0), 0.55));
+    figure->texture = NULL;
+    return TULLE_OK;
+}
+
 static tulle_status add_body(struct capture *capture, size_t object)
 {
     const tulle_surface *surface = NULL;
@@ -124,7 +156,11 @@ static tulle_status add_body(struct capture *capture, size_t object)
         return OUT_OF_MEMORY(capture->error);
     memcpy(figure->particles, surface->body_vertices, mesh.vertex_count * sizeof(uint32_t));
     figure->simulated = true;
-    return add_render_mesh(capture, figure);
+    TRY(add_render_mesh(capture, figure));
+    if (figure->hidden)
+        return TULLE_OK;
+    TRY(add_seams(capture, figure, &mesh));
+    return add_buttons(capture, object, &mesh);
 }
 
 /* The highest level plane is the floor. */
@@ -257,6 +293,7 @@ static tulle_status add_tracks(struct capture *capture)
             v3_put(figure->cut_color, 0,
                    v3_at(tulle_attribute_find("cut_color", TULLE_ON_SOFTBODY)->initial, 0));
         }
+        TRY(add_seams(capture, figure, &track->mesh));
     }
     return TULLE_OK;
 }

@@ -124,6 +124,13 @@ tulle_status primitive_mesh(const tulle_object_def *shape, const double rows[12]
 tulle_status capsule_mesh(const tulle_capsule *capsule, struct pool *pool, tulle_mesh *mesh,
                           tulle_error *error);
 
+/* A disc for each of the garment's buttons, on its cloth as `cloth` has it now. */
+tulle_status buttons_mesh(const tulle_garment *garment, const tulle_mesh *cloth, struct pool *pool,
+                          tulle_mesh *mesh, tulle_error *error);
+
+tulle_status seams_mesh(const tulle_mesh *cloth, struct pool *pool, tulle_mesh *mesh,
+                        tulle_error *error);
+
 tulle_status frame_map(struct frame *frame, const struct simulation *simulation,
                        tulle_error *error);
 tulle_status frame_mark(struct frame *frame, const tulle_scene *scene, tulle_error *error);
