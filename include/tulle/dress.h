@@ -12,6 +12,7 @@ typedef struct tulle_dress_def {
     size_t garment_count;
     const char *const *garments; /* patterns or meshes, the innermost first */
     const char *const *fabrics;  /* NULL, or for each garment NULL or a fabric's name or file */
+    const double *colors;        /* NULL, or each garment's red, green and blue, from 0 to 1 */
     const char *made_for; /* the body that the garments lie on, or NULL to infer it from each */
     double edge_length;   /* m, of the patterns' triangles; 0 suits the figure */
     double height;        /* m, of the figure; 0 guesses its file's unit */

@@ -39,6 +39,7 @@ def dress(
     *,
     made_for: StrPath | None = None,
     fabrics: StrPath | Sequence[StrPath] = "cotton",
+    colors: Sequence[tuple[float, float, float]] = (),
     parts: str | Sequence[str] = (),
     edge_length: float | None = None,
     height: float | None = None,
@@ -47,12 +48,16 @@ def dress(
 ) -> Dressing:
     """Writes `scene`, in which the humanoid `body` wears the patterns or meshes, innermost first.
 
-    `fabrics` are presets or files: one for all garments, or one for each. `made_for` is the body
-    that the garments lie on, and is otherwise inferred. Lengths are in metres.
+    `fabrics` are presets or files: one for all garments, or one for each. `colors` are each
+    garment's red, green and blue, from 0 to 1. `made_for` is the body that the garments lie on,
+    and is otherwise inferred. Lengths are in metres.
     """
     paths, materials = _listed(garments), _listed(fabrics)
     if len(materials) not in {1, len(paths)}:
         raise BadInputError(f"give one fabric, or one for each of the {len(paths)} garments")
+    if colors and [len(color) for color in colors] != [3] * len(paths):
+        raise BadInputError(f"give red, green and blue for each of the {len(paths)} garments")
+    components = ffi.new("double[]", [component for color in colors for component in color])
     kept: list[Any] = []  # what the definition points to
 
     def text(given: StrPath) -> Any:
@@ -68,6 +73,7 @@ def dress(
     definition.scene, definition.body = text(scene), text(body)
     definition.garment_count, definition.garments = len(paths), texts(paths)
     definition.fabrics = texts(materials * len(paths) if len(materials) == 1 else materials)
+    definition.colors = components if colors else ffi.NULL
     definition.parts = texts(_listed(parts)) if parts else ffi.NULL
     definition.made_for = ffi.NULL if made_for is None else text(made_for)
     definition.edge_length, definition.height = edge_length or 0, height or 0

@@ -3,12 +3,15 @@
 #include "dressing/clothing.h"
 #include "mesh/spatial/nearest.h"
 
-enum { GRID = 24, OPENING_STEPS = 24 };
+enum { GRID = 24, OPENING_STEPS = 24, RAYS = 16 };
 
 /* The cosine of an arm's angle from the vertical, beyond which it hangs before a side seam. */
 static const double low_arm = 0.766;
 /* Radians: the most that a front or a back is curled to each side. */
 static const double most_wrap = 1.45;
+
+/* The least of a cuff's girth over the wrist's. */
+static const double cuff_room = 1.15;
 
 static struct box outline_bounds(const struct panel *panel)
 {
@@ -76,6 +79,43 @@ static void centre_on_arm(const struct figure_limb *arm, const struct panel *pan
     placement->pose = tl_affine_product(&map, &placement->pose);
 }
 
+/* The body's girth round a curl's axis. */
+static double girth_within(const struct bvh *body, const struct panel_placement *placement,
+                           double y)
+{
+    const v3 *axes = placement->pose.axes;
+    v3 centre = on_axis(placement, y), before = centre;
+    double reach = 2 / fabs(placement->curl), girth = 0;
+    for (int i = 0; i <= RAYS; i++) {
+        double angle = 2 * M_PI * i / RAYS;
+        v3 way = v3_add(v3_scale(axes[0], cos(angle)), v3_scale(axes[2], sin(angle)));
+        struct mesh_point hit =
+            tl_first_hit(body, centre, way, &(struct nearest_limits){.distance = reach});
+        v3 point = v3_add(centre, v3_scale(way, hit.triangle >= 0 ? hit.distance : 0));
+        girth += i > 0 ? v3_distance(before, point) : 0;
+        before = point;
+    }
+    return girth;
+}
+
+/* A band that is sewn into a ring on the forearm's lower half. */
+static bool is_cuff(const tulle_pattern *pattern, size_t index, const struct figure_limb *arm,
+                    const struct panel_placement *placement)
+{
+    const struct panel *panel = &pattern->panels[index];
+    struct box box = outline_bounds(panel);
+    v3 middle = on_axis(placement, panel->centre.y);
+    bool is_ring = false;
+    for (size_t s = 0; s < pattern->seam_count; s++)
+        is_ring |= pattern->seams[s].panels[0] == index && pattern->seams[s].panels[1] == index;
+    for (size_t b = 0; b < pattern->buttons_count; b++)
+        is_ring |= pattern->buttons[b].over[0].panel == index &&
+                   pattern->buttons[b].under[0].panel == index;
+    return is_ring && box.high.x - box.low.x > 2 * (box.high.y - box.low.y) &&
+           v3_distance(middle, arm->joints[LIMB_END]) <
+               v3_distance(middle, arm->joints[LIMB_MIDDLE]);
+}
+
 /* About the same axis. */
 static struct panel_placement opened(struct panel_placement placement, double by)
 {
@@ -83,6 +123,18 @@ static struct panel_placement opened(struct panel_placement placement, double by
     placement.pose.shift = v3_add(placement.pose.shift, v3_scale(placement.pose.axes[2], by));
     placement.curl = 1 / (1 / placement.curl + by);
     return placement;
+}
+
+/* A sleeve is sized with its armhole, which says nothing of the wrist. */
+static void widen_cuff(const struct bvh *body, const struct panel *panel,
+                       struct panel_placement *placement)
+{
+    struct box box = outline_bounds(panel);
+    double girth =
+        fmax(girth_within(body, placement, box.low.y), girth_within(body, placement, box.high.y));
+    double growth = fmax(1, cuff_room * girth / ((box.high.x - box.low.x) * placement->scale[0]));
+    placement->scale[0] *= growth;
+    *placement = opened(*placement, (growth - 1) / fabs(placement->curl));
 }
 
 /* It must be clear with room to spare, since sewing gives it a slight dome. */
@@ -160,6 +212,8 @@ bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts)
             part >= PART_ARM && part < PART_LEG ? &figure->arms[part - PART_ARM] : NULL;
         if (arm && (is_off_arm(arm, panel, placement) || cuts_body(&body, panel, placement)))
             centre_on_arm(arm, panel, placement);
+        if (arm && !clothing->keeps_size && is_cuff(clothing->pattern, p, arm, placement))
+            widen_cuff(&body, panel, placement);
         if (cuts_body(&body, panel, placement))
             open_until_clear(&body, panel, 0.003 * figure->height, placement);
     }

@@ -125,6 +125,8 @@ static tulle_status check_def(const tulle_dress_def *def, tulle_error *error)
                        error));
     for (size_t i = 0; i < def->garment_count; i++)
         REQUIRE(def->garments[i], error);
+    for (size_t i = 0; def->colors && i < 3 * def->garment_count; i++)
+        TRY(tl_check_number("dressing", "a colour's component", def->colors[i], 0, 1, error));
     if (def->edge_length != 0)
         TRY(tl_check_number("dressing", "the edge length", def->edge_length, 1e-4, 1, error));
     return def->height != 0

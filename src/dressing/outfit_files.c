@@ -156,6 +156,10 @@ static tulle_status describe_garment(const struct writing *writing, const struct
     else if (outfit->def.garment_count > 1)
         object = tl_json_set(object, "worn", json_true());
     *json = tl_json_set(object, "material", fabric);
+    if (outfit->def.colors)
+        *json = tl_json_set(
+            *json, "color",
+            tl_json_vector(v3_at(outfit->def.colors, (size_t)(clothing - outfit->garments))));
     return TULLE_OK;
 }
 

@@ -98,6 +98,27 @@ START_TEST(a_pattern_keeps_its_size_where_it_fits_or_on_request)
     tulle_pattern_destroy(worn);
 }
 
+/* The mannequin's wrist is over 15 cm round, and this figure is 2.5 cm thicker all over. */
+START_TEST(a_cuff_goes_round_a_thick_wrist)
+{
+    tulle_error error;
+    struct path folder = temp_folder();
+    tulle_dress_def def = dress_in(folder.text, source_path("examples/shirt.pattern.json").text);
+    write_variant(def.body, AS_MADE, NULL, 0.025);
+    ASSERT_OK(tulle_dress(&def, NULL, &error));
+    tulle_pattern *worn = read_worn_pattern(folder.text);
+    int cuffs = 0;
+    for (size_t p = 0; p < tulle_pattern_panel_count(worn); p++) {
+        const tulle_panel_def *panel = tulle_pattern_panel_at(worn, p);
+        if (strncmp(panel->name, "cuff", 4) != 0)
+            continue;
+        ck_assert_double_gt(panel->points[2] - panel->points[0], 0.15 + 2 * M_PI * 0.025);
+        cuffs++;
+    }
+    ck_assert_int_eq(cuffs, 2);
+    tulle_pattern_destroy(worn);
+}
+
 START_TEST(beside_low_arms_the_side_seams_start_inside_them)
 {
     tulle_error error;
@@ -237,12 +258,15 @@ START_TEST(the_command_names_its_objects_and_replaces_no_file_unasked)
                 plain, 2, "one of the inputs");
     assert_ends(&stage, WORDS("dress", shirt.text, "body.obj", "--overwrite", "--fabric", "denin"),
                 plain, 2, "denim");
+    assert_ends(&stage, WORDS("dress", shirt.text, "jeans.obj", "body.obj", "--color", "3366ff"),
+                plain, 2, "once for each");
     assert_says(&stage, "scene.json", "mine");
     ck_assert_int_ne(access(path_in(stage.folder.text, "scene.garment.json").text, F_OK), 0);
     assert_ends(&stage,
                 WORDS("dress", shirt.text, "jeäns.obj", "body.obj", "--overwrite", "--fabric",
-                      "cotton", "--fabric", "denim"),
+                      "cotton", "--fabric", "denim", "--color", "ffffff", "--color", "3366ff"),
                 plain, 0, NULL);
+    assert_says(&stage, "scene.json", "\"denim\", \"color\": [0.2, 0.4, 1.0]");
     assert_says(&stage, "stdout", "Up is +Z, and it faces -Y");
     assert_says(&stage, "scene.json", "\"mesh\": \"body.obj\", \"units\": \"cm\", \"up\": \"z\"");
     assert_says(&stage, "scene.json", "\"name\": \"shirt\"");
@@ -257,6 +281,7 @@ Suite *garment_placing_suite(void)
     tcase_add_loop_test(tests, each_panel_goes_where_its_part_of_the_figure_went, 0, 2);
     tcase_add_loop_test(tests, a_pattern_keeps_its_size_where_it_fits_or_on_request, 0, 2);
     tcase_add_loop_test(tests, a_mesh_comes_over_with_its_uvs_and_clear_of_the_body, 0, 4);
+    tcase_add_test(tests, a_cuff_goes_round_a_thick_wrist);
     tcase_add_test(tests, beside_low_arms_the_side_seams_start_inside_them);
     tcase_add_test(tests, a_sleeve_without_an_arm_is_refused_by_panel_with_a_picture);
     tcase_add_loop_test(tests, a_bare_dxf_and_a_loose_panel_are_refused, 0, 2);

@@ -46,6 +46,10 @@ def test_dressing_writes_a_scene_and_says_what_it_found(body, tmp_path):
     garment = json.loads(scene.read_text())["objects"][1]
     assert (garment["material"], garment["sewing"]) == ("silk", {"edge_length": 0.05})
     assert tmp_path / garment["pattern"] == Path(worn.file)
+    tulle.dress(SHIRT, body, scene, colors=[(0.2, 0.4, 1)], overwrite=True)
+    assert json.loads(scene.read_text())["objects"][1]["color"] == [0.2, 0.4, 1]
+    with pytest.raises(tulle.BadInputError, match="colour"):
+        tulle.dress(SHIRT, body, scene, colors=[(51, 102, 255)], overwrite=True)
     with pytest.raises(tulle.BadInputError, match="exists"):
         tulle.dress(SHIRT, body, scene)
     with pytest.raises(tulle.BadInputError, match="one for each"):

@@ -15,9 +15,15 @@ struct words {
     size_t count;
 };
 
+struct colors {
+    double list[3 * MOST_GARMENTS];
+    size_t count;
+};
+
 struct dress_request {
     tulle_dress_def def;
     struct words fabrics, parts;
+    struct colors colors;
 };
 
 static bool read_another(const char *text, void *value)
@@ -33,6 +39,21 @@ static bool read_length(const char *text, void *value)
     return !*end && length > 0 && isfinite(length);
 }
 
+static bool read_color(const char *text, void *value)
+{
+    struct colors *colors = value;
+    if (colors->count == MOST_GARMENTS || strlen(text) != 6 ||
+        strspn(text, "0123456789abcdefABCDEF") != 6)
+        return false;
+    unsigned long bits = strtoul(text, NULL, 16);
+    double *color = colors->list + 3 * colors->count++;
+    for (int k = 2; k >= 0; k--, bits >>= 8)
+        color[k] = round((double)(bits & 255) / 0.255) / 1000;
+    return true;
+}
+
+static const struct value_kind color_value = {read_color,
+                                              .expected = "six hexadecimal digits, such as 2f4466"};
 static const struct value_kind repeated_value = {read_another, .expected = "a name"};
 static const struct value_kind length_value = {read_length, .expected = "a length in metres"};
 
@@ -47,6 +68,8 @@ static const struct command_option options[] = {
     {"--fabric", "NAME", &repeated_value, AT(fabrics),
      .help = "A preset or a fabric's file: once for all garments, or once for each. The default is "
              "cotton."},
+    {"--color", "RRGGBB", &color_value, AT(colors),
+     .help = "The colour that a garment is drawn in: once for each."},
     {"--edge-length", "M", &length_value, AT(def.edge_length),
      .help = "Of the patterns' triangles. The default is 0.02 for a figure of 1.75 m."},
     {"--height", "M", &length_value, AT(def.height),
@@ -102,11 +125,16 @@ static int dress_main(int argc, char **argv)
         tl_complain("give --fabric once, or once for each of the %zu garments", def->garment_count);
         return EXIT_BAD_INPUT;
     }
+    if (request.colors.count > 0 && request.colors.count != def->garment_count) {
+        tl_complain("give --color once for each of the %zu garments", def->garment_count);
+        return EXIT_BAD_INPUT;
+    }
     for (size_t i = 1; request.fabrics.count == 1 && i < def->garment_count; i++)
         request.fabrics.list[i] = request.fabrics.list[0];
     def->garments = files;
     def->body = files[def->garment_count];
     def->fabrics = request.fabrics.list;
+    def->colors = request.colors.count > 0 ? request.colors.list : NULL;
     def->parts = request.parts.count > 0 ? request.parts.list : NULL;
     tulle_error error;
     tulle_dressing *dressing = NULL;
