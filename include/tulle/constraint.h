@@ -1,7 +1,7 @@
 /* Attachments: springs, locks (hard attachments) and soft pins, which may be added and removed
  * between any two steps. Hard pins are in motion.h. Each call makes one constraint of many
- * vertices. It is part of a saved state, is inactive while either object is away, and ends when
- * either is removed. */
+ * vertices. It follows the tissue through cuts and snapshots. It is part of a saved state, is
+ * inactive while either object is away, and ends when either is removed. */
 #ifndef TULLE_CONSTRAINT_H
 #define TULLE_CONSTRAINT_H
 
@@ -14,19 +14,22 @@ typedef struct tulle_constraint {
     uint64_t id;
 } tulle_constraint;
 
-/* A spring from each vertex of `part` to a place on `other`: a vertex, a point in a triangle, or,
- * where both those lists are NULL, the nearest point. Each list has an entry a spring. */
+/* A spring from each vertex of `part` to a place on `other`: a vertex, a point in a triangle or in
+ * a tetrahedron, or, where those three lists are NULL, the nearest point. Each list has an entry a
+ * spring. */
 typedef struct tulle_spring_def {
     size_t size;        /* set by tulle_default_spring_def */
     tulle_part part;    /* of a cloth or a soft body */
     tulle_object other; /* any mesh; the part's own too */
     const uint32_t *other_vertices;
     const uint32_t *triangles;
-    const double *barycentric; /* 3 a spring, with a sum of 1; NULL for the nearest point */
+    const double
+        *barycentric;      /* a corner each, with a sum of 1; NULL for a triangle's nearest point */
     double length;         /* m at rest; if negative, as by default, each spring's current length */
     const double *lengths; /* m: in place of `length`, or NULL */
     double stiffness;      /* N/m of each; 100 by default, and INFINITY for a rigid rod */
     double damping;        /* N·s/m of each, along it; in all directions where its length is 0 */
+    const uint32_t *tets;  /* of a soft body, as tulle_get_tets lists them now */
 } tulle_spring_def;
 
 TULLE_API void tulle_init_spring_def(tulle_spring_def *def, size_t size);

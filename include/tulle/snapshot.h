@@ -14,8 +14,9 @@ TULLE_API void tulle_snapshot_destroy(tulle_snapshot *snapshot);
 
 /* Makes a body of the same kind into the snapshot's. It starts anew, still, where its keyed
  * transform puts the rest shape. It keeps its handle, name, keyed transform, the attributes
- * that are no lists, and its skin if the snapshot is of the same mesh. Ties, exclusions and
- * constraints are kept for the vertices that the two have in common, and end with the others. */
+ * that are no lists, and its skin if the snapshot is of the same mesh. Exclusions are kept for the
+ * vertices that the two have in common. Ties and constraints follow the tissue if the snapshot is
+ * of the same mesh, and otherwise end with their vertices. */
 TULLE_API tulle_status tulle_snapshot_restore(tulle_world *world, tulle_object body,
                                               const tulle_snapshot *snapshot, tulle_error *error);
 

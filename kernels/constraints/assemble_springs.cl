@@ -20,7 +20,7 @@ INLINE void assemble_spring(const struct arrays *arrays, const struct launch *la
     real length = ATTACHMENT_FIELD(ATTACHMENT_LENGTH), inverse_mass = (real)0.0f,
          to_ground = (real)0.0f;
     vec3 change = spring.offset_change;
-    FOR_UNROLLED (k, 4) {
+    FOR_UNROLLED (k, ATTACHMENT_PARTICLES) {
         inverse_mass += spring.weight[k] * spring.weight[k] * INVERSE_MASS(spring.position[k]);
         to_ground -= spring.weight[k];
         change = vec3_madd(change, gather(arrays->compensation, &spring.particle[k]).v,
@@ -46,13 +46,13 @@ INLINE void assemble_spring(const struct arrays *arrays, const struct launch *la
     mat3 zero = mat3_diagonal((real)0.0f);
     mat3 block = mat3_add_outer(mat3_diagonal(across),
                                 vec3_scale(direction, stiffness + damper - across), direction);
-    FOR_ROLLED (k, 4)
+    FOR_ROLLED (k, ATTACHMENT_PARTICLES)
         add_force(arrays, &spring.particle[k],
                   spring.weight[k] != 0.0f ? INVERSE_MASS(spring.position[k]) : (real)0.0f,
                   vec3_scale(pull, -spring.weight[k]));
     int pair = 0;
-    FOR_ROLLED (i, 4) {
-        for (int j = i + 1; j < 4; j++, pair++)
+    FOR_ROLLED (i, ATTACHMENT_PARTICLES) {
+        for (int j = i + 1; j < ATTACHMENT_PARTICLES; j++, pair++)
             add_to_edge(arrays, BLOCK_FIELD(arrays->spring_edges, e, pair, SPRING_PAIRS),
                         mat3_madd(zero, block, spring.weight[i] * spring.weight[j]));
     }

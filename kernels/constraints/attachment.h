@@ -1,4 +1,4 @@
-/* Reading an attachment: a particle that is held to a point of a triangle, or to a moving target.
+/* Reading an attachment: a particle that is held to a point of an element, or to a moving target.
  */
 #ifndef TL_KERNELS_CONSTRAINTS_ATTACHMENT_H
 #define TL_KERNELS_CONSTRAINTS_ATTACHMENT_H
@@ -11,9 +11,9 @@
 #define ATTACHMENT_FIELD(field) BLOCK_FIELD(arrays->attachment, e, field, ATTACHMENT_FIELDS)
 
 struct attachment_lanes {
-    lane_index particle[4];
-    vec4 position[4], displacement[4];
-    real weight[4];     /* -1 for the held particle */
+    lane_index particle[ATTACHMENT_PARTICLES];
+    vec4 position[ATTACHMENT_PARTICLES], displacement[ATTACHMENT_PARTICLES];
+    real weight[ATTACHMENT_PARTICLES]; /* -1 for the held particle */
     vec3 offset;        /* from the held particle to its target, at the substep's end */
     vec3 offset_change; /* the change of `offset` in this substep */
 };
@@ -40,7 +40,7 @@ INLINE void load_attachment(const struct arrays *arrays, const struct launch *la
                             struct attachment_lanes *attachment)
 {
     vec3 none = vec3_splat(0, 0, 0), before = none, target_displacement = none;
-    FOR_UNROLLED (k, 4) {
+    FOR_UNROLLED (k, ATTACHMENT_PARTICLES) {
         attachment->particle[k] =
             BLOCK_LANE_INDEX(arrays->attachment_indices, e, k, ATTACHMENT_INDICES);
         attachment->position[k] = gather(arrays->position, &attachment->particle[k]);
@@ -51,7 +51,7 @@ INLINE void load_attachment(const struct arrays *arrays, const struct launch *la
         attachment->displacement[k].v = vec3_select(moves, attachment->displacement[k].v, none);
     }
     attachment->weight[ATTACHMENT_HELD] = (real)-1.0f;
-    FOR_UNROLLED (k, 3) {
+    FOR_UNROLLED (k, ATTACHMENT_CORNERS) {
         real weight = attachment->weight[ATTACHMENT_CORNER + k] =
             ATTACHMENT_FIELD(ATTACHMENT_WEIGHT + k);
         before = vec3_madd(before,

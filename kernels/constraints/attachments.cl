@@ -21,7 +21,7 @@ INLINE void project_spring(const struct arrays *arrays, const struct launch *lau
     struct attachment_lanes attachment;
     load_attachment(arrays, launch, e, &attachment);
     real length = ATTACHMENT_FIELD(ATTACHMENT_LENGTH), inverse_effective_mass = (real)0.0f;
-    FOR_UNROLLED (k, 4)
+    FOR_UNROLLED (k, ATTACHMENT_PARTICLES)
         inverse_effective_mass +=
             attachment.weight[k] * attachment.weight[k] * INVERSE_MASS(attachment.position[k]);
     real stiffness =
@@ -40,7 +40,7 @@ INLINE void project_spring(const struct arrays *arrays, const struct launch *lau
     vec3 correction =
         vec3_madd(vec3_scale(vec3_madd(attachment.offset, direction, -length), stiffness * share),
                   offset_change, damping * share);
-    FOR_UNROLLED (k, 4) {
+    FOR_UNROLLED (k, ATTACHMENT_PARTICLES) {
         real by = -attachment.weight[k] * INVERSE_MASS(attachment.position[k]);
         scatter_where(arrays->displacement, &attachment.particle[k],
                       vec4_of(vec3_madd(attachment.displacement[k].v, correction, by),

@@ -1,25 +1,27 @@
 /* The layouts of the constraints' arrays. An attachment is a spring, a lock or a soft pin. It holds
- * one particle to a target: a weighted sum of three other particles, or an anchor, which is a point
- * that a keyed transform moves. */
+ * one particle to a target: a weighted sum of up to four other particles, or an anchor, which is a
+ * point that a keyed transform moves. */
 #ifndef TL_KERNELS_CONSTRAINTS_RECORDS_H
 #define TL_KERNELS_CONSTRAINTS_RECORDS_H
 
 #include "kernels/simd/lanes.h"
 
+enum { ATTACHMENT_CORNERS = 4, ATTACHMENT_PARTICLES };
+
 enum attachment_index {
     ATTACHMENT_HELD = 0,
-    ATTACHMENT_CORNER = 1,           /* three; the held particle itself where their weights are 0 */
-    ATTACHMENT_TARGET_TRANSFORM = 4, /* the anchor's transform, from 1; 0 for no anchor */
+    ATTACHMENT_CORNER = 1,           /* the held particle itself where all their weights are 0 */
+    ATTACHMENT_TARGET_TRANSFORM = 5, /* the anchor's transform, from 1; 0 for no anchor */
     ATTACHMENT_INDICES
 };
 
 /* The pairs that a spring couples: each two of its particles, and the held one with its target. */
-enum { SPRING_PAIRS = 7 };
+enum { SPRING_PAIRS = 11 };
 
 enum attachment_field {
     ATTACHMENT_WEIGHT = 0, /* of each corner */
-    ATTACHMENT_TARGET = 3, /* the anchor, before its transform */
-    ATTACHMENT_LENGTH = 6, /* a spring's at rest; a lock's height over its triangle */
+    ATTACHMENT_TARGET = 4, /* the anchor, before its transform */
+    ATTACHMENT_LENGTH = 7, /* a spring's at rest; a lock's height over its triangle */
     ATTACHMENT_STIFFNESS,
     ATTACHMENT_DAMPING,
     ATTACHMENT_FINE_STIFFNESS_RATIO, /* see struct model_attachment */

@@ -86,6 +86,10 @@ static tulle_status list_springs(struct fastening *work, tulle_error *error)
             continue;
         if (before && at < (size_t)before->attachment_count)
             spring.length = before->attachments[at].length;
+        /* A cut may have moved its target to another triangle. */
+        if (before && at < (size_t)before->attachment_count &&
+            before->attachments[at].vertex == spring.vertex)
+            spring = before->attachments[at];
         work->shut_lengths[at] = shut_length(on, spring.vertex);
         work->springs[work->spring_count++] = spring;
     }

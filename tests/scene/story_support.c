@@ -23,7 +23,9 @@ static const char *const stories[STORY_COUNT] =
     [STORY_CUTS] =
         "{'objects': [{'name': 'jelly', 'type': 'softbody', 'mesh': 'cube.obj', 'spacing': 0.05,"
         " 'material': {'young': 5e3}, 'velocity': [0, -0.5, 0]},"
-        SHEET("guest", "'translate': [0.3, 0, 0]") "," FLOOR "], 'events': ["
+        SHEET("guest", "'translate': [0.3, 0, 0]") "," FLOOR "], 'constraints': ["
+        "{'type': 'pin', 'object': 'guest', 'vertices': [1, 2, 3], 'stiffness': 0.5},"
+        "{'type': 'spring', 'object': 'guest', 'vertices': [0, 24], 'to': 'jelly', 'stiffness': 1}], 'events': ["
         "{'time': 0.02, 'cut': {'object': 'jelly', 'center': [0.04, 0, 0], 'normal': [1, 0.2, 0], 'radius': 1}},"
         "{'time': 0.02, 'cut': {'object': 'guest', 'center': [0.41, 0, 0], 'normal': [1, 0, 0.3], 'radius': 1}},"
         "{'time': 0.04, 'remove': 'guest'}, {'time': 0.11, 'return': 'guest'},"

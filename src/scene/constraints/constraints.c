@@ -3,7 +3,9 @@
 #include "scene/keys/values.h"
 #include "scene/timeline/events.h"
 #include "scene/timeline/keyframes.h"
+#include "world/constraints/springs.h"
 #include "world/constraints/tags.h"
+#include "world/cutting/descendants.h"
 
 #include <math.h>
 
@@ -172,13 +174,15 @@ static bool is_hard_pin(const struct constraint_spec *constraint)
 }
 
 static tulle_status begin(tulle_world *world, const struct constraint_spec *constraint, size_t tag,
-                          tulle_error *error)
+                          struct pool *pool, tulle_error *error)
 {
     const struct selection *chosen = &constraint->part.selection;
     tulle_spring_def def = constraint->def;
     def.part = (tulle_part){constraint->part.object->shown.handle, chosen->vertices, chosen->count};
+    if (constraint->type != SPRING && !def.triangles)
+        TRY(tl_add_descendants(world, pool, &def.part, error));
     if (is_hard_pin(constraint))
-        return tulle_pin(world, def.part.object, chosen->vertices, chosen->count,
+        return tulle_pin(world, def.part.object, def.part.vertices, def.part.vertex_count,
                          &constraint->motion, error);
     tl_remove_tagged(world, tag); /* a step that failed may have made it already */
     if (constraint->type == PIN) {
@@ -189,8 +193,9 @@ static tulle_status begin(tulle_world *world, const struct constraint_spec *cons
         def.other = constraint->other->shown.handle;
         TRY(constraint->type == LOCK
                 ? tulle_lock(world, &def.part, def.other, def.triangles, NULL, error)
-            : target.selection.count ? tl_add_springs_to_group(world, def, &target, error)
-                                     : tulle_add_springs(world, &def, NULL, error));
+            : target.selection.count
+                ? tl_add_springs_to_group(world, def, &target, error)
+                : tl_add_springs_as_uncut(world, &def, &constraint->other->def, error));
     }
     tl_tag_last_constraint(world, tag);
     return TULLE_OK;
@@ -203,10 +208,16 @@ static bool holds_at(const struct scene_spec *spec, const struct constraint_spec
            frame < tl_frame_of_event(spec, constraint->end);
 }
 
-static void mark(const struct selection *chosen, bool *marks)
+/* Sets the marks of a selection's vertices, and of those that cuts have made among them. */
+static tulle_status mark(const tulle_world *world, tulle_object body,
+                         const struct selection *chosen, bool value, bool *marks, struct pool *pool,
+                         tulle_error *error)
 {
-    for (size_t i = 0; i < chosen->count; i++)
-        marks[chosen->vertices[i]] = true;
+    tulle_part part = {body, chosen->vertices, chosen->count};
+    TRY(tl_add_descendants(world, pool, &part, error));
+    for (size_t i = 0; i < part.vertex_count; i++)
+        marks[part.vertices[i]] = value;
+    return TULLE_OK;
 }
 
 /* A vertex that another pin holds too stays pinned. */
@@ -215,36 +226,34 @@ static tulle_status unpin(tulle_world *world, const struct scene_spec *spec,
                           tulle_error *error)
 {
     const struct object_spec *body = part->object;
+    tulle_object handle = body->shown.handle;
     size_t vertex_count = 0, count = 0;
-    TRY(tulle_count(world, body->shown.handle, &vertex_count, NULL, error));
-    bool *held = TAKE(pool, bool, vertex_count);
-    uint32_t *freed = TAKE(pool, uint32_t, part->selection.count);
-    if (!held || !freed)
+    TRY(tulle_count(world, handle, &vertex_count, NULL, error));
+    bool *is_freed = TAKE(pool, bool, vertex_count);
+    uint32_t *freed = TAKE(pool, uint32_t, vertex_count);
+    if (!is_freed || !freed)
         return OUT_OF_MEMORY(error);
+    TRY(mark(world, handle, &part->selection, true, is_freed, pool, error));
     for (size_t i = 0; i < body->pin_count; i++)
-        mark(&body->pins[i].selection, held);
+        TRY(mark(world, handle, &body->pins[i].selection, false, is_freed, pool, error));
     for (size_t i = 0; i < spec->constraint_count; i++) {
         const struct constraint_spec *other = &spec->constraints[i];
         if (is_hard_pin(other) && other->part.object == body && holds_at(spec, other, frame))
-            mark(&other->part.selection, held);
+            TRY(mark(world, handle, &other->part.selection, false, is_freed, pool, error));
     }
-    for (size_t i = 0; i < part->selection.count; i++)
-        if (!held[part->selection.vertices[i]])
-            freed[count++] = part->selection.vertices[i];
-    return tulle_unpin(world, body->shown.handle, freed, count, error);
+    for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
+        if (is_freed[vertex])
+            freed[count++] = vertex;
+    return tulle_unpin(world, handle, freed, count, error);
 }
 
 static tulle_status finish(tulle_world *world, const struct scene_spec *spec, size_t index,
-                           uint32_t frame, tulle_error *error)
+                           uint32_t frame, struct pool *pool, tulle_error *error)
 {
     const struct constraint_spec *constraint = &spec->constraints[index];
     tl_remove_tagged(world, index + 1);
-    struct pool pool = {0};
-    tulle_status status = is_hard_pin(constraint)
-                              ? unpin(world, spec, &constraint->part, frame, &pool, error)
-                              : TULLE_OK;
-    tl_pool_free(&pool);
-    return status;
+    return is_hard_pin(constraint) ? unpin(world, spec, &constraint->part, frame, pool, error)
+                                   : TULLE_OK;
 }
 
 /* Starts the constraints that begin at `frame`, or else ends those that end there. */
@@ -258,8 +267,10 @@ static tulle_status switch_due(tulle_world *world, const struct scene_spec *spec
         if (first == last || (starting ? first : last) != frame)
             continue;
         tulle_error cause = {""};
-        tulle_status status = starting ? begin(world, constraint, i + 1, &cause)
-                                       : finish(world, spec, i, frame, &cause);
+        struct pool pool = {0};
+        tulle_status status = starting ? begin(world, constraint, i + 1, &pool, &cause)
+                                       : finish(world, spec, i, frame, &pool, &cause);
+        tl_pool_free(&pool);
         /* The caller may have removed an object from the world. */
         if (status != TULLE_OK && status != TULLE_STALE_HANDLE)
             return FAIL(error, status, "%s: constraints[%zu]: %s", spec->path, i, cause.message);

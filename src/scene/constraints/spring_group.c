@@ -2,6 +2,7 @@
  * of the springs' own cloth. */
 #include "mesh/spatial/nearest.h"
 #include "scene/constraints/constraints.h"
+#include "world/constraints/springs.h"
 
 #include <string.h>
 
@@ -90,8 +91,9 @@ static tulle_status add_springs(tulle_world *world, struct target_search *search
     /* Two groups of one cloth may share the vertices of a seam. */
     for (size_t i = 0; def->other.slot == def->part.object.slot && i < def->part.vertex_count; i++)
         search->is_target[def->part.vertices[i]] = false;
-    return aim(search, &target->object->def) ? tulle_add_springs(world, def, NULL, error)
-                                             : OUT_OF_MEMORY(error);
+    return aim(search, &target->object->def)
+               ? tl_add_springs_as_uncut(world, def, &target->object->def, error)
+               : OUT_OF_MEMORY(error);
 }
 
 tulle_status tl_add_springs_to_group(tulle_world *world, tulle_spring_def def,

@@ -9,8 +9,10 @@
 /* Holds one vertex of a constraint's first object to a target on its second. */
 struct model_attachment {
     uint32_t vertex;
-    uint32_t corners[3]; /* the target is their weighted sum, unless the constraint is anchored */
-    double weights[3];
+    /* The target, unless the constraint is anchored: a material point, as in
+     * world/cutting/material_point.h. The last corner counts only if it has a weight. */
+    uint32_t corners[4], is_lost;
+    double weights[4];
     v3 anchor;     /* before the constraint's transform, and then the second object's */
     double length; /* m: a spring's at rest; a lock's height over its triangle */
     double stiffness, damping;

@@ -62,8 +62,17 @@ static tulle_status begin_frame(struct run *run)
 
 static int list_couplings(const struct solver *solver, struct coupling *list)
 {
-    static const int pairs[SPRING_PAIRS][2] = {
-        {0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}, {0, COUPLED_TO_GROUND}};
+    static const int pairs[SPRING_PAIRS][2] = {{0, 1},
+                                               {0, 2},
+                                               {0, 3},
+                                               {0, 4},
+                                               {1, 2},
+                                               {1, 3},
+                                               {1, 4},
+                                               {2, 3},
+                                               {2, 4},
+                                               {3, 4},
+                                               {0, COUPLED_TO_GROUND}};
     const struct attachments *attachments = attachments_of(solver);
     int springs = solver->extents[DOMAIN_ATTACHMENTS] - whole_blocks(attachments->lock_count);
     *list = (struct coupling){

@@ -1,6 +1,5 @@
 /* Packs the attachments, with particle indices: the springs in colours, and then the locks. */
 #include "solver/constraints/constraints.h"
-#include "solver/constraints/spring_targets.h"
 
 enum { PATCH_SPRINGS = 1024 };
 
@@ -16,8 +15,6 @@ struct builder {
     int spring_count, lock_count;
     int *lock_of; /* for each particle: 1 + its place among the locks, or 0 */
     struct schedule schedule;
-    const struct model *model;
-    struct spring_targets *targets; /* for each of the model's objects */
 };
 
 /* Finds the particles of the target's corners. Where welding has merged two corners, the particle
@@ -26,8 +23,9 @@ static bool place_corners(const struct object_range *other,
                           const struct model_attachment *attachment, struct record *record)
 {
     int *corners = record->indices + ATTACHMENT_CORNER;
-    for (int k = 0; k < 3; k++) {
-        corners[k] = particle_of(other, attachment->corners[k]);
+    for (int k = 0; k < ATTACHMENT_CORNERS; k++) {
+        corners[k] =
+            particle_of(other, attachment->corners[k < 3 || attachment->weights[k] != 0 ? k : 0]);
         if (corners[k] < 0 ||
             (corners[k] == record->indices[ATTACHMENT_HELD] && attachment->weights[k] != 0))
             return false;
@@ -57,15 +55,13 @@ static void list_constraint(struct builder *builder, const struct model_constrai
     const struct layout *layout = &builder->solver->layout;
     const struct object_range *own = tl_layout_find(layout, constraint->objects[0]),
                               *other = tl_layout_find(layout, constraint->objects[1]);
-    const struct model_object *target = builder->model->objects[other - layout->ranges];
     for (int i = 0; i < constraint->attachment_count; i++) {
-        struct model_attachment aimed = constraint->attachments[i], *attachment = &aimed;
-        if (target_transform == 0 && !tl_follow_target(&builder->targets[other - layout->ranges],
-                                                       target, &builder->pool, attachment))
+        const struct model_attachment *attachment = &constraint->attachments[i];
+        if (attachment->is_lost)
             continue;
         int held = particle_of(own, attachment->vertex);
         struct record record = {
-            {held, held, held, held, target_transform},
+            {held, held, held, held, held, target_transform},
             {[ATTACHMENT_LENGTH] = attachment->length,
              [ATTACHMENT_STIFFNESS] = fmin(attachment->stiffness, RIGID_SPRING),
              [ATTACHMENT_DAMPING] = attachment->damping,
@@ -87,33 +83,33 @@ static tulle_status list_records(struct builder *builder,
     builder->springs = TAKE(&builder->pool, struct record, most[0]);
     builder->locks = TAKE(&builder->pool, struct record, most[1]);
     builder->lock_of = TAKE(&builder->pool, int, builder->solver->extents[DOMAIN_BODY_PARTICLES]);
-    builder->targets = TAKE(&builder->pool, struct spring_targets, builder->model->object_count);
-    if (!builder->springs || !builder->locks || !builder->lock_of || !builder->targets)
+    if (!builder->springs || !builder->locks || !builder->lock_of)
         return OUT_OF_MEMORY(error);
     for (int i = 0, target_transforms = 0; i < constraints->count; i++)
         list_constraint(builder, &constraints->list[i],
                         constraints->list[i].anchored ? ++target_transforms : 0);
-    return builder->pool.failed ? OUT_OF_MEMORY(error) : TULLE_OK;
+    return TULLE_OK;
 }
 
 static tulle_status schedule_springs(struct builder *builder, tulle_error *error)
 {
     int count = builder->spring_count, bodies = builder->solver->extents[DOMAIN_BODY_PARTICLES];
-    int *written = TAKE(&builder->pool, int, (size_t)count * 4);
+    int *written = TAKE(&builder->pool, int, (size_t)count *ATTACHMENT_PARTICLES);
     int *order = TAKE(&builder->pool, int, count);
     if (!written || !order)
         return OUT_OF_MEMORY(error);
     for (int i = 0; i < count; i++) {
         const int *indices = builder->springs[i].indices;
         order[i] = i;
-        for (int k = 0; k < 4; k++) {
+        for (int k = 0; k < ATTACHMENT_PARTICLES; k++) {
             int first = 0;
             while (indices[first] != indices[k])
                 first++;
-            written[4 * i + k] = first == k && indices[k] < bodies ? indices[k] : -1;
+            written[ATTACHMENT_PARTICLES * i + k] =
+                first == k && indices[k] < bodies ? indices[k] : -1;
         }
     }
-    struct constraint_set set = {count, 4, written, order};
+    struct constraint_set set = {count, ATTACHMENT_PARTICLES, written, order};
     return tl_schedule_patches(&set, 1, bodies, PATCH_SPRINGS, &builder->schedule, error);
 }
 
@@ -184,7 +180,7 @@ tulle_status tl_pack_attachments(struct solver *solver, const struct model *mode
     *attachments_of(solver) = (struct attachments){.revision = model->constraints.revision};
     if (model->constraints.count == 0)
         return TULLE_OK;
-    struct builder builder = {.solver = solver, .model = model};
+    struct builder builder = {.solver = solver};
     tulle_status status = build_attachments(&builder, model, error);
     tl_schedule_free(&builder.schedule);
     tl_pool_free(&builder.pool);

@@ -92,7 +92,6 @@ static void add_ties(struct builder *builder, const struct model *model)
     }
 }
 
-/* The packed attachments name the particles that their targets have come to after cuts. */
 static tulle_status add_attachments(struct builder *builder, int count, tulle_error *error)
 {
     if (count == 0)
@@ -106,7 +105,7 @@ static tulle_status add_attachments(struct builder *builder, int count, tulle_er
         int held = indices[BLOCK_INDEX(e, ATTACHMENT_HELD, ATTACHMENT_INDICES)];
         if (indices[BLOCK_INDEX(e, ATTACHMENT_TARGET_TRANSFORM, ATTACHMENT_INDICES)] > 0)
             builder->flags[held] |= e >= first_lock ? IS_HELD | IS_SUPPORT : IS_HELD;
-        for (int k = 0; k < 3; k++)
+        for (int k = 0; k < ATTACHMENT_CORNERS; k++)
             link_particles(builder, held,
                            indices[BLOCK_INDEX(e, ATTACHMENT_CORNER + k, ATTACHMENT_INDICES)]);
     }
@@ -120,8 +119,8 @@ static tulle_status join_particles(struct builder *builder, const struct model *
     int attachments = model->constraints.count > 0 ? solver->extents[DOMAIN_ATTACHMENTS] : 0;
     builder->sets = take_sets(&builder->pool, builder->count);
     builder->flags = TAKE(&builder->pool, uint8_t, builder->count);
-    builder->outer =
-        TAKE(&builder->pool, struct outer_support, 3 * (size_t)attachments + model->tie_count);
+    builder->outer = TAKE(&builder->pool, struct outer_support,
+                          ATTACHMENT_CORNERS * (size_t)attachments + model->tie_count);
     if (!builder->sets || !builder->flags || !builder->outer)
         return OUT_OF_MEMORY(error);
     for (int i = 0; i < model->object_count; i++)

@@ -44,17 +44,16 @@ tulle_status tl_attachment_read_positions(struct attachment_builder *builder, tu
 v3 tl_attachment_offset(const struct attachment_builder *builder,
                         const struct model_attachment *attachment)
 {
-    v3 offset = attached_position(builder, attachment);
-    for (int k = 0; k < 3; k++)
-        offset = v3_sub(offset, v3_scale(v3_at(builder->places[1], attachment->corners[k]),
-                                         attachment->weights[k]));
-    return offset;
+    struct material_point target = target_of(attachment);
+    return v3_sub(attached_position(builder, attachment),
+                  tl_point_position(&target, builder->places[1]));
 }
 
 tulle_status tl_target_triangles(struct attachment_builder *builder, const uint32_t *triangles,
                                  projection *project, tulle_error *error)
 {
-    struct raw_mesh mesh = builder->other->model.mesh;
+    struct raw_mesh mesh =
+        triangles && builder->numbered ? *builder->numbered : builder->other->model.mesh;
     mesh.positions = builder->places[1];
     struct bvh tree;
     if (mesh.triangle_count == 0)
@@ -75,6 +74,21 @@ tulle_status tl_target_triangles(struct attachment_builder *builder, const uint3
         }
     }
     return TULLE_OK;
+}
+
+bool tl_update_targets(const struct model_object *body, struct model_attachment *attachments,
+                       size_t count)
+{
+    struct topology_change change = {
+        .before = body, .after = body, .common = (size_t)body->mesh.vertex_count};
+    for (size_t i = 0; i < count; i++) {
+        struct material_point point = target_of(&attachments[i]);
+        tl_follow_point(&change, &point);
+        set_target(&attachments[i], &point);
+    }
+    bool done = !change.pool.failed;
+    tl_pool_free(&change.pool);
+    return done;
 }
 
 tulle_status tl_attachment_strength(struct attachment_builder *builder, double stiffness,

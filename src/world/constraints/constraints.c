@@ -123,22 +123,28 @@ static bool drop_attachments(struct constraint *constraint, attachment_filter *e
     return true;
 }
 
+void tl_drop_empty_constraints(struct constraint_list *constraints)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < constraints->count; i++) {
+        struct constraint each = constraints->list[i];
+        if (each.model.attachment_count > 0 || each.has_handle || each.tag || each.frozen_revision)
+            constraints->list[kept++] = each;
+        else
+            visit_blocks(&each, tl_shared_drop);
+    }
+    constraints->count = kept;
+}
+
 tulle_status tl_constraints_without(const struct constraint_list *from, attachment_filter *ends,
                                     const void *context, struct constraint_list *to,
                                     tulle_error *error)
 {
     TRY(tl_constraints_copy(from, to, error));
-    size_t kept = 0;
     bool done = true;
-    for (size_t i = 0; i < to->count; i++) {
-        struct constraint each = to->list[i];
-        done = done && drop_attachments(&each, ends, context);
-        if (each.model.attachment_count > 0 || each.has_handle || each.tag || each.frozen_revision)
-            to->list[kept++] = each;
-        else
-            visit_blocks(&each, tl_shared_drop);
-    }
-    to->count = kept;
+    for (size_t i = 0; done && i < to->count; i++)
+        done = drop_attachments(&to->list[i], ends, context);
+    tl_drop_empty_constraints(to);
     if (!done)
         tl_constraints_free(to);
     return done ? TULLE_OK : OUT_OF_MEMORY(error);

@@ -48,6 +48,9 @@ tulle_status tl_add_constraint(tulle_world *world, const struct constraint *cons
                                tulle_constraint *handle, tulle_error *error);
 void tl_unconstrain_object(tulle_world *world, tulle_object object);
 
+/* Drops those that have no attachments, unless something can still name them. */
+void tl_drop_empty_constraints(struct constraint_list *constraints);
+
 typedef bool attachment_filter(const struct constraint *constraint,
                                const struct model_attachment *attachment, const void *context);
 

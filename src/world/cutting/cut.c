@@ -86,9 +86,7 @@ static tulle_status apply(tulle_world *world, struct object *body, const struct 
     } else {
         TRY(replace_triangles(body, cut, error));
     }
-    /* This must be the last call that can fail, since undoing the edit does not restore exclusions.
-     */
-    TRY(tl_exclusions_inherit(world, body->model.id, old_count, cut->vertex_parents, added, error));
+    TRY(tl_follow_topology(world, before, body, old_count, error));
     body->was_cut = true;
     tl_object_revise(world, body);
     return TULLE_OK;

@@ -4,6 +4,7 @@
 #define TL_WORLD_CUTTING_CUTTING_H
 
 #include "solver/cutting/cut.h"
+#include "world/cutting/material_point.h"
 #include "world/world.h"
 
 /* inherit.c */
@@ -20,6 +21,20 @@ tulle_status tl_body_inherit_lists(struct object *body, const uint32_t *parents,
  * parent. NULL where memory ran out. */
 void *tl_gather(const void *block, size_t old_count, const uint32_t *parents, size_t count,
                 size_t layers, size_t size);
+
+/* follow.c */
+
+/* Carries the world's constraints, ties and exclusions from a body as it was to the body as it will
+ * be. The two have their first `common` vertices in common. It changes nothing if it fails, and
+ * undoing an edit does not undo it, so it must be the edit's last call that can fail. */
+tulle_status tl_follow_topology(tulle_world *world, const struct object *before,
+                                const struct object *after, size_t common, tulle_error *error);
+
+/* follow_attachments.c */
+
+tulle_status tl_follow_attachments(tulle_world *world, tulle_object body,
+                                   struct topology_change *change, struct constraint *constraint,
+                                   tulle_error *error);
 
 /* replace_tetrahedra.c */
 

@@ -1,6 +1,7 @@
 /* Data for the vertices and elements that a cut makes: a vertex interpolates its two parents, and
  * an element copies its parent. */
 #include "world/cutting/cutting.h"
+#include "world/cutting/descendants.h"
 #include "world/shared.h"
 
 #include <string.h>
@@ -93,6 +94,31 @@ tulle_status tl_body_add_vertices(struct object *body, const struct vertex_paren
     extend_settings(&growth, body);
     extend_pins(&growth, model);
     return growth.failed ? OUT_OF_MEMORY(error) : TULLE_OK;
+}
+
+tulle_status tl_add_descendants(const tulle_world *world, struct pool *pool, tulle_part *part,
+                                tulle_error *error)
+{
+    struct object *body = NULL;
+    TRY(tl_find_body(world, part->object, &body, error));
+    size_t count = vertex_count_of(body), first = (size_t)body->model.original_count;
+    bool *is_in = TAKE(pool, bool, count);
+    uint32_t *vertices = TAKE(pool, uint32_t, part->vertex_count + count - first);
+    if (!is_in || !vertices)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        vertices[i] = part->vertices[i];
+        if (vertices[i] < first)
+            is_in[vertices[i]] = true;
+    }
+    for (size_t v = first; v < count; v++) {
+        const uint32_t *ends = body->model.vertex_parents[v - first].ends;
+        is_in[v] = is_in[ends[0]] && is_in[ends[1]];
+        if (is_in[v])
+            vertices[part->vertex_count++] = (uint32_t)v;
+    }
+    part->vertices = vertices;
+    return TULLE_OK;
 }
 
 void *tl_gather(const void *block, size_t old_count, const uint32_t *parents, size_t count,

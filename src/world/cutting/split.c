@@ -28,21 +28,18 @@ static tulle_status check_corners(const struct object *cloth, const uint32_t *tr
     return TULLE_OK;
 }
 
-static tulle_status apply(tulle_world *world, struct object *cloth,
+static tulle_status apply(tulle_world *world, struct object *cloth, const struct object *before,
                           const struct vertex_parents *vertex_parents, size_t added,
                           const uint32_t *triangles, tulle_error *error)
 {
     struct model_object *model = &cloth->model;
-    size_t old_count = vertex_count_of(cloth);
     TRY(tl_body_add_vertices(cloth, vertex_parents, added, error));
     TRY(check_corners(cloth, triangles, error));
     REPLACE_SHARED(model->mesh.triangles,
                    tl_shared_copy(triangles, triangle_count_of(cloth), 3 * sizeof *triangles));
     if (!model->mesh.triangles)
         return OUT_OF_MEMORY(error);
-    /* This must be the last call that can fail, since undoing the edit does not restore exclusions.
-     */
-    TRY(tl_exclusions_inherit(world, model->id, old_count, vertex_parents, added, error));
+    TRY(tl_follow_topology(world, before, cloth, vertex_count_of(before), error));
     tl_object_revise(world, cloth);
     return TULLE_OK;
 }
@@ -67,7 +64,7 @@ tulle_status tulle_split_vertices(tulle_world *world, tulle_object cloth, const 
     for (size_t i = 0; i < added; i++)
         vertex_parents[i] = (struct vertex_parents){{parents[i], parents[i]}, 0};
     struct object before = tl_edit_begin(found);
-    tulle_status status = apply(world, found, vertex_parents, added, triangles, error);
+    tulle_status status = apply(world, found, &before, vertex_parents, added, triangles, error);
     free(vertex_parents);
     return tl_edit_end(world, found, &before, status);
 }

@@ -2,6 +2,7 @@
  * were when they were made, so they are stored. Fast-forwarding makes the same constraints again,
  * and the stored attachments then replace theirs. */
 #include "base/check.h"
+#include "world/constraints/attachments.h"
 #include "world/persist/checkpoint.h"
 #include "world/shared.h"
 #include "world/world.h"
@@ -16,6 +17,12 @@ struct attachment_record {
 };
 
 _Static_assert(sizeof(struct attachment_record) == 96, "the record has no padding");
+
+/* The fourth corners, for a constraint that has a target inside a tetrahedron. */
+struct corner_record {
+    uint64_t vertex;
+    double weight;
+};
 
 static struct attachment_record record_of(const struct model_attachment *from)
 {
@@ -66,6 +73,26 @@ static uint64_t current_freeze(const tulle_world *world, const struct constraint
                : STALE_FREEZE;
 }
 
+static tulle_status store_corners(const struct model_constraint *constraint, const char *name,
+                                  struct section_writer *writer, tulle_error *error)
+{
+    size_t count = (size_t)constraint->attachment_count;
+    struct corner_record *records = calloc(count + 1, sizeof *records);
+    if (!records)
+        return OUT_OF_MEMORY(error);
+    bool has_any = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct model_attachment *each = &constraint->attachments[i];
+        if (each->weights[3] != 0)
+            records[i] = (struct corner_record){each->corners[3], each->weights[3]};
+        has_any |= each->weights[3] != 0;
+    }
+    if (has_any)
+        tl_section_put(writer, records, count * sizeof *records, "%s.corner", name);
+    free(records);
+    return TULLE_OK;
+}
+
 tulle_status tl_store_attachments(const tulle_world *world, struct section_writer *writer,
                                   tulle_error *error)
 {
@@ -84,6 +111,7 @@ tulle_status tl_store_attachments(const tulle_world *world, struct section_write
             records[k] = record_of(&each->model.attachments[k]);
         tl_section_put(writer, records, count * sizeof *records, "%s", name);
         free(records);
+        TRY(store_corners(&each->model, name, writer, error));
     }
     return TULLE_OK;
 }
@@ -100,6 +128,29 @@ static bool are_in_range(const tulle_world *world, const struct constraint *cons
             fit &= records[i].corners[k] < vertex_count_of(other);
     }
     return fit;
+}
+
+/* Release 1.0 stored targets as they were before any cut, and no release stores which are lost. */
+static tulle_status load_targets(const tulle_world *world, const struct constraint *constraint,
+                                 const struct sections *sections, const char *name,
+                                 struct model_attachment *attachments, tulle_error *error)
+{
+    struct object *other = NULL;
+    TRY(tl_find_object(world, constraint->handles[1], &other, error));
+    size_t count = (size_t)constraint->model.attachment_count;
+    struct section stored = tl_section_find(sections, "%s.corner", name);
+    const struct corner_record *records = stored.data;
+    if (records && stored.size != count * sizeof *records)
+        return REFUSE_SECTION(sections, name, "has another count of corners", error);
+    for (size_t i = 0; records && i < count; i++) {
+        if (records[i].vertex >= vertex_count_of(other) || !isfinite(records[i].weight))
+            return REFUSE_SECTION(sections, name, "has a corner that the scene lacks", error);
+        attachments[i].corners[3] = (uint32_t)records[i].vertex;
+        attachments[i].weights[3] = records[i].weight;
+    }
+    if (!other->was_cut || constraint->model.anchored)
+        return TULLE_OK;
+    return tl_update_targets(&other->model, attachments, count) ? TULLE_OK : OUT_OF_MEMORY(error);
 }
 
 static tulle_status load_constraint(tulle_world *world, struct constraint *constraint,
@@ -126,7 +177,7 @@ static tulle_status load_constraint(tulle_world *world, struct constraint *const
     REPLACE_SHARED(constraint->model.attachments, attachments);
     constraint->model.attachment_count = (int)count;
     world->contents.constraints.revision = new_revision(world);
-    return TULLE_OK;
+    return load_targets(world, constraint, sections, name, attachments, error);
 }
 
 tulle_status tl_load_attachments(tulle_world *world, const struct sections *sections,

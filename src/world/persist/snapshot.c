@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "io/stream/file.h"
 #include "world/add.h"
+#include "world/cutting/cutting.h"
 #include "world/persist/snapshot_format.h"
 #include "world/shared.h"
 #include "world/world.h"
@@ -69,24 +70,6 @@ static size_t common_vertices(const struct model_object *one, const struct model
     return count;
 }
 
-struct survivors {
-    tulle_object body;
-    size_t count; /* of its vertices, from the first */
-};
-
-static bool loses_an_end(const struct constraint *constraint,
-                         const struct model_attachment *attachment, const void *context)
-{
-    const struct survivors *survivors = context;
-    bool is_held = constraint->handles[0].generation == survivors->body.generation;
-    bool is_target = constraint->handles[1].generation == survivors->body.generation &&
-                     !constraint->model.anchored;
-    for (int k = 0; is_target && k < 3; k++)
-        if (attachment->corners[k] >= survivors->count)
-            return true;
-    return is_held && attachment->vertex >= survivors->count;
-}
-
 /* Shares the body's skin with a snapshot of the same mesh. Vertices that the two do not have in
  * common inherit from their parents. */
 static tulle_status inherit_skin(const struct object *body, struct object *restored, size_t common,
@@ -112,35 +95,12 @@ static tulle_status inherit_skin(const struct object *body, struct object *resto
     return TULLE_OK;
 }
 
-static tulle_status inherit_exclusions(tulle_world *world, uint64_t id,
-                                       const struct object *restored, size_t common,
-                                       tulle_error *error)
-{
-    size_t original = (size_t)restored->model.original_count;
-    if (common < original)
-        return tl_exclusions_inherit(world, id, common, NULL, 0, error);
-    return tl_exclusions_inherit(world, id, common,
-                                 restored->model.vertex_parents + (common - original),
-                                 vertex_count_of(restored) - common, error);
-}
-
-static void replace_id_in_pairs(tulle_world *world, uint64_t old_id, uint64_t id, size_t common)
+static void replace_id_in_pairs(tulle_world *world, uint64_t old_id, uint64_t id)
 {
     struct contents *contents = &world->contents;
-    size_t kept = 0;
-    for (size_t i = 0; i < contents->tie_count; i++) {
-        struct model_tie tie = contents->ties[i];
-        bool holds = true;
-        for (int end = 0; end < 2; end++) {
-            if (tie.objects[end] == old_id) {
-                tie.objects[end] = id;
-                holds &= (size_t)tie.vertices[end] < common;
-            }
-        }
-        if (holds)
-            contents->ties[kept++] = tie;
-    }
-    contents->tie_count = kept;
+    for (size_t i = 0; i < 2 * contents->tie_count; i++)
+        if (contents->ties[i / 2].objects[i % 2] == old_id)
+            contents->ties[i / 2].objects[i % 2] = id;
     for (size_t i = 0; i < 2 * contents->exclusions.count; i++)
         if (contents->exclusions.list[i / 2].objects[i % 2] == old_id)
             contents->exclusions.list[i / 2].objects[i % 2] = id;
@@ -181,17 +141,9 @@ static tulle_status replace_body(tulle_world *world, struct object *body, struct
     TRY(tl_check_free_id(world, error));
     size_t common = common_vertices(&body->model, &restored->model);
     TRY(inherit_skin(body, restored, common, error));
-    struct constraint_list constraints;
-    TRY(tl_constraints_without(&world->contents.constraints, loses_an_end,
-                               &(struct survivors){body->handle, common}, &constraints, error));
-    tulle_status status = inherit_exclusions(world, body->model.id, restored, common, error);
-    if (status != TULLE_OK) {
-        tl_constraints_free(&constraints);
-        return status;
-    }
-    tl_constraints_adopt(world, &constraints);
+    TRY(tl_follow_topology(world, body, restored, common, error));
     restored->model.id = ++world->last_generation;
-    replace_id_in_pairs(world, body->model.id, restored->model.id, common);
+    replace_id_in_pairs(world, body->model.id, restored->model.id);
     move_unstored_data(body, restored);
     tl_object_revise(world, restored);
 

@@ -58,6 +58,34 @@ START_TEST(the_end_of_a_pin_leaves_what_another_pin_holds)
 }
 END_TEST
 
+#define CUT_AND(constraint)                                                                        \
+    "{'objects': [" CLOTH(IDEAL) ", " POLE "], 'constraints': [" constraint "], 'events': ["       \
+                                 "{'time': 0.02, 'cut': {'object': 'cape', 'center': [0.5, 0, "    \
+                                 "0], 'normal': [1, 0, 0], 'radius': 5}}]}"
+
+/* It is held from before the cut, or from after it. */
+START_TEST(a_constraint_takes_and_frees_the_vertices_of_a_cut_too)
+{
+    static const char *const scenes[] = {
+        CUT_AND("{'type': 'pin', " ALL ", 'end': 0.1}"),
+        CUT_AND("{'type': 'pin', " ALL ", 'start': 0.05, 'end': 0.1}"),
+        CUT_AND("{'type': 'lock', " ALL ", 'to': 'body', 'end': 0.1}"),
+        CUT_AND("{'type': 'lock', " ALL ", 'to': 'body', 'start': 0.05, 'end': 0.1}")};
+    struct stage stage = stage_scene(scenes[_i]);
+    tulle_scene *scene = load_on_reference(&stage);
+    tulle_object cape = tulle_scene_object_at(scene, 0)->handle;
+    for (uint32_t frame = 6; frame <= 12; frame += 6) {
+        step_to(scene, frame);
+        tulle_world *world = tulle_scene_world(scene);
+        ck_assert_uint_gt(count_vertices(world, cape), 5);
+        for (size_t vertex = 0; vertex < count_vertices(world, cape); vertex++)
+            ck_assert_double_eq_tol(velocity_of(world, cape, vertex).y,
+                                    frame == 6 ? 0 : -GRAVITY * 0.1, 1e-3);
+    }
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(a_bad_constraint_is_refused_by_its_path)
 {
     static const char *const cases[][2] = {
@@ -85,6 +113,7 @@ Suite *scene_constraints_suite(void)
     TCase *small = add_case(suite, "small", NULL);
     tcase_add_loop_test(small, a_constraint_holds_from_its_start_to_its_end, 0, 4);
     tcase_add_test(small, the_end_of_a_pin_leaves_what_another_pin_holds);
+    tcase_add_loop_test(small, a_constraint_takes_and_frees_the_vertices_of_a_cut_too, 0, 4);
     tcase_add_test(small, a_bad_constraint_is_refused_by_its_path);
     return suite;
 }

@@ -51,13 +51,15 @@ static void hold(tulle_world *world, int kind, tulle_object cloth, uint32_t vert
     else if (kind == LOCK)
         ASSERT_OK(tulle_lock(world, &part, collider, NULL, NULL, &error));
     else if (kind == TIE)
-        ASSERT_OK(tulle_tie(world, cloth, vertex, patch, 0, 0.001, &error));
+        ASSERT_OK(tulle_tie(
+            world, cloth, vertex, patch, 0,
+            v3_distance(position_of(world, cloth, vertex), position_of(world, patch, 0)), &error));
     else
         ASSERT_OK(tulle_add_springs(world, &def, NULL, &error));
 }
 
 /* The index is taken again by a later cut, or by a snapshot of another history. */
-START_TEST(what_holds_a_cuts_vertex_ends_with_it)
+START_TEST(what_holds_a_vertex_that_a_snapshot_lacks_stays_on_the_tissue_and_does_not_jerk)
 {
     tulle_world *world = make_weightless_world(ON_REFERENCE);
     tulle_object cloth = add_target(world), patch = add_patch(world, (v3){-0.5, 0, 0});
@@ -74,7 +76,7 @@ START_TEST(what_holds_a_cuts_vertex_ends_with_it)
         cut_at(world, cloth, TULLE_CUT_SPLIT, 0.3);
     step_frames(world, 2);
     ck_assert_double_lt(fmax(fastest(world, cloth), fastest(world, patch)), 1e-6);
-    ck_assert_uint_eq(world->contents.constraints.count + world->contents.tie_count, 0);
+    ck_assert_uint_eq(world->contents.constraints.count + world->contents.tie_count, 1);
     tulle_snapshot_destroy(whole);
     tulle_snapshot_destroy(other);
     tulle_world_destroy(world);
@@ -224,7 +226,9 @@ Suite *lost_vertices_suite(void)
 {
     Suite *suite = suite_create("lost_vertices");
     TCase *tests = add_case(suite, "constraints", NULL);
-    tcase_add_loop_test(tests, what_holds_a_cuts_vertex_ends_with_it, 0, 2 * HOLDS);
+    tcase_add_loop_test(
+        tests, what_holds_a_vertex_that_a_snapshot_lacks_stays_on_the_tissue_and_does_not_jerk, 0,
+        2 * HOLDS);
     tcase_add_test(tests, the_rest_of_a_constraint_holds_and_its_handle_stays_valid);
     tcase_add_test(tests, a_skin_that_was_given_after_a_cut_outlasts_its_undoing);
     tcase_add_test(tests, a_spring_into_a_triangle_pulls_only_the_piece_that_has_its_point);
