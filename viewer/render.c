@@ -1,10 +1,11 @@
-/* tulle render: frames to PNG files, with no display. */
+/* tulle render: frames to PNG files or a video, with no display. */
 #include "cli/progress.h"
 #include "viewer/commands.h"
 #include "viewer/draw/headless.h"
 #include "viewer/draw/painter.h"
 #include "viewer/files/disk.h"
 #include "viewer/files/pictures.h"
+#include "viewer/files/video.h"
 #include "viewer/ui/legend.h"
 
 #include <stdio.h>
@@ -21,7 +22,8 @@ struct job {
 
     struct source source;
     struct simulation simulation;
-    struct manifest manifest; /* unless one file is wanted */
+    struct manifest manifest; /* of a folder of pictures */
+    struct video video;
     void *display;
     struct painter painter;
     uint8_t *pixels; /* of all views, as disk_write_png takes them */
@@ -29,10 +31,14 @@ struct job {
     unsigned written;
 };
 
-static bool wants_one_file(const struct job *job)
+static bool wants_still(const struct job *job)
 {
-    const char *dot = strrchr(job->settings.output, '.');
-    return dot && strcasecmp(dot, ".png") == 0;
+    return has_extension(job->settings.output, "png");
+}
+
+static bool wants_video(const struct job *job)
+{
+    return is_video_path(job->settings.output);
 }
 
 /* The last view is cut off, where the picture's width does not divide. */
@@ -49,7 +55,9 @@ static double density_of(const struct job *job)
 static tulle_status write_picture(struct job *job, uint32_t number, tulle_error *error)
 {
     const struct settings *settings = &job->settings;
-    if (wants_one_file(job))
+    if (wants_video(job))
+        return video_add(&job->video, job->pixels, error);
+    if (wants_still(job))
         return disk_write_png(settings->output, job->pixels, settings->size[0], settings->size[1],
                               error);
     char path[PATH_MAX], draft[PATH_MAX + 8];
@@ -99,10 +107,14 @@ static tulle_status draw(struct job *job, const struct frame *frame, tulle_error
 static tulle_status draw_if_due(struct job *job, tulle_error *error)
 {
     uint32_t number = frame_of(&job->simulation);
-    bool regular = !wants_one_file(job) && number % (uint32_t)job->settings.every == 0 &&
-                   recording_has(&job->source.recording, number);
-    if (!regular && number != (uint32_t)job->settings.frames)
-        return TULLE_OK;
+    bool regular = !wants_still(job) && number % (uint32_t)job->settings.every == 0;
+    if (number != (uint32_t)job->settings.frames) {
+        if (!regular)
+            return TULLE_OK;
+        /* A video keeps time through the frames that a run did not write. */
+        if (!recording_has(&job->source.recording, number))
+            return wants_video(job) ? video_add(&job->video, job->pixels, error) : TULLE_OK;
+    }
     struct frame frame;
     tulle_status status = frame_capture(&frame, &job->simulation, &job->settings.overlays, error);
     if (status == TULLE_OK)
@@ -115,15 +127,19 @@ static tulle_status prepare_output(struct job *job, tulle_error *error)
 {
     const char *output = job->settings.output;
     char folder[PATH_MAX];
-    size_t length = wants_one_file(job) ? (size_t)(base_name(output) - output) : strlen(output);
+    bool is_file = wants_still(job) || wants_video(job);
+    size_t length = is_file ? (size_t)(base_name(output) - output) : strlen(output);
     snprintf(folder, sizeof folder, "%.*s", (int)length, output);
     if (length > 0)
         TRY(tl_make_folder(folder, error));
     if (tulle_scene_has_input(job->simulation.scenes[0], output))
         return FAIL(error, TULLE_BAD_INPUT, "%s is an input of the scene; choose another name",
                     output);
-    if (wants_one_file(job))
+    if (wants_still(job))
         return TULLE_OK;
+    if (wants_video(job))
+        return video_open(&job->video, output, job->settings.size,
+                          tulle_scene_fps(job->simulation.scenes[0]) / job->settings.every, error);
     return pictures_open(&job->manifest, output, job->source.path, job->simulation.scenes[0],
                          job->settings.overwrite, error);
 }
@@ -171,7 +187,7 @@ static tulle_status film(struct job *job, tulle_error *error)
         tl_progress_show(&progress, done);
     }
     tl_progress_end(&progress);
-    return status;
+    return status == TULLE_OK && wants_video(job) ? video_finish(&job->video, error) : status;
 }
 
 int render_source(const char *path, const struct settings *settings)
@@ -185,6 +201,7 @@ int render_source(const char *path, const struct settings *settings)
         printf("Wrote %u picture%s to %s\n", job.written, job.written == 1 ? "" : "s",
                job.settings.output);
     free(job.pixels);
+    video_close(&job.video);
     tl_manifest_close(&job.manifest);
     ui_close();
     painter_close(&job.painter);

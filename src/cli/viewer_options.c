@@ -65,7 +65,8 @@ static const struct value_kind positive_value = {read_positive, .expected = "a n
 static const struct value_kind overlays_value = {read_overlays, "an attribute's name",
                                                  overlay_word_at, .is_list = true};
 static const struct value_kind pictures_value = {
-    tl_read_text, "a folder, or a file that ends in .png", .path = FILE_PATH};
+    tl_read_text, "a folder, or a file that ends in .png, .mp4, .mov, .mkv or .webm",
+    .path = FILE_PATH};
 
 #define AT(field) offsetof(struct settings, field)
 
@@ -92,13 +93,13 @@ static const struct command_option view_options[] = {
 static const struct command_option render_options[] = {
     OUTPUT_OPTION("DIR", &pictures_value, AT(output),
                   "A folder for frame_0000.png and so on. A name that ends in .png takes the "
-                  "last frame alone.", true),
+                  "last frame alone. One in .mp4, .mov, .mkv or .webm is a video, by ffmpeg.", true),
     {"--frames", "N", &tl_frame_value, AT(frames), .help = "In place of the scene's count."},
     {"--every", "K", &tl_count_value, AT(every),
      .help = "Draw frame 0, each Kth and the last. The default is 1."},
     {"--passes", "N", &tl_frame_value, AT(passes),
-     .help = "Passes of light from the sky, for soft shadows. The default is 0, and 32 suit a "
-             "finished picture."},
+     .help = "Passes of light from the sky, which refine the shadows. The default is 0, and 32 "
+             "suit a finished picture."},
     {"--views", "N", &tl_count_value, AT(views),
      .help = "Share the picture's width among N views, evenly spaced around the scene."},
     {"--zoom", "X", &positive_value, AT(zoom),
@@ -123,8 +124,8 @@ const struct subcommand tl_view_command = {
 const struct subcommand tl_render_command = {
     .name = "render",
     .main = tl_viewer_main,
-    .summary = "draw a scene or a finished run as PNG files",
-    .description = "Draws frames as PNG files, and needs no display. " SOURCES,
+    .summary = "draw a scene or a finished run as PNG files or a video",
+    .description = "Draws frames as PNG files or a video, and needs no display. " SOURCES,
     .operands = SOURCE_OPERAND,
     .options = render_options,
     .examples = "tulle render frames -o last.png --passes 32\n"

@@ -112,6 +112,42 @@ START_TEST(a_collider_casts_its_shadow_on_cloth)
 }
 END_TEST
 
+/* The pixels across the shadow's edge that are neither in full shade nor in full light. */
+static int penumbra_of(double distance)
+{
+    char box[256];
+    snprintf(box, sizeof box,
+             ",{\"name\": \"box\", \"type\": \"collider\", \"box\": {\"center\": [%g, %g, %g], "
+             "\"size\": [0.3, 0.3, 0.001]}}",
+             -0.15 - 0.5 * distance, 0.5 + 0.717 * distance, 0.485 * distance);
+    enter_scene("", box);
+    ck_assert_int_eq(RENDER("scene.json", "-o", "x.png", "--frames", "0"), 0);
+    int shade = color_at("x.png", -0.06, 0.38).red, light = color_at("x.png", 0.12, 0.38).red;
+    ck_assert_int_lt(shade, light - 30);
+    int count = 0;
+    for (int pixel = -8; pixel <= 8; pixel++) {
+        int red = color_at("x.png", pixel / (SHEET_SCALE * HEIGHT), 0.38).red;
+        count += red > shade + 6 && red < light - 6;
+    }
+    return count;
+}
+
+START_TEST(a_shadow_is_softer_further_from_what_casts_it)
+{
+    ck_assert_int_gt(penumbra_of(0.8), penumbra_of(0.1));
+}
+END_TEST
+
+/* The shelf is below the sheet's middle and the key light above, so it casts no shadow there. */
+START_TEST(a_corner_is_darker_than_the_open_cloth)
+{
+    enter_scene("", ",{\"name\": \"shelf\", \"type\": \"collider\", \"box\": {\"center\": "
+                    "[0, 0.45, 0.03], \"size\": [0.3, 0.1, 0.05]}}");
+    ck_assert_int_eq(RENDER("scene.json", "-o", "x.png", "--frames", "0"), 0);
+    ck_assert_int_lt(color_at("x.png", 0, 0.515).red, color_at("x.png", 0, 0.7).red - 8);
+}
+END_TEST
+
 START_TEST(a_map_runs_from_blue_to_red_and_has_a_legend)
 {
     enter_scene(", \"damping\": 30", "");
@@ -166,6 +202,37 @@ START_TEST(cut_faces_have_their_own_colour_live_and_in_a_run)
 }
 END_TEST
 
+/* A stand-in for ffmpeg, alone on the PATH. $last is the file that it is to write. */
+static void install_encoder(const char *script)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "#!/bin/sh\nPATH=/usr/bin:/bin\nfor last; do :; done\nlast=${last#file:}\n%s\n",
+             script);
+    write_text("ffmpeg", text);
+    ck_assert_int_eq(chmod("ffmpeg", 0700), 0);
+}
+
+START_TEST(a_video_keeps_time_and_replaces_the_old_one_only_when_whole)
+{
+    const char *name = "a; $(b) c.mp4";
+    struct stat video;
+    enter_scene("", "");
+    ck_assert_int_eq(
+        TULLE("run", "scene.json", "-o", "out", "--device", "reference", "--every", "6"), 0);
+    write_text(name, "old");
+    setenv("PATH", ".", 1);
+    ck_assert(RENDER("out", "-o", name) == 1 && file_has("log", "needs ffmpeg"));
+    install_encoder("exit 1");
+    ck_assert(RENDER("out", "-o", name) == 1 && file_has("log", "ffmpeg failed") &&
+              file_has(name, "old"));
+    install_encoder("echo \"$@\" > words; cat > \"$last\"");
+    ck_assert_int_eq(RENDER("out", "-o", name, "--every", "2"), 0);
+    ck_assert(file_has("words", "320x240 -framerate 30000000/1000000"));
+    ck_assert(stat(name, &video) == 0 && video.st_size == (off_t)4 * 3 * WIDTH * HEIGHT);
+}
+END_TEST
+
 START_TEST(refusals_name_their_cause)
 {
     enter_scene(", \"colour\": 1", "");
@@ -195,10 +262,13 @@ Suite *rendered_pictures_suite(void)
     tcase_add_test(tests, a_texture_follows_the_uvs_and_both_sides_are_lit);
     tcase_add_test(tests, views_stand_side_by_side_and_go_round_the_scene);
     tcase_add_test(tests, a_collider_casts_its_shadow_on_cloth);
+    tcase_add_test(tests, a_shadow_is_softer_further_from_what_casts_it);
+    tcase_add_test(tests, a_corner_is_darker_than_the_open_cloth);
     tcase_add_test(tests, a_map_runs_from_blue_to_red_and_has_a_legend);
     tcase_add_loop_test(tests, a_finished_run_looks_as_its_scene_does, 0,
                         sizeof formats / sizeof *formats);
     tcase_add_test(tests, cut_faces_have_their_own_colour_live_and_in_a_run);
+    tcase_add_test(tests, a_video_keeps_time_and_replaces_the_old_one_only_when_whole);
     tcase_add_test(tests, refusals_name_their_cause);
     return suite;
 }

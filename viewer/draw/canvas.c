@@ -26,11 +26,11 @@ static void attach_image(const struct canvas *canvas, GLuint image)
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, image, 0);
 }
 
-/* It stays bound to the second texture unit. All beyond its edge is lit. */
+/* It stays bound to its own texture unit. All beyond its edge is lit. */
 static void attach_shadows(GLuint image)
 {
     const GLenum kind = GL_TEXTURE_2D_ARRAY;
-    glActiveTexture(GL_TEXTURE1);
+    glActiveTexture(GL_TEXTURE0 + UNIT_SHADOWS);
     glBindTexture(kind, image);
     glTexImage3D(kind, 0, GL_DEPTH_COMPONENT24, SHADOW_SIDE, SHADOW_SIDE, LAMP_COUNT, 0,
                  GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
@@ -45,6 +45,38 @@ static void attach_shadows(GLuint image)
     glReadBuffer(GL_NONE);
 }
 
+static GLenum unit_of_map(int target)
+{
+    return GL_TEXTURE0 + (target == TARGET_EYE_MAP ? UNIT_EYE_MAP : UNIT_KEY_MAP);
+}
+
+static void size_of_map(const struct canvas *canvas, int target, int size[2])
+{
+    size[0] = target == TARGET_EYE_MAP ? (canvas->width + 1) / 2 : KEY_MAP_SIDE;
+    size[1] = target == TARGET_EYE_MAP ? (canvas->height + 1) / 2 : KEY_MAP_SIDE;
+}
+
+/* It stays bound to its own texture unit. All beyond the edge of the key light's is empty. */
+static void attach_map(const struct canvas *canvas, int target)
+{
+    GLuint image = canvas->images[target], depths = canvas->buffers[3 + target - TARGET_EYE_MAP];
+    int size[2];
+    size_of_map(canvas, target, size);
+    glActiveTexture(unit_of_map(target));
+    glBindTexture(GL_TEXTURE_2D, image);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, size[0], size[1], 0, GL_RGBA, GL_FLOAT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    target == TARGET_EYE_MAP ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+    GLint wrap = target == TARGET_EYE_MAP ? GL_CLAMP_TO_EDGE : GL_CLAMP_TO_BORDER;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    canvas_end_map(target);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, image, 0);
+    glBindRenderbuffer(GL_RENDERBUFFER, depths);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size[0], size[1]);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depths);
+}
+
 static bool make_target(const struct canvas *canvas, int target)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->targets[target]);
@@ -56,6 +88,8 @@ static bool make_target(const struct canvas *canvas, int target)
         attach_buffer(canvas, canvas->buffers[2], 0, GL_RGBA8, GL_COLOR_ATTACHMENT0);
     } else if (target == TARGET_SHADOWS) {
         attach_shadows(canvas->images[target]);
+    } else if (target == TARGET_EYE_MAP || target == TARGET_KEY_MAP) {
+        attach_map(canvas, target);
     } else {
         attach_image(canvas, canvas->images[target]);
     }
@@ -100,6 +134,24 @@ void canvas_begin_shadow(const struct canvas *canvas, int lamp)
     glViewport(0, 0, SHADOW_SIDE, SHADOW_SIDE);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+void canvas_begin_map(const struct canvas *canvas, int target)
+{
+    int size[2];
+    size_of_map(canvas, target, size);
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->targets[target]);
+    glViewport(0, 0, size[0], size[1]);
+    glEnable(GL_DEPTH_TEST);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void canvas_end_map(int target)
+{
+    glActiveTexture(unit_of_map(target));
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glActiveTexture(GL_TEXTURE0);
 }
 
 void canvas_begin_pass(const struct canvas *canvas, v3 backdrop)

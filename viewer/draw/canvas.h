@@ -4,13 +4,17 @@
 
 #include "viewer/draw/shaders.h"
 
-enum { SHADOW_SIDE = 2048, LAMP_COUNT = 2 };
+enum { SHADOW_SIDE = 2048, KEY_MAP_SIDE = 256, LAMP_COUNT = 2 };
 enum {
     TARGET_SAMPLES,
     TARGET_PASS,
     TARGET_PLAIN,
     TARGET_BLEND,
     TARGET_SHADOWS,
+    /* Position maps: what the camera and the key light see, with mipmaps. A texel is a position and
+     * 1, or zeros, so a coarser one gives the share that is covered and its mean position. */
+    TARGET_EYE_MAP,
+    TARGET_KEY_MAP,
     TARGET_FILE,
     TARGET_COUNT
 };
@@ -20,7 +24,7 @@ struct canvas {
     int width, height;
     GLuint targets[TARGET_COUNT];
     GLuint images[TARGET_COUNT]; /* textures, of the targets that are read */
-    GLuint buffers[3];           /* the samples' colour and depth, and the file's colour */
+    GLuint buffers[5]; /* the samples' colour and depth, the file's colour, and the maps' depths */
 };
 
 /* Does nothing where the size is the same. */
@@ -29,7 +33,11 @@ void canvas_free(struct canvas *canvas);
 
 /* Each makes its target the one drawn to, cleared. */
 void canvas_begin_shadow(const struct canvas *canvas, int lamp);
+void canvas_begin_map(const struct canvas *canvas, int target);
 void canvas_begin_pass(const struct canvas *canvas, v3 backdrop);
+
+/* Makes the position map's mipmaps. */
+void canvas_end_map(int target);
 
 /* Pass 0 becomes the plain picture, and the mean of the later ones the refined picture. */
 void canvas_end_pass(const struct canvas *canvas, GLuint copy_program, int pass);

@@ -9,6 +9,8 @@ static const v3 backdrop = {0.83, 0.84, 0.86};
 static const double golden_angle = 2.399963229728653;
 /* In radii of the scene. */
 static const double ground_reach = 7;
+/* The key light's angular radius, rad. */
+static const double key_radius = 0.13;
 
 struct pass {
     struct painter *painter;
@@ -120,7 +122,7 @@ static void place_lamps(struct pass *pass)
     const struct shot *shot = pass->shot;
     double share = shot->pass > 0 ? (shot->pass - 0.5) / shot->passes : 0,
            turn = golden_angle * shot->pass;
-    double spread = 0.13 * sqrt(share), radius = box_radius(pass->frame->box);
+    double spread = key_radius * sqrt(share), radius = box_radius(pass->frame->box);
     pass->lamps[0] =
         direction_of(shot->camera.yaw - 0.8 + spread * cos(turn), 0.8 + spread * sin(turn));
     pass->lamps[1] = direction_of(turn, asin(share));
@@ -146,7 +148,9 @@ static GLuint use(const struct pass *pass, enum program which)
     set_vector(program, "sky", pass->lamps[1]);
     set_integer(program, "lamps", pass->lamp_count);
     set_number(program, "texel", 2 * box_radius(pass->frame->box) / SHADOW_SIDE);
-    set_number(program, "blur", pass->shot->pass > 0 ? 0 : 2.5);
+    set_vector(program, "middle", box_center(pass->frame->box));
+    set_number(program, "spread", pass->shot->pass > 0 ? 0 : key_radius);
+    set_number(program, "span", 2 * tan(pass->shot->camera.fov * M_PI / 360));
     return program;
 }
 
@@ -213,6 +217,19 @@ static void cast_shadows(const struct pass *pass)
     }
 }
 
+static void map_positions(const struct pass *pass)
+{
+    GLuint program = use(pass, PROGRAM_POSITIONS);
+    for (int target = TARGET_EYE_MAP; target <= TARGET_KEY_MAP; target++) {
+        canvas_begin_map(&pass->painter->canvas, target);
+        if (target == TARGET_KEY_MAP)
+            glUniformMatrix4fv(glGetUniformLocation(program, "view"), 1, GL_FALSE,
+                               (const float *)pass->lamp_views[0]);
+        draw_figures(pass, program, DRAW_DEPTH);
+        canvas_end_map(target);
+    }
+}
+
 /* It hides nothing, so that cloth which lies on it or falls past it stays in sight. */
 static void draw_ground(const struct pass *pass)
 {
@@ -270,6 +287,8 @@ void painter_paint(struct painter *painter, const struct frame *frame, const str
     place_lamps(&pass);
     bind(painter, OF_CORNERS);
     cast_shadows(&pass);
+    if (pass.lamp_count > 0)
+        map_positions(&pass);
     canvas_begin_pass(&painter->canvas, backdrop);
     draw_ground(&pass);
     draw_surfaces(&pass);

@@ -1,5 +1,9 @@
 /* Light is summed in linear units, and the copy program turns it into sRGB last. There are two
- * lamps, each with a layer of the shadow map: a key light, and one direction of the sky. */
+ * lamps, each with a layer of the shadow map: a key light, and one direction of the sky.
+ *
+ * Shadows are percentage-closer soft shadows (Fernando 2005), and folds darken by screen-space
+ * ambient occlusion. Both read prefiltered position maps, so a few fixed samples give no noise.
+ * Cloth's sheen is the "Charlie" distribution (Estevez and Kulla 2017). */
 #include "viewer/draw/shaders.h"
 
 #include "base/pool.h"
@@ -9,38 +13,58 @@
 /* clang-format off */
 static const char lighting[] = GLSL(
     uniform sampler2DArrayShadow shadows;
-    uniform mat4 lamp_views[2];
-    uniform vec3 key, sky, eye;
-    uniform float texel, blur; /* of the shadow map: in m, and the filter's radius in texels */
-    uniform int lamps;         /* how many cast shadows */
+    uniform sampler2D eye_map, key_map;
+    uniform mat4 view, lamp_views[2];
+    uniform vec3 key, sky, eye, middle; /* the maps' positions are from `middle` */
+    uniform float texel;                /* of the shadow map, m */
+    uniform float spread;               /* the key light's angular radius, in this pass */
+    uniform int lamps;                  /* how many cast shadows */
 
     vec3 linear(vec3 color) { return pow(color, vec3(2.2)); }
 
-    float lit(int lamp, vec3 place, vec3 normal, float radius) {
-        if (lamp >= lamps)
-            return 1.0;
-        place += normal * texel * 4.0;
+    /* Turns by the golden angle, which spreads any number of samples evenly. */
+    const mat2 golden_turn = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
+
+    vec3 in_lamp(int lamp, vec3 place) {
         vec3 at = (lamp_views[lamp] * vec4(place, 1.0)).xyz * 0.5 + 0.5;
-        at.z = min(at.z, 0.9999);
-        if (radius == 0.0 || any(greaterThan(abs(at.xy - 0.5), vec2(0.5))))
-            return texture(shadows, vec4(at.xy, lamp, at.z));
-        vec2 reach = radius / vec2(textureSize(shadows, 0).xy);
+        return vec3(at.xy, min(at.z, 0.9999));
+    }
+
+    /* `radius` is the filter's, in texels. A wider one starts further off its own surface. */
+    float lit(int lamp, vec3 place, vec3 normal, float radius) {
+        vec3 at = in_lamp(lamp, place + normal * texel * (3.0 + 0.8 * radius));
+        vec2 aside = vec2(radius / textureSize(shadows, 0).x, 0.0);
+        int count = lamp >= lamps ? 0 : radius == 0.0 ? 1 : 9;
         float sum = 0.0;
-        for (int i = 0; i < 9; i++) {
-            vec2 aside = sqrt((i + 0.5) / 9.0) * vec2(cos(i * 2.39996), sin(i * 2.39996));
-            sum += texture(shadows, vec4(at.xy + aside * reach, lamp, at.z));
-        }
-        return sum / 9.0;
+        for (int i = 0; i < count; i++, aside = golden_turn * aside)
+            sum += texture(shadows, vec4(at.xy + sqrt((i + 0.5) / 9.0) * aside, lamp, at.z));
+        return count > 0 ? sum / count : 1.0;
+    }
+
+    /* How far toward the key light the things around its ray are, m. */
+    float blocker_distance(vec3 place, float level) {
+        vec4 around = textureLod(key_map, in_lamp(0, place).xy, level);
+        return max(dot(around.xyz - around.w * (place - middle), key), 0.0) / max(around.w, 1e-4);
     }
 );
 
 static const char depth_vertex[] = GLSL(
     layout(location = 0) in vec3 position;
     uniform mat4 view;
-    void main() { gl_Position = view * vec4(position, 1.0); }
+    out vec3 place;
+    void main() {
+        place = position;
+        gl_Position = view * vec4(position, 1.0);
+    }
 );
 
 static const char depth_fragment[] = GLSL(void main() {});
+
+static const char positions_fragment[] = GLSL(
+    in vec3 place;
+    out vec4 result;
+    void main() { result = vec4(place - middle, 1.0); }
+);
 
 static const char surface_vertex[] = GLSL(
     layout(location = 0) in vec3 position;
@@ -77,6 +101,7 @@ static const char surface_fragment[] = GLSL(
     uniform sampler2D image;
     uniform int finish;
     uniform float repeat, wire, opacity, nap; /* nap is 1 for cloth, and 0 for a smooth thing */
+    uniform float span;                       /* the picture's height at a distance of 1 */
     out vec4 result;
 
     vec3 albedo() {
@@ -89,21 +114,53 @@ static const char surface_fragment[] = GLSL(
         return mix(outer, cut_color, cut);
     }
 
+    /* The share of the hemisphere that nearby surfaces leave open. The samples spiral inward, and
+     * each reads the level of the map that is about as coarse as it is far. */
+    float openness(vec3 normal) {
+        vec4 clip = view * vec4(place, 1.0);
+        vec2 at = clip.xy / clip.w * 0.5 + 0.5, size = vec2(textureSize(eye_map, 0));
+        float widest = 0.045 * min(size.x, size.y), reach = 2.5 * widest / size.y * span * clip.w;
+        float hidden = 0.0, level = log2(widest) - 0.3;
+        vec2 aside = vec2(0.0, widest);
+        for (int i = 0; i < 9; i++, aside = 0.794 * golden_turn * aside, level -= 1.0 / 3.0) {
+            vec4 around = textureLod(eye_map, at + aside / size, level);
+            vec3 way = around.xyz / max(around.w, 1e-4) - (place - middle);
+            float apart = length(way) + 0.02 * reach;
+            hidden += around.w * max(dot(normal, way) / apart - 0.04, 0.0) * inversesqrt(1.0 + apart / reach);
+        }
+        return max(1.0 - 0.24 * hidden, 0.25);
+    }
+
+    /* Fibres stand off the surface, so they scatter most where light and view graze it. */
+    float sheen(vec3 normal, vec3 toward, vec3 lamp) {
+        float half_way = dot(normal, normalize(lamp + toward));
+        float seen = max(dot(normal, toward), 0.0), shone = max(dot(normal, lamp), 0.0);
+        float fibres = 0.75 * pow(max(1.0 - half_way * half_way, 0.0), 1.25);
+        return fibres * shone / (shone + seen - shone * seen + 0.05);
+    }
+
     void main() {
         vec3 normal = normalize(smooth_normal + 1e-9) * (gl_FrontFacing ? 1.0 : -1.0);
         vec3 toward = normalize(eye - place);
         vec3 base = linear(albedo());
-        float facing = clamp(dot(normal, toward), 0.0, 1.0);
-        float open = lamps < 2 ? 0.5 + 0.5 * normal.y
+        float facing = clamp(dot(normal, toward), 0.0, 1.0), open = 1.0;
+        if (lamps > 0 && opacity == 1.0)
+            open = openness(normal);
+        float dome = lamps < 2 ? open * (0.5 + 0.5 * normal.y)
                                : 2.0 * max(dot(normal, sky), 0.0) * lit(1, place, normal, 0.0);
-        float sun = max(dot(normal, key), 0.0) * lit(0, place, normal, blur);
-        vec3 ambient = vec3(0.42, 0.44, 0.48) * open + vec3(0.09) * (1.0 - normal.y) + 0.13 * facing;
-        vec3 light = ambient + vec3(0.68, 0.64, 0.58) * sun;
+        float blur = spread > 0.0 ? clamp(2.0 * spread * blocker_distance(place, 2.0) / texel, 2.5, 14.0) : 0.0;
+        float unshadowed = lit(0, place, normal, blur), sun = max(dot(normal, key), 0.0) * unshadowed;
+        /* A weak light from the other side and behind parts the folds that the key light misses. */
+        vec3 back = normalize(vec3(-key.x, 0.35, -key.z));
+        vec3 ambient = vec3(0.36, 0.38, 0.43) * dome +
+                       open * (0.06 * (1.0 - normal.y) + 0.15 * facing * facing + 0.2 * max(dot(normal, back), 0.0));
+        vec3 light = ambient + vec3(0.86, 0.81, 0.73) * sun * (0.5 + 0.5 * open);
         light = mix(light, vec3(0.9), 0.45 * cut); /* a cut is mostly in its own shade */
-        /* Fibres catch light at a glancing view; a smooth thing has a highlight. */
-        vec3 sheen = mix(base, vec3(1.0), 0.3) * pow(1.0 - facing, 3.0) * (0.15 + 0.4 * nap) * light;
+        float fibres = 0.5 * sheen(normal, toward, key) * unshadowed +
+                       open * (0.25 * sheen(normal, toward, back) + 0.3 * pow(1.0 - facing, 3.0));
         float gloss = pow(max(dot(normal, normalize(key + toward)), 0.0), mix(48.0, 14.0, nap));
-        vec3 shade = base * light + sheen + mix(0.12, 0.04, nap) * gloss * sun;
+        vec3 shade = base * light + mix(base, vec3(1.0), 0.2) * fibres * (0.25 + 0.75 * nap) +
+                     mix(0.12, 0.03, nap) * gloss * sun;
         vec3 apart = weights / (fwidth(weights) + 1e-9);
         float line = wire > 0.0 ? 1.0 - smoothstep(0.0, wire, min(apart.x, min(apart.y, apart.z))) : 0.0;
         result = vec4(shade * (1.0 - 0.8 * line), opacity);
@@ -133,13 +190,24 @@ static const char ground_fragment[] = GLSL(
         return (1.0 - min(min(apart.x, apart.y), 1.0)) * (1.0 - smoothstep(0.05, 0.3, max(rate.x, rate.y)));
     }
 
+    /* All things are above the ground, so its shadow is the blurred cover of the key light's map. */
+    float shadow() {
+        float side = float(textureSize(key_map, 0).x), width = texel * textureSize(shadows, 0).x;
+        float radius = clamp(0.07 * blocker_distance(place, 4.0) / width * side, 1.0, 12.0), cover = 0.0;
+        vec2 at = in_lamp(0, place).xy, aside = vec2(0.61, 0.34) * radius / side;
+        int count = lamps > 0 && all(lessThan(abs(at - 0.5), vec2(0.6))) ? 4 : 0;
+        for (int i = 0; i < count; i++, aside = vec2(-aside.y, aside.x))
+            cover += textureLod(key_map, at + aside, log2(radius)).w;
+        return cover / 4.0;
+    }
+
     void main() {
-        vec3 up = vec3(0.0, 1.0, 0.0);
         float aside = length(place - center) / reach;
         /* Further out, the few directions of the sky would show as blotches. */
         float under = 1.0 - smoothstep(0.03, 0.2, aside);
-        float dark = 0.32 * (1.0 - lit(0, place, up, lamps < 2 ? 6.0 : 12.0)) +
-                     1.3 * under * sky.y * (1.0 - lit(1, place, up, 10.0 + 700.0 * aside));
+        float dark = 0.38 * shadow();
+        if (lamps > 1 && under > 0.0)
+            dark += 1.3 * under * sky.y * (1.0 - lit(1, place, vec3(0.0), 10.0 + 700.0 * aside));
         float lines = wire > 0.0 ? 0.13 * grid(cell) + 0.17 * grid(10.0 * cell) : 0.0;
         float near = 1.0 - smoothstep(0.12, 1.0, aside);
         result = vec4(backdrop * (1.0 - dark * near) * (1.0 - lines * near * near), 1.0);
@@ -188,6 +256,7 @@ static const char copy_fragment[] = GLSL(
 
 static const char *const sources[PROGRAM_COUNT][2] = {
     [PROGRAM_DEPTH] = {depth_vertex, depth_fragment},
+    [PROGRAM_POSITIONS] = {depth_vertex, positions_fragment},
     [PROGRAM_SURFACE] = {surface_vertex, surface_fragment},
     [PROGRAM_GROUND] = {ground_vertex, ground_fragment},
     [PROGRAM_MARKS] = {marks_vertex, marks_fragment},
@@ -262,7 +331,9 @@ tulle_status build_programs(GLuint programs[PROGRAM_COUNT], tulle_error *error)
         if (!linked)
             return FAIL(error, TULLE_DEVICE_FAILED, "OpenGL refused a program: %s", log);
         glUseProgram(programs[i]);
-        set_integer(programs[i], "shadows", 1);
+        set_integer(programs[i], "shadows", UNIT_SHADOWS);
+        set_integer(programs[i], "eye_map", UNIT_EYE_MAP);
+        set_integer(programs[i], "key_map", UNIT_KEY_MAP);
         set_colors(programs[i]);
     }
     return TULLE_OK;

@@ -9,12 +9,16 @@
 
 enum program {
     PROGRAM_DEPTH,
+    PROGRAM_POSITIONS,
     PROGRAM_SURFACE,
     PROGRAM_GROUND,
     PROGRAM_MARKS,
     PROGRAM_COPY,
     PROGRAM_COUNT
 };
+
+/* Texture units. */
+enum { UNIT_IMAGE, UNIT_SHADOWS, UNIT_EYE_MAP, UNIT_KEY_MAP };
 
 /* How the surface program colours a figure. */
 enum finish { FINISH_PLAIN, FINISH_TEXTURE, FINISH_RAMP, FINISH_CLASSES };
