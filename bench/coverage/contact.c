@@ -41,7 +41,7 @@ tulle_status tl_build_contact(struct stage *stage, tulle_error *error)
                                          SOFT "friction=0.1"};
     TRY(tl_stage_set(stage, tulle_whole_world(), "gravity=2,-9,1 solver.recoil.width=2", error));
     TRY(tl_add_sheet(stage, AS_COLLIDER, level_sheet((v3){-0.07, 0, 0}, 0.14, 0.1, 4, 0.0003),
-                     "friction=0.7 offset=0.001", error));
+                     "friction=0.7 offset=0.001 force_sensor=1", error));
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         double up = (double)i;
         TRY(tl_add_sheet(stage, AS_CLOTH,
@@ -57,7 +57,7 @@ tulle_status tl_build_contact(struct stage *stage, tulle_error *error)
                     error));
     TRY(tl_throw(stage, (v3){0, -0.2, 0}, none, 0.02, error));
 
-    TRY(add_primitives(stage, 0.08, -0.004, "friction=0.6 thickness=0.001", error));
+    TRY(add_primitives(stage, 0.08, -0.004, "friction=0.6 thickness=0.001 force_sensor=1", error));
     TRY(tl_add_sheet(stage, AS_CLOTH, level_sheet((v3){0.08, 0, 0}, 0.12, 0.2, 9, 0.0005),
                      SOFT "thickness=0.004", error));
     TRY(tl_throw(stage, (v3){0.05, -0.3, 0.1}, none, 0.05, error));

@@ -41,5 +41,6 @@
 #include <tulle/surface.h>
 #include <tulle/tuning.h>
 #include <tulle/world.h>
+#include <tulle/wrench.h>
 
 #endif

@@ -17,6 +17,7 @@
 
 #include "kernels/character/capsule_culling.h"
 #include "kernels/character/rig.h"
+#include "kernels/sensors/capsule_wrench.h"
 
 /* The fraction of an edge's or a face's missing gap that a substep restores. Restoring all of it at
  * once would cause jitter. */
@@ -220,6 +221,8 @@ INLINE void correct_cluster_vertices(const struct arrays *arrays, const struct l
     vec3 change = vec3_sub(vec3_sub(motion.displacement, points.displacement[0]),
                            vec3_sub(motion.compensation, compensation));
     vec3 force = vec3_madd(gather(arrays->contact_force, &which).v, change, force_share(launch));
+    if (has_sensors(launch))
+        sense_capsules(arrays, launch, &which, vec3_scale(change, force_share(launch)), changed);
     scatter_where(arrays->displacement, &which,
                   vec4_of(motion.displacement, gather(arrays->displacement, &which).w), changed);
     scatter_where(arrays->compensation, &which, vec4_of(motion.compensation, (real)0.0f), changed);

@@ -64,7 +64,8 @@ enum object_flag {
     OBJECT_TRAPPED_CHECK =
         8, /* "trapped_check": contact is suppressed for what is on its wrong side */
     OBJECT_SOLID = 16,
-    OBJECT_SHAPE = 64, /* analytic; any mesh that it has is its proxy */
+    OBJECT_SENSOR = 32, /* "force_sensor" */
+    OBJECT_SHAPE = 64,  /* analytic; any mesh that it has is its proxy */
     OBJECT_MOVES = 128,
     OBJECT_MODE_SHIFT = 8,
     OBJECT_SELF_MODE_SHIFT = 10

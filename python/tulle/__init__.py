@@ -26,6 +26,7 @@ from ._queries import Hits, Query
 from ._scenes import Scene, Verdict
 from ._snapshots import Snapshot
 from ._worlds import State, StepStats, World
+from ._wrenches import Wrench
 
 __version__: str = _version()
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "Verdict",
     "World",
     "WornGarment",
+    "Wrench",
     "attributes",
     "devices",
     "dress",

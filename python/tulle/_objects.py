@@ -18,6 +18,7 @@ from ._meshes import Surface, surface_of
 from ._motion import Key, c_motion
 from ._native import Guard, StrPath, c_choice, c_text, call, create, defaults, ffi, lib, sized
 from ._snapshots import Snapshot
+from ._wrenches import Wrench, wrench_of
 
 if TYPE_CHECKING:
     from ._worlds import World
@@ -90,6 +91,10 @@ class Object(Settings):
     def contact_forces(self) -> Floats:
         """(vertices, 3), in N: the mean over the last step."""
         return self._get_vectors(lib.tulle_get_contacts, ffi.NULL, ffi.NULL)
+
+    def wrench(self, about: ArrayLike | None = None) -> Wrench:
+        """Of contact on a collider whose "force_sensor" is on; by default about its centre."""
+        return wrench_of(self._call, lib.tulle_get_wrench, about)
 
     def set_positions(self, positions: ArrayLike) -> None:
         """A teleport, which adds no velocity. Pinned vertices stay at their new places."""

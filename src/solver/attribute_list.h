@@ -172,6 +172,8 @@
       "Untangling strength: how hard cloth that intersects this mesh is pushed to shorten the intersection contour.") \
     X(TRAPPED_CHECK, "trapped_check", ANY, OBJECT, SWITCH, 1, 0, 1, (1), NULL, "", \
       "Whether contact is suppressed for cloth on the wrong side of this mesh, so that it can return.") \
+    X(FORCE_SENSOR, "force_sensor", COLLIDER, OBJECT, SWITCH, 1, 0, 1, (0), NULL, "", \
+      "Whether the force and torque of contact on this collider are measured in each step.") \
     X(MASS_SCALE, "mass_scale", BODY, VERTEX, NUMBER, 1, 1e-3, 1e3, (1), NULL, "", \
       "Multiplies the mass that follows from the density.") \
     X(RELATIVE_DAMPING, "relative_damping", BODY, VERTEX, NUMBER, 1, 0, 1e6, (0), NULL, "1/s", \

@@ -7,6 +7,7 @@
 #ifndef TL_MODEL_H
 #define TL_MODEL_H
 
+#include "base/wrench.h"
 #include "mesh/surface/surface.h"
 #include "solver/attribute_list.h"
 #include "solver/constraints/model.h"

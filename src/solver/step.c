@@ -126,6 +126,7 @@ static tulle_status solve_implicitly(struct run *run)
     }
     TRY(solve_with_contacts(run));
     RUN(contact_forces);
+    RUN(sensors);
     RUN(truncation_error);
     RUN(spin_balance);
     RUN(newton_update);

@@ -28,6 +28,7 @@ struct object {
     tulle_motion motion;
     bool pins_halted;
     struct motion_history history;
+    struct reaction wrench; /* on a force sensor, in the last step */
 
     const double *start[2]; /* by enum quantity; see tulle_set_start */
     size_t start_count;

@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "world/attributes/attributes.h"
 #include "world/character/skin.h"
+#include "world/collision/sensors.h"
 #include "world/cutting/cutting.h"
 #include "world/jumps/jumps.h"
 #include "world/motion/motion.h"
@@ -196,6 +197,8 @@ static tulle_status step_model(tulle_world *world, double seconds, struct pool *
         TRY(tl_step_over_jumps(world, seconds, pool, moves, error));
     else if (!world->fast_forwarding)
         TRY(tl_islands_step(world->islands, &world->model, seconds, error));
+    if (!world->fast_forwarding)
+        TRY(tl_read_sensors(world, pool, error));
     tl_islands_stats(world->islands)->jumps = told;
     tl_record_root_velocities(world, seconds);
     tl_record_moves(world, moves);

@@ -23,6 +23,7 @@
 #include "kernels/collision/broad_phase/search_counts.h"
 #include "kernels/collision/ccd/fail_safe.h"
 #include "kernels/collision/ccd/impact_zones.h"
+#include "kernels/sensors/wrench.h"
 
 enum { PROJECTION_PASSES = 8, KINEMATIC_PASSES = 8, PASSES_PER_RETEST = 4 };
 
@@ -53,6 +54,9 @@ INLINE void project_impacts(const struct arrays *arrays, const struct launch *la
         add_corrections(launch, own_corrections(arrays, launch), &pair->indices[k],
                         vec3_scale(correction, impact->closest.weight[k] * pair->inverse_mass[k]),
                         (real)0.0f, impact->hit & (pair->inverse_mass[k] > 0.0f));
+    if (has_sensors(launch))
+        sense_pairs(arrays, launch, pair->indices, impact->closest.weight,
+                    vec3_scale(correction, IMPACT_COARSENESS * force_share(launch)), impact->hit);
 }
 
 INLINE void project_hits(const struct arrays *arrays, const struct launch *launch,

@@ -12,6 +12,7 @@
 #include "kernels/collision/broad_phase/swept_bounds.cl"
 #include "kernels/collision/response/pinch.h"
 #include "kernels/collision/shapes/collide_shapes.h"
+#include "kernels/sensors/capsule_wrench.h"
 
 /* A weight sum keeps at least this share of its last value, so that stiffness does not flicker. */
 #define WEIGHT_SUM_DECAY 0.9f
@@ -38,13 +39,22 @@ INLINE vec4 body_response(const struct arrays *arrays, const struct launch *laun
         displacement = corrected_displacement(arrays, launch, &run, displacement);
     vec3 push = vec3_sub(displacement.v, before_contact);
     mask is_pushed = vec3_dot(push, push) > 0.0f;
-    if (bits_of(is_pushed))
-        displacement.v = vec3_select(
-            is_pushed, kept_out_of_capsules(arrays, launch, &run, position.v, displacement.v),
-            displacement.v);
-    for (int s = 0; s < launch->collision.shape_count; s++)
-        displacement.v = collide_with_shape(arrays, launch, shape_now(arrays, launch, s), &run,
-                                            position, displacement.v, &key);
+    if (bits_of(is_pushed)) {
+        vec3 kept = kept_out_of_capsules(arrays, launch, &run, position.v, displacement.v);
+        if (has_sensors(launch))
+            sense_capsules(arrays, launch, &run,
+                           vec3_scale(vec3_sub(kept, displacement.v), force_share(launch)),
+                           is_pushed);
+        displacement.v = vec3_select(is_pushed, kept, displacement.v);
+    }
+    for (int s = 0; s < launch->collision.shape_count; s++) {
+        GLOBAL const scalar4 *shape = shape_now(arrays, launch, s);
+        vec3 kept = collide_with_shape(arrays, launch, shape, &run, position, displacement.v, &key);
+        if (has_sensors(launch))
+            sense_particles(arrays, shape_object(shape), &run,
+                            vec3_scale(vec3_sub(kept, displacement.v), force_share(launch)));
+        displacement.v = kept;
+    }
     bool may_be_held = !ends_step(launch) || update_dominant_normals(arrays, launch, i, key);
     if (may_be_held && launch->collision.shape_count > 1)
         displacement.v =

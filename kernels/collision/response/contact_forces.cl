@@ -10,7 +10,7 @@
 
 #include "kernels/character/records.h"
 #include "kernels/collision/response/contact_report.h"
-#include "kernels/collision/response/hold_term.h"
+#include "kernels/collision/response/term_outcome.h"
 #include "kernels/implicit/ground.h"
 
 /* m/s²: an impact over the mass that takes it. */
@@ -35,13 +35,6 @@ INLINE GLOBAL scalar4 *history_of_term(const struct arrays *arrays, int term)
         return arrays->capsule_force + source;
     return source < 0 ? arrays->shape_force + (-1 - source) : arrays->pair_force + source;
 }
-
-/* The parts of `term_outcome`, in N. */
-enum { OUTCOME_FORCE, OUTCOME_NORMAL, OUTCOMES };
-#define WHOLE_PUSH(normal) ((normal).x)
-#define LASTING_PUSH(normal) ((normal).y) /* without the impact */
-#define SIGNED_PUSH(normal) ((normal).z)  /* negative where it is open */
-#define HOLD_PUSH (-HUGE_LENGTH)          /* that of every hold */
 
 KERNEL(update_multipliers)
 {

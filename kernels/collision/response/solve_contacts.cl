@@ -19,6 +19,7 @@
 #include "kernels/collision/response/contact_report.h"
 #include "kernels/collision/response/friction.h"
 #include "kernels/collision/untangle/contour_minimisation.cl"
+#include "kernels/sensors/wrench.h"
 
 /* A contact's split weight starts to rise this share of its thickness before it touches, so that a
  * resting contact's stiffness does not flicker. It also looks one substep ahead. */
@@ -167,6 +168,9 @@ INLINE void solve_frozen(const struct arrays *arrays, const struct launch *launc
                         vec3_scale(correction, contact.share[k]),
                         real_abs(contact.weight[k]) * next_split_weight,
                         active & (contact.share[k] != 0.0f));
+    if (has_sensors(launch))
+        sense_pairs(arrays, launch, contact.indices, contact.weight,
+                    vec3_scale(correction, force_share(launch)), active);
     if (reports_contacts(launch))
         report_contacts(arrays, launch, contact.indices, contact.weight, active);
 }

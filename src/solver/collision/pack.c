@@ -1,6 +1,7 @@
 /* Packs what collision needs of an object: its clusters, its triangles' offsets and depths, and its
  * filters and settings. */
 #include "solver/collision/collision.h"
+#include "solver/sensors/sensors.h"
 
 /* The radius, in edge lengths of the coarsest body, above which a round shape needs no proxy mesh.
  */
@@ -145,6 +146,7 @@ static int flags_of(const struct model_object *object)
                 (int)value_of(object, ATTRIBUTE_SELF_COLLIDE_MODE, 0) << OBJECT_SELF_MODE_SHIFT;
     flags |= object->shape != TULLE_SHAPE_MESH ? OBJECT_SHAPE : 0;
     flags |= object->is_softbody ? OBJECT_SOLID : 0;
+    flags |= is_sensor(object) ? OBJECT_SENSOR : 0;
     if (is_body(object))
         flags |= OBJECT_BODY | (meets_itself(object) ? OBJECT_SELF_COLLIDES : 0);
     flags |= value_of(object, ATTRIBUTE_COLLIDE, 0) != 0 ? OBJECT_COLLIDES : 0;

@@ -1,5 +1,6 @@
 /* The islands' life, and passing calls on to the solvers that they concern. */
 #include "solver/islands/internal.h"
+#include "solver/sensors/sensors.h"
 
 #include <stdlib.h>
 
@@ -59,6 +60,16 @@ const tulle_work_sizes *tl_islands_sizes(struct islands *islands)
 tulle_step_stats *tl_islands_stats(struct islands *islands)
 {
     return &islands->stats;
+}
+
+tulle_status tl_islands_sense(struct islands *islands, struct reaction *sums, tulle_error *error)
+{
+    for (int k = 0; k < islands->count; k++) {
+        const struct host_island *island = &islands->list[k];
+        if (island->was_stepped)
+            TRY(tl_add_sensed_wrenches(island->solver, island->members.objects, sums, error));
+    }
+    return TULLE_OK;
 }
 
 int tl_islands_substeps(const struct islands *islands, int object)

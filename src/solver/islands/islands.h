@@ -38,6 +38,8 @@ tulle_status tl_islands_prepare(struct islands *islands, const struct model *mod
 tulle_status tl_islands_step(struct islands *islands, const struct model *model, double seconds,
                              tulle_error *error);
 tulle_step_stats *tl_islands_stats(struct islands *islands);
+/* Straight after a step: adds the wrench on each sensor to its place in `sums`, one an object. */
+tulle_status tl_islands_sense(struct islands *islands, struct reaction *sums, tulle_error *error);
 
 tulle_status tl_islands_read(struct islands *islands, const struct model *model, int object,
                              enum quantity quantity, size_t first, size_t count, double *numbers,

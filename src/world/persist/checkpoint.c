@@ -50,6 +50,8 @@ static tulle_status store_object(const struct object *object, size_t index,
     /* A pin that is made during a run holds its vertices where the run has taken them. */
     if (model->pin_of)
         tl_section_put(writer, model->base, vectors_size(object), "state.pin_base.%zu", index);
+    if (v3_length(object->wrench.force) + v3_length(object->wrench.torque) > 0)
+        tl_section_put(writer, &object->wrench, sizeof object->wrench, "cache.wrench.%zu", index);
     if (model->is_cloth) {
         double velocity[6];
         v3_put(velocity, 0, model->frame_velocity.linear);
@@ -160,6 +162,14 @@ static tulle_status load_root_velocity(struct model_object *cloth, size_t index,
     return TULLE_OK;
 }
 
+static tulle_status load_wrench(struct object *object, size_t index,
+                                const struct sections *sections, tulle_error *error)
+{
+    char name[SECTION_NAME_BYTES];
+    snprintf(name, sizeof name, "cache.wrench.%zu", index);
+    return tl_section_copy_optional(sections, name, &object->wrench, sizeof object->wrench, error);
+}
+
 static tulle_status load_object(tulle_world *world, size_t index, const struct sections *sections,
                                 double began, tulle_error *error)
 {
@@ -168,6 +178,7 @@ static tulle_status load_object(tulle_world *world, size_t index, const struct s
     const double *stored = NULL;
     if (snapshot.data)
         TRY(load_topology(world, object, snapshot, began, error));
+    TRY(load_wrench(object, index, sections, error));
     if (object->model.pin_of) {
         TRY(find_vectors(sections, "pin_base", object, index, &stored, error));
         double *base = tl_object_edit_base(object, new_revision(world));
