@@ -39,6 +39,7 @@
 #include <tulle/softbody.h>
 #include <tulle/status.h>
 #include <tulle/surface.h>
+#include <tulle/tool.h>
 #include <tulle/tuning.h>
 #include <tulle/world.h>
 #include <tulle/wrench.h>

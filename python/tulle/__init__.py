@@ -25,6 +25,7 @@ from ._output import OutputOptions
 from ._queries import Hits, Query
 from ._scenes import Scene, Verdict
 from ._snapshots import Snapshot
+from ._tools import Grasp, Suture, Thread
 from ._worlds import State, StepStats, World
 from ._wrenches import Wrench
 
@@ -38,6 +39,7 @@ __all__ = [
     "Dressing",
     "Ensemble",
     "Error",
+    "Grasp",
     "Hits",
     "Key",
     "Kind",
@@ -55,6 +57,8 @@ __all__ = [
     "StepStats",
     "StoppedError",
     "Surface",
+    "Suture",
+    "Thread",
     "Verdict",
     "World",
     "WornGarment",

@@ -18,6 +18,7 @@ from ._meshes import Surface, surface_of
 from ._motion import Key, c_motion
 from ._native import Guard, StrPath, c_choice, c_text, call, create, defaults, ffi, lib, sized
 from ._snapshots import Snapshot
+from ._tools import Grasp, Suture, add_tool
 from ._wrenches import Wrench, wrench_of
 
 if TYPE_CHECKING:
@@ -199,6 +200,28 @@ class Object(Settings):
         """Parts a body on a disc, or deletes each element that it meets. Vertices are appended."""
         disc = ffi.new("tulle_disc *", (vector("center", center), vector("normal", normal), radius))
         self._call(lib.tulle_cut, c_choice("mode", mode, _CUT_MODES), disc)
+
+    def grasp(self, point: ArrayLike, radius: float = 0.005, stiffness: float = 1e4) -> Grasp:
+        """Closes jaws on the part of a body within `radius` m of a point. `stiffness` is in N/m."""
+        return Grasp(self.world, add_tool("grasp", self, point, radius=radius, stiffness=stiffness))
+
+    def suture(
+        self,
+        point: ArrayLike,
+        *,
+        length: float = 0,
+        stiffness: float = 50,
+        friction: float = 0.2,
+        grip: float = 0.01,
+        hold: float = math.inf,
+    ) -> Suture:
+        """Knots a thread of `length` m at the body's nearest point. The other forces are in N.
+
+        `stiffness` is for a strain of 1, each bite clasps the thread with `grip`, and the needle's
+        end pays thread out past a tension of `hold`.
+        """
+        fields = {"stiffness": stiffness, "friction": friction, "grip": grip, "hold": hold}
+        return Suture(self.world, add_tool("suture", self, point, length=length, **fields))
 
     def snapshot(self) -> Snapshot:
         with self.world._guard:

@@ -56,17 +56,19 @@ static tulle_status drop_flat_values(tulle_world *world, const struct object_spe
                                      struct attribute_spec *setting, tulle_error *error)
 {
     const struct volume_file *volume = &object->solid.volume;
-    size_t count = 0, in_file = setting->count;
+    size_t width = (size_t)setting->attribute->components;
+    size_t count = 0, in_file = setting->count / width;
     TRY(tulle_count_tets(world, object->shown.handle, &count, error));
     for (size_t key = 0; count < in_file && key < setting->key_count; key++) {
         for (size_t kept = 0, tet = 0; kept < count && tet < in_file; tet++) {
             uint32_t corners[4];
             TRY(tulle_get_tets(world, object->shown.handle, kept, 1, corners, NULL, error));
             if (same_corners(corners, volume->tets + 4 * tet))
-                setting->numbers[key * count + kept++] = setting->numbers[key * in_file + tet];
+                memmove(setting->numbers + width * (key * count + kept++),
+                        setting->numbers + width * (key * in_file + tet), width * sizeof(double));
         }
     }
-    setting->count = count;
+    setting->count = width * count;
     return TULLE_OK;
 }
 
@@ -82,7 +84,8 @@ static tulle_status add_solid(tulle_world *world, struct object_spec *object, tu
     def.regions = solid->volume.regions;
     TRY(tulle_add_softbody(world, &def, &object->shown.handle, error));
     for (struct attribute_spec *setting = object->settings; setting; setting = setting->next)
-        if (setting->attribute->domain == TULLE_PER_TET && setting->count > 1)
+        if (setting->attribute->domain == TULLE_PER_TET &&
+            setting->count > (size_t)setting->attribute->components)
             TRY(drop_flat_values(world, object, setting, error));
     if (solid->texture.triangle_count > 0)
         return tulle_transfer_uvs(world, object->shown.handle, &solid->texture,

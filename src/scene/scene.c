@@ -6,6 +6,7 @@
 #include "scene/constraints/constraints.h"
 #include "scene/timeline/animation.h"
 #include "scene/timeline/playback.h"
+#include "scene/tools/tools.h"
 #include "scene/verdict/settling.h"
 #include "world/jumps/lookahead.h"
 #include "world/persist/checkpoint.h"
@@ -90,6 +91,7 @@ static tulle_status advance(tulle_scene *scene, uint32_t frame, tulle_error *err
         TRY(tl_record_start(scene, error));
     TRY(tl_dispatch_events(scene, frame, error));
     TRY(tl_dispatch_constraints(scene->world, &scene->spec, frame, error));
+    TRY(tl_dispatch_tools(scene->world, &scene->spec, frame, error));
     for (size_t i = 0; i < scene->spec.object_count; i++) {
         const struct object_spec *object = &scene->spec.objects[i];
         tulle_status status =

@@ -15,6 +15,7 @@
 #include "scene/timeline/events.h"
 #include "scene/timeline/keyframes.h"
 #include "scene/timeline/playback.h"
+#include "scene/tools/tools.h"
 #include "scene/verdict/settling.h"
 #include <string.h>
 #include <strings.h>
@@ -195,6 +196,7 @@ static tulle_status read_top(const struct node *top, struct scene_spec *spec)
     struct node version = member_of(top, "tulle");
     struct node events = member_of(top, "events");
     struct node constraints = member_of(top, "constraints");
+    struct node tools = member_of(top, "tools");
     struct node objects = member_of(top, "objects");
     struct node exclusions = member_of(top, "exclusions");
     struct node stop = member_of(top, "stop_at_rest");
@@ -210,6 +212,7 @@ static tulle_status read_top(const struct node *top, struct scene_spec *spec)
     TRY(tl_read_characters(top, spec));
     TRY(tl_read_events(&events, spec));
     TRY(tl_read_constraints(&constraints, spec));
+    TRY(tl_read_tool_specs(&tools, spec));
     TRY(tl_read_stop(&stop, spec));
     TRY(tl_read_limits(&limits, spec));
     return tl_read_exclusions(&exclusions, spec);

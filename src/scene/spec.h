@@ -147,6 +147,8 @@ struct scene_spec {
     size_t event_count;
     struct constraint_spec *constraints;
     size_t constraint_count;
+    struct tool_spec *tools;
+    size_t tool_count;
     struct stop_spec stop;
     struct limits limits;
     /* Each object's positions after sewing and before the pre-roll, for the verdict. NULL in a

@@ -86,6 +86,8 @@
       "The tension above which cloth tears.") \
     X(SOLID_DENSITY, "material.density", SOFTBODY, TET, NUMBER, 1, 1e-3, 1e6, (1000), NULL, "kg/m³", \
       "Mass per volume.") \
+    X(SOLID_REST_SCALE, "rest_scale", SOFTBODY, TET, NUMBER, 3, 0.05, 20, (1, 1, 1), NULL, "", \
+      "Scales the rest shape along x, y and z. Tissue that is held is then under stress, and gapes when it is cut. Masses do not change.") \
     X(YOUNG, "material.young", SOFTBODY, TET, NUMBER, 1, 1e-1, 1e13, (1e5), NULL, "Pa", \
       "Young's modulus.") \
     X(POISSON, "material.poisson", SOFTBODY, TET, NUMBER, 1, 0, 0.499, (0.4), NULL, "", \

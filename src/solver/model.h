@@ -12,6 +12,7 @@
 #include "solver/attribute_list.h"
 #include "solver/constraints/model.h"
 #include "solver/plugins/model.h"
+#include "solver/tools/model.h"
 
 #include <tulle/motion.h>
 
@@ -170,6 +171,7 @@ struct model {
     int tie_count;
     struct model_constraints constraints;
     struct model_plugins plugins;
+    struct model_tools tools;
     uint64_t exclusion_revision;
     const struct model_exclusion *exclusions;
     int exclusion_count;

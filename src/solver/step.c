@@ -63,6 +63,7 @@ static tulle_status project(struct run *run)
     RUN(long_range);
     RUN(elements);
     RUN(springs);
+    RUN(tools);
     return tl_run_plugins(run, PLUGIN_CONSTRAINTS);
 }
 
@@ -114,6 +115,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(soft_skin_assembly);
     RUN(external_load);
     RUN(spring_assembly);
+    RUN(tool_assembly);
     RUN(element_assembly); /* ends with the ties, which read all other forces */
     RUN(matrix);
     RUN(contact_assembly);
@@ -127,6 +129,7 @@ static tulle_status solve_implicitly(struct run *run)
     TRY(solve_with_contacts(run));
     RUN(contact_forces);
     RUN(sensors);
+    RUN(tool_forces);
     RUN(truncation_error);
     RUN(spin_balance);
     RUN(newton_update);

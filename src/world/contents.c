@@ -24,16 +24,19 @@ tulle_status tl_contents_copy(const struct contents *from, struct contents *to, 
     copy.object_room = 0;
     copy.tie_room = 0;
     copy.instances = (struct plugin_instances){0};
+    copy.tools = (struct tool_list){0};
     TRY(tl_constraints_copy(&from->constraints, &copy.constraints, error));
     copy.objects = tl_make_room(NULL, &copy.object_room, copy.object_count, sizeof *copy.objects);
     copy.ties = tl_make_room(NULL, &copy.tie_room, copy.tie_count, sizeof *copy.ties);
     if (!copy.objects || !copy.ties ||
+        tl_tools_copy(&from->tools, &copy.tools, error) != TULLE_OK ||
         tl_plugin_instances_copy(&from->instances, &copy.instances, error) != TULLE_OK ||
         tl_exclusions_copy(&from->exclusions, &copy.exclusions, error) != TULLE_OK) {
         free(copy.objects);
         free(copy.ties);
         tl_constraints_free(&copy.constraints);
         tl_plugin_instances_free(&copy.instances);
+        tl_tools_free(&copy.tools);
         return OUT_OF_MEMORY(error);
     }
     tl_object_keep(&copy.whole);
@@ -57,4 +60,5 @@ void tl_contents_free(struct contents *contents)
     tl_exclusions_free(&contents->exclusions);
     tl_constraints_free(&contents->constraints);
     tl_plugin_instances_free(&contents->instances);
+    tl_tools_free(&contents->tools);
 }

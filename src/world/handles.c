@@ -83,6 +83,7 @@ tulle_status tulle_remove(tulle_world *world, tulle_object object, tulle_error *
 {
     struct object *found = NULL;
     TRY(tl_find_object(world, object, &found, error));
+    TRY(tl_release_body(world, object, error));
     tl_untie_object(world, found->model.id);
     tl_unexclude_object(world, found->model.id);
     tl_unconstrain_object(world, object);

@@ -76,6 +76,7 @@ tulle_status tl_world_update_model(tulle_world *world, tulle_error *error)
         TRY(omit_absent_pairs(world, error));
     TRY(tl_list_model_constraints(world, error));
     TRY(tl_list_model_plugins(world, error));
+    TRY(tl_list_model_tools(world, error));
     world->model_is_current = true;
     contents->last_packed_id = world->last_generation;
     return TULLE_OK;

@@ -197,8 +197,10 @@ static tulle_status step_model(tulle_world *world, double seconds, struct pool *
         TRY(tl_step_over_jumps(world, seconds, pool, moves, error));
     else if (!world->fast_forwarding)
         TRY(tl_islands_step(world->islands, &world->model, seconds, error));
-    if (!world->fast_forwarding)
+    if (!world->fast_forwarding) {
         TRY(tl_read_sensors(world, pool, error));
+        TRY(tl_read_tools(world, error));
+    }
     tl_islands_stats(world->islands)->jumps = told;
     tl_record_root_velocities(world, seconds);
     tl_record_moves(world, moves);
@@ -218,6 +220,7 @@ static tulle_status solve(tulle_world *world, double seconds, tulle_error *error
     advance_time(contents, seconds);
     contents->substep_size = seconds / fmax(1, tl_islands_stats(world->islands)->substeps);
     tl_world_finish_targets(world);
+    tl_finish_tool_moves(world);
     return world->fast_forwarding ? TULLE_OK : tl_world_tear(world, seconds, error);
 }
 

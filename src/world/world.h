@@ -8,6 +8,7 @@
 #include "world/constraints/constraints.h"
 #include "world/object.h"
 #include "world/plugins/instances.h"
+#include "world/tools/tools.h"
 
 #include <tulle/clock.h>
 
@@ -32,6 +33,7 @@ struct contents {
     struct exclusions exclusions;
     struct constraint_list constraints;
     struct plugin_instances instances;
+    struct tool_list tools;
 };
 
 struct tulle_world {

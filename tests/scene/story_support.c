@@ -30,6 +30,15 @@ static const char *const stories[STORY_COUNT] =
         "{'time': 0.02, 'cut': {'object': 'guest', 'center': [0.41, 0, 0], 'normal': [1, 0, 0.3], 'radius': 1}},"
         "{'time': 0.04, 'remove': 'guest'}, {'time': 0.11, 'return': 'guest'},"
         "{'time': 0.07, 'cut': {'object': 'jelly', 'mode': 'remove', 'center': [0, 0.05, 0.09], 'normal': [0, 0, 1], 'radius': 1}}]}",
+    [STORY_TOOLS] =
+        "{'objects': [{'name': 'jelly', 'type': 'softbody', 'mesh': 'cube.obj', 'spacing': 0.1,"
+        " 'material': {'young': 5e3}, 'rest_scale': [0.98, 1, 1], 'velocity': [0, -0.5, 0]},"
+        "{'name': 'table', 'type': 'collider', 'plane': {'point': [0, -0.02, 0], 'normal': [0, 1, 0]}, 'force_sensor': true}], 'events': ["
+        "{'time': 0.02, 'cut': {'object': 'jelly', 'center': [0.04, 0, 0], 'normal': [1, 0.2, 0], 'radius': 1}}], 'tools': ["
+        "{'type': 'grasp', 'name': 'forceps', 'object': 'jelly', 'point': [0.09, 0.07, 0.05], 'radius': 0.03, 'start': 0.05,"
+        " 'end': 0.11, 'keys': [{'time': 0.05}, {'time': 1, 'translate': [0.1, 0, 0], 'rotate': [0, 90, 0]}]},"
+        "{'type': 'suture', 'object': 'jelly', 'bites': [[0.01, 0.08, 0.02], {'object': 'jelly', 'point': [0.08, 0.08, 0.04]},"
+        " [0.01, 0.08, 0.06]], 'tie': 0.09, 'hold': 2, 'keys': [{'time': 0}, {'time': 1, 'translate': [0, 0.2, 0]}]}]}",
     [STORY_FORCES] =
         "{'wind': [1, 1, 0], 'gusts': {'speed': 1}, 'objects': ["
         SHEET("low", "'translate': [0, -0.019, 0], 'stickiness': 2, 'wind_shadow': {'distance': 0.1}, 'field': {'magnitude': 3}") ","

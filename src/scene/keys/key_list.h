@@ -41,6 +41,7 @@
     X(NUMBER, run_up, SCENE, 0, 0, 600, "Pre-roll: settling the cloth before the shot (s)")        \
     X(CUSTOM, "events", SCENE, "array", "What happens at given times, such as cuts")               \
     X(CUSTOM, "constraints", SCENE, "array", "Springs, locks and soft pins")                       \
+    X(CUSTOM, "tools", SCENE, "array", "Grasps and sutures")                                       \
     X(CUSTOM, "exclusions", SCENE, "array", "Pairs of sides that do not collide")                  \
     X(CUSTOM, "stop_at_rest", SCENE, "boolean|object", "End the run once the cloth is still")      \
     X(CUSTOM, "limits", SCENE, "object", "What the report judges the drape against")

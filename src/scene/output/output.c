@@ -51,7 +51,8 @@ static tulle_status begin(tulle_output *output, const tulle_output_def *def, tul
     TRY(tl_reload_for(output->scene, def, error));
     TRY(tl_configure_output(output, def, error));
     output->measures = def->measure ? json_array() : NULL;
-    if (def->measure && !output->measures)
+    output->forces = json_array();
+    if (!output->forces || (def->measure && !output->measures))
         return OUT_OF_MEMORY(error);
     TRY(tl_make_folder(output->folder, error));
     TRY(tl_manifest_open(&output->manifest, output->folder, MANIFEST_NAME, error));
@@ -86,6 +87,7 @@ static void free_output(tulle_output *output)
     tl_manifest_close(&output->manifest);
     json_decref(output->choices);
     json_decref(output->measures);
+    json_decref(output->forces);
     tl_pool_free(&output->pool);
     free(output);
 }
@@ -187,6 +189,7 @@ tulle_status tulle_output_write(tulle_output *output, tulle_error *error)
         return FAIL(error, TULLE_BAD_INPUT, "tulle_output_write needs an output");
     uint32_t frame = tulle_scene_frame(output->scene), every = output->checkpoint_every;
     TRY(write_if_due(output, frame, error));
+    TRY(tl_record_forces(output->scene, output->forces, error));
     bool due = every > 0 && frame > output->first_frame &&
                (frame % every == 0 || frame == output->timeline.last_frame);
     return due ? tulle_output_checkpoint(output, error) : TULLE_OK;

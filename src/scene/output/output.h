@@ -37,6 +37,7 @@ struct tulle_output {
     const struct format *formats[MOST_FORMATS];
     size_t format_count;
     json_t *measures; /* a row for each frame written; NULL unless they were asked for */
+    json_t *forces;   /* the report's */
     json_t *choices;  /* what a resumed run must have in common with the one before */
     bool resumed, keep_checkpoints, overwrite;
     uint32_t resume_from; /* 0 for the latest checkpoint */
@@ -79,6 +80,9 @@ tulle_status tl_adopt_unlisted_run(tulle_output *output, bool has_checkpoint, tu
 
 /* One hash for a report's `inputs`. */
 void tl_hash_inputs(const json_t *inputs, char hash[HASH_TEXT_SIZE]);
+
+/* Appends the current frame's rows to the report's `forces`, unless it has them. */
+tulle_status tl_record_forces(const tulle_scene *scene, json_t *rows, tulle_error *error);
 
 /* The report's `written`. */
 json_t *tl_list_written(const tulle_output *output);

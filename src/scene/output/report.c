@@ -88,6 +88,8 @@ static json_t *make_report(const tulle_output *output, const tulle_device_info *
         whole &= json_object_set_new(report, rows[i].key, rows[i].value) == 0;
     if (output->measures)
         whole &= json_object_set(report, "measures", output->measures) == 0;
+    if (json_array_size(output->forces) > 0)
+        whole &= json_object_set(report, "forces", output->forces) == 0;
     if (whole)
         return report;
     json_decref(report);

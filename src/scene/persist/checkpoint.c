@@ -66,11 +66,12 @@ static json_t *list_objects(const struct scene_spec *spec)
 static char *describe_run(const tulle_output *output)
 {
     json_t *run =
-        json_pack("{s:I, s:I, s:b, s:o, s:o, s:O, s:O*}", "frame",
+        json_pack("{s:I, s:I, s:b, s:o, s:o, s:O, s:O*, s:O*}", "frame",
                   (json_int_t)tulle_scene_frame(output->scene), "checkpoint_every",
                   (json_int_t)output->checkpoint_every, "keep", output->keep_checkpoints, "inputs",
                   tl_list_inputs(output->scene), "objects", list_objects(&output->scene->spec),
-                  "output", output->choices, "measures", output->measures);
+                  "output", output->choices, "measures", output->measures, "forces",
+                  json_array_size(output->forces) > 0 ? output->forces : NULL);
     char *text = run ? json_dumps(run, JSON_COMPACT) : NULL;
     json_decref(run);
     return text;
@@ -192,6 +193,9 @@ static tulle_status resume_run(tulle_output *output, const struct sections *sect
         output->checkpoint_every = count_in(run, "checkpoint_every");
     output->keep_checkpoints |= json_is_true(json_object_get(run, "keep"));
     if (output->measures && json_array_extend(output->measures, json_object_get(run, "measures")))
+        return OUT_OF_MEMORY(error);
+    json_t *forces = json_object_get(run, "forces");
+    if (json_is_array(forces) && json_array_extend(output->forces, forces))
         return OUT_OF_MEMORY(error);
     struct run_totals totals = {0};
     TRY(load_totals(sections, &totals, error));

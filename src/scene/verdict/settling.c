@@ -6,6 +6,7 @@
 #include "scene/timeline/animation.h"
 #include "scene/timeline/events.h"
 #include "scene/timeline/playback.h"
+#include "scene/tools/tools.h"
 
 /* The share of a still body's vertices that may be moving, as a few do in a tight fold. */
 #define MOVING_SHARE 0.01
@@ -36,6 +37,7 @@ static double end_of_animation(const struct scene_spec *spec, const struct objec
 static double end_of_timeline(const struct scene_spec *spec)
 {
     double end = fmax(end_of_settings(spec->settings), tl_end_of_constraints(spec));
+    end = fmax(end, tl_end_of_tools(spec));
     for (size_t i = 0; i < spec->event_count; i++)
         end = fmax(end, fmax(spec->events[i].time, end_of_motion(&spec->events[i].motion)));
     for (size_t i = 0; i < spec->object_count; i++) {

@@ -18,7 +18,8 @@ static void solid_materials(const struct model_object *object, double *materials
         double *own = materials + e * CUT_MATERIAL_FIELDS;
         v3 sides[3];
         own[CUT_LIMIT] = attribute_number(object->attributes[ATTRIBUTE_TEAR_STRESS], e, 0);
-        own[CUT_VOLUME] = tl_tet_sides(object, object->mesh.positions, e, sides);
+        tl_tet_sides(object, object->mesh.positions, e, sides);
+        own[CUT_VOLUME] = tl_scale_tet_sides(object, e, sides);
         tl_tet_fields(object, e, sides, own + CUT_TET);
     }
 }

@@ -10,7 +10,7 @@
 
 /* What the pieces on the device were found from. */
 struct damping {
-    uint64_t revision, tie_revision, constraint_revision;
+    uint64_t revision, tie_revision, constraint_revision, tool_revision;
     int *roles; /* for each object */
 };
 
@@ -40,7 +40,8 @@ static bool is_current(const struct damping *damping, const struct model *model)
         if (damping->roles[i] != tl_damping_role(model->objects[i]))
             return false;
     return damping->tie_revision == model->tie_revision &&
-           damping->constraint_revision == model->constraints.revision;
+           damping->constraint_revision == model->constraints.revision &&
+           damping->tool_revision == model->tools.revision;
 }
 
 static tulle_status pack(struct solver *solver, const struct model *model, int changes,
@@ -50,9 +51,9 @@ static tulle_status pack(struct solver *solver, const struct model *model, int c
     if (!(changes & CHANGED_LAYOUT) && damping->roles && is_current(damping, model))
         return TULLE_OK;
     free(damping->roles);
-    *damping =
-        (struct damping){damping->revision + 1, model->tie_revision, model->constraints.revision,
-                         calloc((size_t)model->object_count + 1, sizeof(int))};
+    *damping = (struct damping){damping->revision + 1, model->tie_revision,
+                                model->constraints.revision, model->tools.revision,
+                                calloc((size_t)model->object_count + 1, sizeof(int))};
     if (!damping->roles)
         return OUT_OF_MEMORY(error);
     int all_roles = 0;

@@ -3,6 +3,7 @@
 #include "mesh/union_find.h"
 #include "solver/constraints/constraints.h"
 #include "solver/damping/damping.h"
+#include "solver/tools/tools.h"
 
 enum particle_flag {
     IS_WANTED = 1, /* by the kind of piece that is being found */
@@ -112,6 +113,19 @@ static tulle_status add_attachments(struct builder *builder, int count, tulle_er
     return TULLE_OK;
 }
 
+/* A suture joins what it passes through. Jaws and a needle hold it. */
+static void add_tool(struct builder *builder, const struct model_tool *tool)
+{
+    for (int i = 0, last = -1; i < 4 * tool->point_count; i++) {
+        int particle = tl_tool_particle(&builder->solver->layout, &tool->points[i / 4], i % 4);
+        if (particle < 0)
+            continue;
+        builder->flags[particle] |= !tool->is_suture || tool->has_needle ? IS_HELD : 0;
+        link_particles(builder, particle, tool->is_suture ? last : -1);
+        last = particle;
+    }
+}
+
 static tulle_status join_particles(struct builder *builder, const struct model *model,
                                    tulle_error *error)
 {
@@ -127,6 +141,8 @@ static tulle_status join_particles(struct builder *builder, const struct model *
         if (is_body(model->objects[i]))
             add_body(builder, model->objects[i], &solver->layout.ranges[i]);
     add_ties(builder, model);
+    for (int i = 0; i < model->tools.count; i++)
+        add_tool(builder, &model->tools.list[i]);
     return add_attachments(builder, attachments, error);
 }
 

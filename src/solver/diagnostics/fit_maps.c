@@ -83,7 +83,8 @@ static struct fitted_tet tet_at(const struct fitting *fitting, size_t index)
 {
     const struct model_object *solid = fitting->object;
     struct fitted_tet tet = {0};
-    tet.rest_volume = tl_tet_sides(solid, solid->mesh.positions, index, tet.rest);
+    tl_tet_sides(solid, solid->mesh.positions, index, tet.rest);
+    tet.rest_volume = tl_scale_tet_sides(solid, index, tet.rest);
     tet.volume = tl_tet_sides(solid, fitting->positions, index, tet.now);
     tl_tet_fields(solid, index, tet.rest, tet.fields);
     return tet;

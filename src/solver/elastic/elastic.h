@@ -36,6 +36,8 @@ int tl_tet_kind(const struct model_object *solid);
 /* The vectors from a tetrahedron's first corner to the others. Returns its volume. */
 double tl_tet_sides(const struct model_object *solid, const double *positions, size_t user_tet,
                     v3 *sides);
+/* Applies "rest_scale" to the sides of its rest shape, and returns their volume. */
+double tl_scale_tet_sides(const struct model_object *solid, size_t user_tet, v3 *sides);
 /* Each tet_field, from the sides at rest. */
 void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *sides,
                    double *fields);

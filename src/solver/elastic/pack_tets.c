@@ -48,6 +48,15 @@ double tl_tet_sides(const struct model_object *solid, const double *positions, s
     return v3_dot(sides[0], v3_cross(sides[1], sides[2])) / 6;
 }
 
+double tl_scale_tet_sides(const struct model_object *solid, size_t user_tet, v3 *sides)
+{
+    struct attribute_value value = solid->attributes[ATTRIBUTE_SOLID_REST_SCALE];
+    v3 scale = v3_at(value.numbers + user_tet * value.stride, 0);
+    for (int k = 0; k < 3; k++)
+        sides[k] = (v3){sides[k].x * scale.x, sides[k].y * scale.y, sides[k].z * scale.z};
+    return v3_dot(sides[0], v3_cross(sides[1], sides[2])) / 6;
+}
+
 void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *sides,
                    double *fields)
 {
@@ -78,8 +87,10 @@ double tl_packed_tet_fields(const struct packing *packing, int t, double *fields
 {
     v3 sides[3];
     tet_sides(packing->range->topology, t, sides);
-    tl_tet_fields(packing->object, packing->range->topology->element_source[0][t], sides, fields);
-    return v3_dot(sides[0], v3_cross(sides[1], sides[2])) / 6;
+    size_t user_tet = packing->range->topology->element_source[0][t];
+    double volume = tl_scale_tet_sides(packing->object, user_tet, sides);
+    tl_tet_fields(packing->object, user_tet, sides, fields);
+    return volume;
 }
 
 static void fill_chunk(const struct packing *packing, const int *members, int count, int *indices,

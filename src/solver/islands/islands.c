@@ -1,6 +1,7 @@
 /* The islands' life, and passing calls on to the solvers that they concern. */
 #include "solver/islands/internal.h"
 #include "solver/sensors/sensors.h"
+#include "solver/tools/tools.h"
 
 #include <stdlib.h>
 
@@ -68,6 +69,20 @@ tulle_status tl_islands_sense(struct islands *islands, struct reaction *sums, tu
         const struct host_island *island = &islands->list[k];
         if (island->was_stepped)
             TRY(tl_add_sensed_wrenches(island->solver, island->members.objects, sums, error));
+    }
+    return TULLE_OK;
+}
+
+tulle_status tl_islands_read_outcomes(struct islands *islands, const struct model *model,
+                                      struct point_outcome *outcomes, tulle_error *error)
+{
+    for (int k = 0; k < islands->count; k++) {
+        struct host_island *island = &islands->list[k];
+        const struct model *view = NULL;
+        if (!island->was_stepped)
+            continue;
+        TRY(tl_island_model(islands, island, model, &view, error));
+        TRY(tl_read_outcomes(island->solver, view, outcomes, error));
     }
     return TULLE_OK;
 }

@@ -40,6 +40,9 @@ tulle_status tl_islands_step(struct islands *islands, const struct model *model,
 tulle_step_stats *tl_islands_stats(struct islands *islands);
 /* Straight after a step: adds the wrench on each sensor to its place in `sums`, one an object. */
 tulle_status tl_islands_sense(struct islands *islands, struct reaction *sums, tulle_error *error);
+/* Likewise: fills in the outcome of each point of the model's tools. */
+tulle_status tl_islands_read_outcomes(struct islands *islands, const struct model *model,
+                                      struct point_outcome *outcomes, tulle_error *error);
 
 tulle_status tl_islands_read(struct islands *islands, const struct model *model, int object,
                              enum quantity quantity, size_t first, size_t count, double *numbers,

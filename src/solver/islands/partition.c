@@ -90,6 +90,11 @@ static void link_constraints(struct division *division)
         link_ids(division, model->ties[i].objects);
     for (int i = 0; i < model->constraints.count; i++)
         link_ids(division, model->constraints.list[i].objects);
+    for (int i = 0; i < model->tools.count; i++) {
+        const struct model_tool *tool = &model->tools.list[i];
+        for (int k = 1; k < tool->point_count; k++)
+            link_ids(division, (uint64_t[]){tool->points[k - 1].object, tool->points[k].object});
+    }
 }
 
 /* A sleeping island has no cause to part. */

@@ -32,7 +32,7 @@ void tl_wake(struct rest *rest)
 static bool may_sleep(const struct solver *solver, const struct model *model, double seconds)
 {
     return world_number(model, ATTRIBUTE_SLEEP) != 0 && !solver->validator &&
-           !tl_is_driven(model, seconds) && tl_count_sensors(model) == 0;
+           !tl_is_driven(model, seconds) && tl_count_sensors(model) == 0 && model->tools.count == 0;
 }
 
 void tl_wake_if_disturbed(struct rest *rest, const struct solver *solver, const struct model *model,

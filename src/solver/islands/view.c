@@ -37,6 +37,21 @@ static bool list_relations(const struct model *model, struct model *view, struct
     return true;
 }
 
+static bool list_tools(const struct model *model, struct model *view, struct pool *pool)
+{
+    struct model_tool *tools = TAKE(pool, struct model_tool, model->tools.count);
+    view->tools = (struct model_tools){model->tools.revision, tools, 0};
+    for (int i = 0; tools && i < model->tools.count; i++) {
+        const struct model_tool *tool = &model->tools.list[i];
+        bool has_all = true;
+        for (int k = 0; k < tool->point_count; k++)
+            has_all &= tl_object_index(view, tool->points[k].object) >= 0;
+        if (has_all)
+            tools[view->tools.count++] = *tool;
+    }
+    return tools != NULL;
+}
+
 tulle_status tl_island_model(const struct islands *islands, struct host_island *island,
                              const struct model *model, const struct model **view,
                              tulle_error *error)
@@ -58,5 +73,6 @@ tulle_status tl_island_model(const struct islands *islands, struct host_island *
     own->objects = objects;
     own->object_count = island->members.count;
     *view = own;
-    return list_relations(model, own, pool) ? TULLE_OK : OUT_OF_MEMORY(error);
+    return list_relations(model, own, pool) && list_tools(model, own, pool) ? TULLE_OK
+                                                                            : OUT_OF_MEMORY(error);
 }

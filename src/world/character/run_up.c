@@ -16,6 +16,7 @@ static tulle_status run(tulle_world *world, double seconds, double from, tulle_e
         world->model.run_up = (struct run_up){true, from + (1 - from) * step / steps,
                                               from + (1 - from) * (step + 1) / steps};
         TRY(tl_islands_step(world->islands, &world->model, 1 / steps_a_second, error));
+        TRY(tl_read_tools(world, error));
         tl_record_root_velocities(world, 1 / steps_a_second);
     }
     return TULLE_OK;

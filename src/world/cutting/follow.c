@@ -51,10 +51,12 @@ static tulle_status follow_exclusions(tulle_world *world, const struct topology_
 }
 
 static tulle_status follow(tulle_world *world, tulle_object body, struct topology_change *change,
-                           struct constraint_list *constraints, tulle_error *error)
+                           struct constraint_list *constraints, struct tool_list *tools,
+                           tulle_error *error)
 {
     struct contents *contents = &world->contents;
     TRY(follow_constraints(world, body, change, constraints, error));
+    TRY(tl_follow_tools(world, body, change, tools, error));
     struct model_tie *ties = TAKE(&change->pool, struct model_tie, contents->tie_count);
     size_t tie_count = ties ? follow_ties(contents, change, ties) : 0;
     if (!ties || change->pool.failed)
@@ -62,6 +64,7 @@ static tulle_status follow(tulle_world *world, tulle_object body, struct topolog
     /* This is the first change to the world, and the last call that can fail. */
     TRY(follow_exclusions(world, change, error));
     tl_constraints_adopt(world, constraints);
+    tl_tools_adopt(world, tools);
     if (tie_count > 0)
         memcpy(contents->ties, ties, tie_count * sizeof *ties);
     contents->tie_count = tie_count;
@@ -75,7 +78,9 @@ tulle_status tl_follow_topology(tulle_world *world, const struct object *before,
     struct topology_change change = {
         .before = &before->model, .after = &after->model, .common = common};
     struct constraint_list constraints = {0};
-    tulle_status status = follow(world, before->handle, &change, &constraints, error);
+    struct tool_list tools = {0};
+    tulle_status status = follow(world, before->handle, &change, &constraints, &tools, error);
+    tl_tools_free(&tools);
     tl_constraints_free(&constraints);
     tl_pool_free(&change.pool);
     return status;
