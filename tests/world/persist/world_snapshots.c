@@ -60,7 +60,7 @@ START_TEST(snapshots_restore_in_any_order_and_at_rest)
 }
 END_TEST
 
-START_TEST(a_restored_body_keeps_its_constants_and_the_ties_of_vertices_in_common)
+START_TEST(a_restored_body_keeps_its_constants_and_its_ties)
 {
     tulle_world *world = make_world(_i);
     struct brick brick = make_brick(1);
@@ -81,7 +81,8 @@ START_TEST(a_restored_body_keeps_its_constants_and_the_ties_of_vertices_in_commo
     ASSERT_OK(tulle_snapshot_restore(world, solid, whole, &error));
     ck_assert_double_eq(number_of(world, solid, "friction", 0), 0.7);
     ck_assert_double_eq(number_of(world, solid, "material.young", 0), 3e4);
-    ck_assert_uint_eq(world->contents.tie_count, 1);
+    ck_assert_uint_eq(world->contents.tie_count, 2);
+    ck_assert_int_lt(world->contents.ties[0].vertices[0], 8);
     ck_assert_int_eq(world->contents.exclusions.list->counts[0], 1);
     step_frames(world, 6);
     ck_assert_double_gt(position_of(world, solid, 2).y, 0.19);
@@ -204,7 +205,7 @@ Suite *world_snapshots_suite(void)
     Suite *suite = suite_create("world_snapshots");
     TCase *tests = add_case(suite, "world_snapshots", NULL);
     ADD_ON_BACKENDS(tests, snapshots_restore_in_any_order_and_at_rest);
-    ADD_ON_BACKENDS(tests, a_restored_body_keeps_its_constants_and_the_ties_of_vertices_in_common);
+    ADD_ON_BACKENDS(tests, a_restored_body_keeps_its_constants_and_its_ties);
     ADD_ON_BACKENDS(tests, a_cut_cloth_goes_through_a_file_into_another_world);
     ADD_ON_BACKENDS(tests, a_file_of_version_1_still_loads);
     tcase_add_test(tests, damaged_bytes_are_refused_by_their_cause);
