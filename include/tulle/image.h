@@ -14,7 +14,11 @@ typedef struct tulle_image {
 /* Reads PNG (8 or 16 bits), JPEG, TGA or BMP, of up to 16384 pixels a side. */
 TULLE_API tulle_status tulle_image_read(const char *path, tulle_image *image, tulle_error *error);
 
-/* For an image that tulle_image_read made. Leaves it all zeros, and accepts that, or NULL. */
+/* The same for such a file's bytes. `name` stands for it in messages. */
+TULLE_API tulle_status tulle_image_decode(const char *name, const void *bytes, size_t size,
+                                          tulle_image *image, tulle_error *error);
+
+/* For an image that one of those made. Leaves it all zeros, and accepts that, or NULL. */
 TULLE_API void tulle_image_destroy(tulle_image *image);
 
 #endif

@@ -52,7 +52,7 @@ TULLE_API tulle_status tulle_scene_load_for(const char *path, const char *text,
 /* The formats' names, from 0; NULL past the last. */
 TULLE_API const char *tulle_output_format_at(size_t index);
 
-/* Whether the file is the scene's own, one that was read for it, or one of its textures. */
+/* Whether the file is the scene's own, one that was read for it, or one of its materials' files. */
 TULLE_API bool tulle_scene_has_input(const tulle_scene *scene, const char *path);
 
 /* Removes what this scene's earlier run wrote in the folder. It refuses, and touches nothing, if

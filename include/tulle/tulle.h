@@ -2,6 +2,7 @@
 #ifndef TULLE_H
 #define TULLE_H
 
+#include <tulle/appearance.h>
 #include <tulle/attribute.h>
 #include <tulle/cache.h>
 #include <tulle/clock.h>

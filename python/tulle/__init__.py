@@ -3,6 +3,7 @@
 `tulle.batch` and `tulle.usd` are imported by name, and need the extras of the same names.
 """
 
+from ._appearance import Appearance, Material, read_appearance
 from ._attributes import Attribute, Kind, attributes, fabrics
 from ._devices import Device, DeviceChoice, devices
 from ._dressing import Dressing, WornGarment, dress
@@ -31,6 +32,7 @@ from ._wrenches import Wrench
 
 __version__: str = _version()
 __all__ = [
+    "Appearance",
     "Attribute",
     "BadInputError",
     "Device",
@@ -43,6 +45,7 @@ __all__ = [
     "Hits",
     "Key",
     "Kind",
+    "Material",
     "Mesh",
     "NotFiniteError",
     "Object",
@@ -67,5 +70,6 @@ __all__ = [
     "devices",
     "dress",
     "fabrics",
+    "read_appearance",
     "read_mesh",
 ]

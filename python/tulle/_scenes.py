@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, Unpack
 
 from . import _output
+from ._appearance import Appearance, get_appearance
 from ._attributes import Kind
 from ._devices import DeviceChoice, world_def
 from ._errors import BadInputError
+from ._meshes import Surface, surface_of
 from ._native import (
     Closable,
     Guard,
@@ -110,6 +112,24 @@ class Scene(Closable):
         with self._guard as scene:
             self.world._sweep_followers(1 / self.fps)
             call(lib.tulle_scene_step, scene)
+
+    def _index_of(self, name: str) -> int:
+        if name not in self.objects:
+            raise BadInputError(f"no object is named {name!r}")
+        return list(self.objects).index(name)
+
+    def render_mesh(self, name: str) -> Surface:
+        """An object's render mesh, as it stands now."""
+        found = ffi.new("tulle_surface **")
+        with self._guard as scene:
+            call(lib.tulle_scene_get_render, scene, self._index_of(name), found)
+            return surface_of(found[0])
+
+    def appearance(self, name: str, *, of_render: bool = False) -> Appearance:
+        """For the triangles of an object's surface as it stands now, or of its render mesh."""
+        with self._guard as scene:
+            index = self._index_of(name)
+            return get_appearance(lib.tulle_scene_get_appearance, scene, index, bool(of_render))
 
     def verdict(self) -> Verdict:
         verdict = sized("verdict")

@@ -20,6 +20,8 @@ try:
 except ImportError as failure:
     raise ImportError("tulle.usd needs usd-core: pip install 'tulle[usd]'") from failure
 
+from ._usd_materials import write_obj
+
 __all__ = ["AnimatedMesh"]
 
 _FROM_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # for row vectors
@@ -239,7 +241,10 @@ class AnimatedMesh:
         return collider
 
     def export(self, mesh: StrPath, cache: StrPath, fps: float = 60) -> None:
-        """Writes an OBJ and a PC2, for the `mesh` and `animation` of a collider in a scene."""
+        """Writes an OBJ and a PC2, for the `mesh` and `animation` of an object in a scene.
+
+        Any materials go beside the OBJ, as STEM.materials.mtl and STEM.textureN files.
+        """
         if not 0 < fps < np.inf:
             raise BadInputError(f"fps must be above 0, not {fps}")
         start, count = self.positions(), max(int(np.ceil(self.duration * fps - 1e-6)), 0) + 1
@@ -250,5 +255,5 @@ class AnimatedMesh:
                     if len(pose := self.positions(frame / fps)) != len(start):
                         raise BadInputError(f"{self._label} changes its count of points")
                     file.write(pose.astype("<f4").tobytes())
-            _write_obj(mesh, start, self.triangles)
+            write_obj(Path(mesh), self._prim, self._start, start, self.triangles)
             temporary.replace(cache)

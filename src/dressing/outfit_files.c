@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "base/files/same_file.h"
 #include "dressing/outfit.h"
+#include "io/appearance/mtl.h"
 #include "io/recording.h"
 #include "io/rig.h"
 #include "io/stream/file.h"
@@ -26,6 +27,7 @@ struct writing {
     const char *folder; /* the scene's, as a real path */
     const char **paths; /* of all that is to be written */
     size_t path_count;
+    struct side_file *side_files; /* the meshes' materials */
     tulle_error *error;
 };
 
@@ -59,18 +61,38 @@ static tulle_status claim(struct writing *writing, const char *path)
     return TULLE_OK;
 }
 
+static tulle_status list_materials(struct writing *writing, struct clothing *clothing)
+{
+    struct pool *pool = &writing->outfit->pool;
+    struct appearance *appearance = &clothing->polygons.appearance;
+    const char *name =
+        tl_print(pool, "%s.%s", base_name(writing->outfit->stem), clothing->shown.name);
+    TRY(tl_read_libraries(clothing->path, pool, appearance, writing->error));
+    return name && tl_name_materials(appearance, name, pool) &&
+                   tl_list_side_files(appearance, true, pool, &writing->side_files)
+               ? TULLE_OK
+               : OUT_OF_MEMORY(writing->error);
+}
+
 static tulle_status claim_paths(struct writing *writing)
 {
     struct outfit *outfit = writing->outfit;
     struct pool *pool = &outfit->pool;
     char *scene = tl_print(pool, "%s", outfit->def.scene), *real = TAKE(pool, char, PATH_MAX);
-    writing->paths = TAKE(pool, const char *, 2 * outfit->def.garment_count + 1);
+    size_t room = 2 * outfit->def.garment_count + 1;
+    for (size_t i = 0; i < outfit->def.garment_count; i++)
+        TRY(list_materials(writing, &outfit->garments[i]));
+    for (const struct side_file *side = writing->side_files; side; side = side->next)
+        room++;
+    writing->paths = TAKE(pool, const char *, room);
     if (!scene || !real || !writing->paths)
         return OUT_OF_MEMORY(writing->error);
     writing->folder = realpath(dirname(scene), real);
     if (!writing->folder)
         return REFUSE(writing->error, "cannot make %s: %s", outfit->def.scene, strerror(errno));
     TRY(claim(writing, outfit->def.scene));
+    for (const struct side_file *side = writing->side_files; side; side = side->next)
+        TRY(claim(writing, tl_print(pool, "%s/%s", writing->folder, side->name)));
     for (size_t i = 0; i < outfit->def.garment_count; i++) {
         struct clothing *clothing = &outfit->garments[i];
         const char *name = clothing->shown.name;
@@ -198,7 +220,7 @@ static tulle_status write_mesh(struct pool *pool, const struct polygons *mesh,
                                const double *positions, const char *path, tulle_error *error)
 {
     struct face_group *labels = TAKE(pool, struct face_group, mesh->group_count);
-    struct frame frame = {.mesh = *mesh, .labels = labels, .label_word = "g"};
+    struct frame frame = {.mesh = *mesh, .labels = labels};
     if (!labels)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0, done = 0; i < mesh->group_count; i++) {
@@ -225,6 +247,8 @@ static tulle_status write_files(const struct writing *writing, const char *text)
             TRY(write_mesh(&outfit->pool, &clothing->polygons, clothing->rest, clothing->rest_file,
                            error));
     }
+    for (const struct side_file *side = writing->side_files; side; side = side->next)
+        TRY(tl_write_side_file(side, writing->folder, NULL, error));
     TRY(tulle_scene_check(outfit->def.scene, text, error));
     struct temporary_file file;
     TRY(tl_temporary_open(&file, outfit->def.scene, error));

@@ -21,6 +21,42 @@ static tulle_status parse(void *work, tulle_error *error)
     return status;
 }
 
+static void list_text(struct archive *archive, const char **text)
+{
+    size_t size = *text ? strlen(*text) + 1 : 0;
+    ARCHIVE_VALUE(archive, size);
+    ARCHIVE_ARRAY(archive, *text, size);
+    archive->failed = archive->failed || size == 0 || (*text)[size - 1] != '\0';
+}
+
+/* As the mesh's own file has it: the names of materials and of their libraries, and colours. */
+static void list_appearance(struct archive *archive, struct pool *pool, struct polygons *mesh)
+{
+    struct appearance *appearance = &mesh->appearance;
+    size_t has_libraries = appearance->libraries != NULL, has_colors = appearance->has_colors;
+    ARCHIVE_VALUE(archive, has_libraries);
+    ARCHIVE_VALUE(archive, has_colors);
+    ARCHIVE_VALUE(archive, appearance->material_count);
+    size_t count = appearance->material_count;
+    if (archive->is_reading) {
+        bool backed = !archive->failed && count < archive->size;
+        appearance->materials = backed ? TAKE(pool, struct material, count) : NULL;
+        appearance->has_colors = has_colors != 0;
+        archive->failed = !appearance->materials;
+    }
+    for (size_t i = 0; !archive->failed && i < count; i++) {
+        const char *name = appearance->materials[i].name;
+        list_text(archive, &name);
+        appearance->materials[i] = plain_material(name);
+    }
+    if (has_libraries)
+        list_text(archive, &appearance->libraries);
+    if (count > 0)
+        ARCHIVE_INDICES(archive, appearance->face_materials, mesh->face_count, 0, (long)count);
+    if (has_colors)
+        ARCHIVE_ARRAY(archive, appearance->corner_values, 3 * mesh->corner_count);
+}
+
 static void list_groups(struct archive *archive, struct pool *pool, struct polygons *mesh)
 {
     ARCHIVE_VALUE(archive, mesh->group_count);
@@ -31,13 +67,11 @@ static void list_groups(struct archive *archive, struct pool *pool, struct polyg
     }
     for (size_t i = 0; !archive->failed && i < mesh->group_count; i++) {
         struct face_group *group = &mesh->groups[i];
-        size_t size = group->name ? strlen(group->name) + 1 : 0;
         ARCHIVE_VALUE(archive, group->first_face);
         ARCHIVE_VALUE(archive, group->end_face);
-        ARCHIVE_VALUE(archive, size);
-        ARCHIVE_ARRAY(archive, group->name, size);
-        archive->failed = archive->failed || size == 0 || group->name[size - 1] != '\0' ||
-                          group->first_face > group->end_face || group->end_face > mesh->face_count;
+        list_text(archive, &group->name);
+        archive->failed = archive->failed || group->first_face > group->end_face ||
+                          group->end_face > mesh->face_count;
     }
 }
 
@@ -63,6 +97,7 @@ static void list(struct archive *archive, void *work)
     archive->failed = archive->failed || mesh->face_starts[0] != 0 ||
                       mesh->face_starts[mesh->face_count] != mesh->corner_count;
     list_groups(archive, reading->pool, mesh);
+    list_appearance(archive, reading->pool, mesh);
 }
 
 tulle_status tl_read_cooked_mesh(const char *path, struct pool *pool, struct polygons *mesh,
@@ -73,7 +108,7 @@ tulle_status tl_read_cooked_mesh(const char *path, struct pool *pool, struct pol
         return tl_read_mesh(path, pool, mesh, error);
     struct pool scratch = {0};
     struct bytes file = {0};
-    struct cook_key key = tl_key_of("mesh");
+    struct cook_key key = tl_key_of("mesh and materials");
     tulle_status status = tl_read_file(path, &scratch, &file, error);
     tl_key_add(&key, file.data, file.size, 1);
     tl_pool_free(&scratch);

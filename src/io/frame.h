@@ -26,10 +26,9 @@ struct frame {
     float *normals;           /* 3 each */
     uint32_t *corner_normals; /* NULL without normals */
 
-    /* Named runs of faces, rising and apart. OBJ begins each with `label_word`. */
+    /* Named runs of faces, rising and apart. OBJ has them as groups. */
     const struct face_group *labels;
     size_t label_count;
-    const char *label_word;
 
     struct scalars scalars[MOST_SCALARS];
     size_t scalar_count;
@@ -58,7 +57,8 @@ tulle_status tl_narrow(const double *numbers, size_t count, struct pool *pool, f
 
 struct surface_style {
     bool normals;
-    bool materials; /* faces sorted under region_TAG, cut_TAG and between_TAG */
+    bool sorted;                         /* by their kind, their region and then their material */
+    const struct appearance *appearance; /* of the surface's triangles, or NULL */
 };
 
 tulle_status tl_frame_of_surface(const tulle_surface *surface, struct surface_style style,

@@ -1,7 +1,6 @@
 /* A body's surface as a frame, for topology that no file gave. */
 #include "base/error.h"
 #include "io/frame.h"
-#include "io/stream/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +55,7 @@ static bool share_values(const tulle_surface *surface, struct pool *pool,
 
 struct face {
     int kind, region;
+    uint32_t material;
     size_t index;
 };
 
@@ -66,38 +66,32 @@ static int by_material(const void *one, const void *other)
         return a->kind - b->kind;
     if (a->region != b->region)
         return a->region < b->region ? -1 : 1;
+    if (a->material != b->material)
+        return a->material < b->material ? -1 : 1;
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static bool begins_material(const struct face *faces, size_t place)
+/* The frame gets a copy, in its own order of faces. */
+static bool lay_appearance(const struct appearance *source, const struct face *faces,
+                           struct pool *pool, struct polygons *mesh)
 {
-    const struct face *face = &faces[place];
-    return place == 0 || face->kind != face[-1].kind || face->region != face[-1].region;
-}
-
-static bool label_materials(struct face *faces, size_t count, struct pool *pool,
-                            struct frame *frame)
-{
-    static const char *const names[] = {
-        [TULLE_FACE_OUTER] = "region", [TULLE_FACE_CUT] = "cut", [TULLE_FACE_BETWEEN] = "between"};
-    qsort(faces, count, sizeof *faces, by_material);
-    size_t runs = 0;
-    for (size_t i = 0; i < count; i++)
-        runs += begins_material(faces, i);
-    struct face_group *labels = TAKE(pool, struct face_group, runs);
-    for (size_t i = 0; labels && i < count; i++) {
-        if (begins_material(faces, i))
-            labels[frame->label_count++] = (struct face_group){
-                .name = tl_print(pool, "%s_%d", names[faces[i].kind], faces[i].region),
-                .first_face = i};
-        labels[frame->label_count - 1].end_face = i + 1;
+    struct appearance *laid = &mesh->appearance;
+    size_t width = 3 * values_a_corner(source);
+    *laid = *source;
+    laid->face_materials = TAKE(pool, uint32_t, mesh->face_count);
+    laid->corner_values = TAKE(pool, float, width * mesh->face_count);
+    if (!laid->face_materials || !laid->corner_values)
+        return false;
+    for (size_t i = 0; i < mesh->face_count; i++) {
+        laid->face_materials[i] = faces[i].material;
+        if (width > 0)
+            memcpy(laid->corner_values + width * i, source->corner_values + width * faces[i].index,
+                   width * sizeof(float));
     }
-    frame->labels = labels;
-    frame->label_word = "usemtl";
-    return !pool->failed;
+    return true;
 }
 
-static bool lay_faces(const tulle_surface *surface, bool materials, const uint32_t *uvs,
+static bool lay_faces(const tulle_surface *surface, struct surface_style style, const uint32_t *uvs,
                       const uint32_t *normals, struct pool *pool, struct frame *frame)
 {
     struct polygons *mesh = &frame->mesh;
@@ -109,10 +103,13 @@ static bool lay_faces(const tulle_surface *surface, bool materials, const uint32
     if (pool->failed)
         return false;
     for (size_t i = 0; i < mesh->face_count; i++) {
-        faces[i] = (struct face){surface->kinds[i], surface->regions[i], i};
+        faces[i] = (struct face){surface->kinds[i], surface->regions[i],
+                                 style.appearance ? material_of(style.appearance, i) : 0, i};
         mesh->face_starts[i + 1] = (uint32_t)(3 * i + 3);
     }
-    if (materials && !label_materials(faces, mesh->face_count, pool, frame))
+    if (style.sorted)
+        qsort(faces, mesh->face_count, sizeof *faces, by_material);
+    if (style.appearance && !lay_appearance(style.appearance, faces, pool, mesh))
         return false;
     for (size_t i = 0; i < 3 * mesh->face_count; i++) {
         size_t corner = 3 * faces[i / 3].index + i % 3;
@@ -138,7 +135,7 @@ tulle_status tl_frame_of_surface(const tulle_surface *surface, struct surface_st
                                      .uvs = uvs.distinct},
                             .topology = surface->stamp,
                             .normal_count = normals.count};
-    if (!lay_faces(surface, style.materials, uvs.places, normals.places, pool, frame))
+    if (!lay_faces(surface, style, uvs.places, normals.places, pool, frame))
         return OUT_OF_MEMORY(error);
     float *in_range = NULL;
     TRY(tl_narrow(uvs.distinct, 2 * uvs.count, pool, &in_range, error));

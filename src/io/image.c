@@ -19,7 +19,7 @@ enum { MOST_PIXELS_A_BYTE = 8 * 1032 };
 static bool has_whole_chunks(struct bytes file)
 {
     enum { SIGNATURE = 8, FRAME = 12 };
-    if (strncmp(file.data, "\x89PNG", 4) != 0)
+    if (file.size < 4 || memcmp(file.data, "\x89PNG", 4) != 0)
         return true;
     for (size_t at = SIGNATURE; at + SIGNATURE <= file.size;) {
         if (memcmp(file.data + at + 4, "IEND", 4) == 0)
@@ -67,6 +67,15 @@ tulle_status tulle_image_read(const char *path, tulle_image *image, tulle_error 
         status = decode(path, file, image, error);
     tl_pool_free(&pool);
     return status;
+}
+
+tulle_status tulle_image_decode(const char *name, const void *bytes, size_t size,
+                                tulle_image *image, tulle_error *error)
+{
+    if (!name || !bytes || !image)
+        return FAIL(error, TULLE_BAD_INPUT, "tulle_image_decode was given NULL");
+    *image = (tulle_image){0};
+    return decode(name, (struct bytes){(char *)bytes, size}, image, error);
 }
 
 void tulle_image_destroy(tulle_image *image)

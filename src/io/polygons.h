@@ -3,6 +3,7 @@
 #define TL_POLYGONS_H
 
 #include "base/pool.h"
+#include "io/appearance/appearance.h"
 
 #include <tulle/status.h>
 
@@ -24,6 +25,7 @@ struct polygons {
     uint32_t *corner_uvs;      /* NO_UV at every corner of a face without UVs */
     struct face_group *groups;
     const struct splines *splines; /* whose control points the vertices are, or NULL */
+    struct appearance appearance;
 };
 
 static inline size_t face_size(const struct polygons *mesh, size_t face)

@@ -47,14 +47,17 @@ struct recording {
     uint64_t temporary_size; /* up to the end of the last whole sample */
 };
 
+enum { SIDE_PICTURES = 1, SIDE_LIBRARY = 2 };
+
 /* Only `add` is required. A call that returns false has met a file that is cut short. */
 struct frame_writer {
-    bool numbered;      /* a file a sample, STEM_0000.EXTENSION */
-    bool any_faces;     /* they may change from sample to sample */
-    bool channels;      /* it holds velocities and scalars */
-    bool always_fit;    /* it holds strain and stress unasked */
-    bool world_axes;    /* the format prescribes metres and Y up */
-    const char *beside; /* the extension of a second file, which `describe` writes */
+    bool numbered;       /* a file a sample, STEM_0000.EXTENSION */
+    bool any_faces;      /* they may change from sample to sample */
+    bool channels;       /* it holds velocities and scalars */
+    bool always_fit;     /* it holds strain and stress unasked */
+    bool world_axes;     /* the format prescribes metres and Y up */
+    const char *beside;  /* the extension of a second file, which `describe` writes */
+    unsigned side_files; /* the SIDE_ files that its materials need beside it */
 
     /* Refuses what the format cannot hold, and sets up `own`. It touches no file. */
     tulle_status (*plan)(struct recording *recording, tulle_error *error);
@@ -94,7 +97,7 @@ const char *tl_numbered_path(const struct recording *recording, size_t sample, s
  * numbered file; -1 for one that tl_recording_open reads; and infinite for any other. */
 bool tl_recording_owns(const struct recording *recording, const char *file, double *frame);
 
-/* One frame as an OBJ file. */
+/* One frame as an OBJ file. Materials are left out unless tl_name_materials has named them. */
 tulle_status tl_write_obj(const char *path, const struct frame *frame, tulle_error *error);
 
 #endif

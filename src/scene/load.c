@@ -3,6 +3,7 @@
 #include "base/stopwatch.h"
 #include "scene/character/character.h"
 #include "scene/constraints/constraints.h"
+#include "scene/objects/appearance.h"
 #include "scene/persist/cooking.h"
 #include "scene/plugins/plugins.h"
 #include "scene/scene.h"
@@ -157,6 +158,7 @@ tulle_status tl_reload_for(tulle_scene *scene, const tulle_output_def *output, t
     if (status == TULLE_OK)
         tl_world_exchange(before.world, scene->world);
     tulle_world_destroy(scene->world);
+    tl_free_appearances(status == TULLE_OK ? &before.spec : &scene->spec);
     scene->world = before.world;
     before.pool = scene->pool;
     if (status != TULLE_OK)
@@ -201,6 +203,7 @@ void tulle_scene_destroy(tulle_scene *scene)
         return;
     tulle_world_destroy(scene->world);
     tl_free_checkpoint_file(&scene->checkpoint);
+    tl_free_appearances(&scene->spec);
     tl_pool_free(&scene->pool);
     free(scene);
 }

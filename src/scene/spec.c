@@ -8,6 +8,7 @@
 #include "scene/constraints/constraints.h"
 #include "scene/keys/keys.h"
 #include "scene/keys/values.h"
+#include "scene/objects/appearance.h"
 #include "scene/objects/objects.h"
 #include "scene/objects/outfit.h"
 #include "scene/objects/pattern.h"
@@ -215,7 +216,8 @@ static tulle_status read_top(const struct node *top, struct scene_spec *spec)
     TRY(tl_read_tool_specs(&tools, spec));
     TRY(tl_read_stop(&stop, spec));
     TRY(tl_read_limits(&limits, spec));
-    return tl_read_exclusions(&exclusions, spec);
+    TRY(tl_read_exclusions(&exclusions, spec));
+    return tl_prepare_appearances(spec, top->document->error);
 }
 
 tulle_status tl_read_spec(const char *path, const char *text, struct pool *pool,

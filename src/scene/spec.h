@@ -43,6 +43,9 @@ struct solid_spec {
     bool filled;         /* tetrahedralised from a surface, so its vertices are not the file's */
     const char *uv_path; /* of the texture, or else of edited corner UVs; or NULL */
     tulle_object_def texture; /* without triangles where there is none */
+    /* What its materials come from: that mesh, or else the surface that was filled. */
+    struct polygons surface;
+    tulle_object_def surface_def;
 };
 
 enum { SPACE_WORLD, SPACE_LOCAL }; /* the words of `output_space` */
@@ -80,6 +83,7 @@ struct object_spec {
     size_t stitched_triangles; /* that stitching appended to the definition's */
     struct control_cage *control_cage; /* or NULL */
     struct solid_spec solid;
+    struct object_appearance *appearance;
 };
 
 /* Where a point of the object's files lies in the world. */

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -279,3 +280,25 @@ def test_a_usd_whose_default_prim_is_its_mesh_is_resumed(write_scene, tmp_path):
     layer = Sdf.Layer.FindOrOpen(str(path))
     assert layer.GetPrimAtPath("/flag").typeName == "Mesh"
     assert run("parts", 6, resume=True).read_text() == run("whole", 6).read_text()
+
+
+def test_materials_come_back_from_a_run_and_its_usd(tmp_path):
+    image = (Path(__file__).parents[2] / "examples/forces/dabs.png").read_bytes()
+    (tmp_path / "print.png").write_bytes(image)
+    (tmp_path / "coat.mtl").write_text(
+        "newmtl shell\nmap_Kd -s 2 3 print.png\nnewmtl lining\nKd 0 0 0.5\n"
+    )
+    (tmp_path / "coat.obj").write_text(
+        "mtllib coat.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nvt 0 0\nvt 1 0\nvt 1 1\n"
+        "vt 0 1\nusemtl shell\nf 1/1 2/2 3/3 4/4\nusemtl lining\nf 2/1 5/2 3/3\n"
+    )
+    text = '{"objects": [{"name": "coat", "type": "cloth", "mesh": "coat.obj"}]}'
+    with tulle.Scene(tmp_path / "scene.json", text=text, device="reference") as scene:
+        given = scene.appearance("coat")
+        scene.run(tmp_path / "out", frames=0, format="usd")
+    AnimatedMesh(tmp_path / "out/coat.usd").export(tmp_path / "back.obj", tmp_path / "back.pc2")
+    back = tulle.read_appearance(tmp_path / "back.obj")
+    right = [tulle.Material("shell", (1, 1, 1), image), tulle.Material("lining", (0, 0, 0.5), None)]
+    assert given.materials == back.materials == right
+    assert list(back.triangle_materials) == [0, 0, 1]
+    assert np.array_equal(back.uvs, given.uvs) and list(back.uvs.max(axis=(0, 1))) == [2, 3]

@@ -14,12 +14,12 @@ import meshio  # type: ignore
 import numpy as np
 import runs
 from numpy.testing import assert_allclose
-from pxr import Usd, UsdGeom  # type: ignore
+from pxr import Usd, UsdGeom, UsdShade  # type: ignore
 from runs import CLOTH, FPS, FRAMES, Mesh, read_obj
 
 
 def mesh_of(stage: Usd.Stage) -> Usd.Prim:
-    (mesh,) = stage.GetDefaultPrim().GetChildren()
+    (mesh,) = (prim for prim in stage.GetDefaultPrim().GetChildren() if prim.IsA(UsdGeom.Mesh))
     return mesh
 
 
@@ -99,6 +99,36 @@ def a_cut_changes_the_faces(tulle: str, folder: Path) -> None:
         read_with_meshio(out / f"jelly_{frame:04}.vtk", right)
 
 
+def materials_are_bound_through_a_cut(tulle: str, folder: Path) -> None:
+    folder.mkdir()
+    image = Path(__file__).parents[2] / "examples/forces/dabs.png"
+    (folder / "a.mtl").write_text(f'newmtl 1 @"\nKd 1 0 0\nnewmtl b\nmap_Kd -s 2 3 {image}\n')
+    lines = runs.sheet_text().splitlines()
+    lines[-8:-8] = ["usemtl b"]
+    (folder / "a.obj").write_text("\n".join(["mtllib a.mtl", 'usemtl 1 @"', *lines, ""]))
+    cloth = {"name": CLOTH, "type": "cloth", "mesh": str(folder / "a.obj")}
+    disc = {"object": CLOTH, "center": [0.13, 0, 0], "normal": [1, 0, 0.1], "radius": 9}
+    scene = {"objects": [cloth], "events": [{"time": 0.1, "cut": disc}], "gravity": [0, 0, 0]}
+    out = runs.run(tulle, folder / "run", scene, "--format", "usd")
+    stage = Usd.Stage.Open(str(out / f"{CLOTH}.usd"))
+    mesh = UsdGeom.Mesh(mesh_of(stage))
+    assert UsdGeom.Subset.ValidateFamily(mesh, "face", "materialBind")[0]
+    red, printed = UsdShade.MaterialBindingAPI(mesh).GetMaterialBindSubsets()
+    corners = np.reshape(mesh.GetFaceVertexIndicesAttr().Get(FRAMES), (-1, 3))
+    depths = np.array(mesh.GetPointsAttr().Get(FRAMES))[corners, 2].mean(axis=1)
+    assert len(corners) > 32
+    assert list(printed.GetIndicesAttr().Get(FRAMES)) == list(np.flatnonzero(depths > 0.2))
+
+    def color_of(subset: UsdGeom.Subset) -> Usd.Attribute:
+        material = UsdShade.MaterialBindingAPI(subset.GetPrim()).ComputeBoundMaterial()[0]
+        surface = material.ComputeSurfaceSource()[0]
+        return surface.GetInput("diffuseColor").GetValueProducingAttributes()[0]
+
+    assert color_of(red).Get() == (1, 0, 0)
+    copy = Path(color_of(printed).GetPrim().GetAttribute("inputs:file").Get().resolvedPath)
+    assert copy.parent == out and copy.read_bytes() == image.read_bytes()
+
+
 def meshes_that_meshio_wrote_are_read(tulle: str, folder: Path) -> None:
     folder.mkdir()
     points = np.array([[0, 0, 0], [0.5, 0, 0], [0, 0.25, 0], [0.5, 0.25, 0.125]])
@@ -157,6 +187,7 @@ def main() -> None:
             a_cloth_and_its_channels_agree,
             samples_between_frames_keep_the_scenes_axes,
             a_cut_changes_the_faces,
+            materials_are_bound_through_a_cut,
             meshes_that_meshio_wrote_are_read,
             patterns_go_to_and_from_ezdxf,
             the_schema_passes_the_examples_and_not_mistakes,

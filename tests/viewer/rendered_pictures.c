@@ -102,6 +102,27 @@ START_TEST(views_stand_side_by_side_and_go_round_the_scene)
 }
 END_TEST
 
+START_TEST(a_files_materials_are_shown_live_and_in_a_run)
+{
+    enter_scene("", "");
+    const uint8_t blue_below_red[] = {0, 0, 255, 255, 0, 0};
+    ck_assert_int_eq(disk_write_png("print.png", blue_below_red, 1, 2, NULL), TULLE_OK);
+    write_text("a.mtl", "newmtl plain\nKd 0 0 1\nnewmtl printed\nmap_Kd print.png\n");
+    write_text("a.obj", "mtllib a.mtl\nv -.3 .2 0\nv 0 .2 0\nv 0 .8 0\nv -.3 .8 0\nv .3 .2 0\n"
+                        "v .3 .8 0\nvt 0 0\nvt 0 1\nusemtl plain\nf 1 2 3 4\nusemtl printed\n"
+                        "f 2/1 5/1 6/2 3/2\n");
+    write_text("scene.json", "{\"frames\": 0, \"objects\": [{\"name\": \"a\", \"type\": \"cloth\", "
+                             "\"mesh\": \"a.obj\"}], \"camera\": {\"position\": [0, 0.5, 3], "
+                             "\"target\": [0, 0.5, 0]}}");
+    ck_assert_int_eq(TULLE("run", "scene.json", "-o", "out", "--device", "reference"), 0);
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(RENDER(i ? "out" : "scene.json", "-o", "x.png"), 0);
+        ck_assert(is_blue(color_at("x.png", -0.15, 0.65)) &&
+                  is_red(color_at("x.png", 0.15, 0.65)) && is_blue(color_at("x.png", 0.15, 0.35)));
+    }
+}
+END_TEST
+
 /* The key light comes over the camera's left shoulder: 0.8 rad around, and 0.8 rad up. */
 START_TEST(a_collider_casts_its_shadow_on_cloth)
 {
@@ -176,7 +197,7 @@ START_TEST(a_finished_run_looks_as_its_scene_does)
               is_red(color_at("x.png", 0.6, 0.5)));
     ck_assert_int_eq(remove("scene.json"), 0);
     ck_assert_int_eq(RENDER("out", "-o", "y.png", "--orbit", "0,0"), _i == 0 ? 0 : 2);
-    ck_assert(_i == 0 ? is_red(color_at("y.png", 0, 0.5)) : file_has("log", "holds no frames"));
+    ck_assert(_i == 0 ? is_blue(color_at("y.png", 0, 0.5)) : file_has("log", "holds no frames"));
 }
 END_TEST
 
@@ -261,6 +282,7 @@ Suite *rendered_pictures_suite(void)
     tcase_add_test(tests, pictures_that_are_not_this_scenes_go_only_when_asked);
     tcase_add_test(tests, a_texture_follows_the_uvs_and_both_sides_are_lit);
     tcase_add_test(tests, views_stand_side_by_side_and_go_round_the_scene);
+    tcase_add_test(tests, a_files_materials_are_shown_live_and_in_a_run);
     tcase_add_test(tests, a_collider_casts_its_shadow_on_cloth);
     tcase_add_test(tests, a_shadow_is_softer_further_from_what_casts_it);
     tcase_add_test(tests, a_corner_is_darker_than_the_open_cloth);

@@ -49,6 +49,7 @@ tulle_status painter_open(struct painter *painter, GLADloadfunc loader, tulle_er
     describe(1, 3, sizeof(struct corner), offsetof(struct corner, normal));
     describe(2, 2, sizeof(struct corner), offsetof(struct corner, uv));
     describe(3, 3, sizeof(struct corner), offsetof(struct corner, value));
+    describe(4, 3, sizeof(struct corner), offsetof(struct corner, tint));
     glEnable(GL_PROGRAM_POINT_SIZE);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     return build_programs(painter->programs, error);
@@ -192,6 +193,21 @@ static bool is_drawn(const struct pass *pass, const struct figure *figure, enum 
     return !figure->hidden && is_ghost(pass, figure) == (drawing == DRAW_GHOSTS);
 }
 
+/* A texture that is damaged is left out. */
+static void draw_parts(const struct pass *pass, const struct figure *figure, GLuint program,
+                       GLint first)
+{
+    set_number(program, "repeat", 1);
+    for (size_t i = 0, start = 0; i < figure->part_count; start = figure->parts[i++].end) {
+        const struct figure_part *part = &figure->parts[i];
+        bool textured = false;
+        if (part->image)
+            textures_bind_kept(&pass->painter->textures, part->image, &textured, NULL);
+        set_integer(program, "finish", textured ? FINISH_TINTED_TEXTURE : FINISH_TINT);
+        glDrawArrays(GL_TRIANGLES, first + (GLint)(3 * start), (GLsizei)(3 * (part->end - start)));
+    }
+}
+
 static void draw_figures(const struct pass *pass, GLuint program, enum drawing drawing)
 {
     GLint first = 0;
@@ -200,7 +216,11 @@ static void draw_figures(const struct pass *pass, GLuint program, enum drawing d
         if (is_drawn(pass, figure, drawing)) {
             if (drawing != DRAW_DEPTH)
                 dress(pass, figure, program, drawing == DRAW_SHELLS);
-            glDrawArrays(GL_TRIANGLES, first, count);
+            if (figure->parts && !figure->mapped &&
+                (drawing == DRAW_SOLID || drawing == DRAW_GHOSTS))
+                draw_parts(pass, figure, program, first);
+            else
+                glDrawArrays(GL_TRIANGLES, first, count);
         }
         first += count;
     }

@@ -71,11 +71,13 @@ static const char surface_vertex[] = GLSL(
     layout(location = 1) in vec3 corner_normal;
     layout(location = 2) in vec2 corner_uv;
     layout(location = 3) in vec3 extras; /* value, thickness and cut */
+    layout(location = 4) in vec3 corner_tint;
     uniform mat4 view;
     uniform float swell;
     centroid out vec3 place;
     centroid out vec3 smooth_normal;
     centroid out float value;
+    centroid out vec3 tint;
     out vec3 weights;
     out vec2 uv;
     flat out float cut;
@@ -83,6 +85,7 @@ static const char surface_vertex[] = GLSL(
         place = position + swell * extras.y * corner_normal;
         smooth_normal = corner_normal;
         uv = corner_uv;
+        tint = pow(corner_tint, vec3(1.0 / 2.2));
         value = extras.x;
         cut = extras.z;
         weights = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2)));
@@ -94,6 +97,7 @@ static const char surface_fragment[] = GLSL(
     centroid in vec3 place;
     centroid in vec3 smooth_normal;
     centroid in float value;
+    centroid in vec3 tint;
     in vec3 weights;
     in vec2 uv;
     flat in float cut;
@@ -110,7 +114,9 @@ static const char surface_fragment[] = GLSL(
             return mix(ramp[int(along)], ramp[int(along) + 1], fract(along));
         if (finish == 3)
             return value < -0.5 ? vec3(0.5) : classes[int(value + 0.5) % 12];
-        vec3 outer = finish == 1 ? texture(image, vec2(uv.x, -uv.y) * repeat).rgb : color;
+        vec3 outer = finish == 0 ? color : finish == 1 ? vec3(1.0) : tint;
+        if (finish == 1 || finish == 5)
+            outer *= texture(image, vec2(uv.x, -uv.y) * repeat).rgb;
         return mix(outer, cut_color, cut);
     }
 

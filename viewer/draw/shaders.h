@@ -21,7 +21,14 @@ enum program {
 enum { UNIT_IMAGE, UNIT_SHADOWS, UNIT_EYE_MAP, UNIT_KEY_MAP };
 
 /* How the surface program colours a figure. */
-enum finish { FINISH_PLAIN, FINISH_TEXTURE, FINISH_RAMP, FINISH_CLASSES };
+enum finish {
+    FINISH_PLAIN,
+    FINISH_TEXTURE,
+    FINISH_RAMP,
+    FINISH_CLASSES,
+    FINISH_TINT,
+    FINISH_TINTED_TEXTURE
+};
 
 tulle_status build_programs(GLuint programs[PROGRAM_COUNT], tulle_error *error);
 

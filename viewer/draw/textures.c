@@ -12,13 +12,16 @@ struct texture {
     GLuint name;
     bool whole;
     uint64_t version;
+    const struct kept_image *kept; /* NULL for a file */
     char path[];
 };
 
 static tulle_status upload(struct texture *texture, tulle_error *error)
 {
     tulle_image image;
-    TRY(tulle_image_read(texture->path, &image, error));
+    const struct kept_image *kept = texture->kept;
+    TRY(kept ? tulle_image_decode(texture->path, kept->bytes, kept->size, &image, error)
+             : tulle_image_read(texture->path, &image, error));
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image.width, (GLsizei)image.height, 0,
                  GL_RGBA, GL_UNSIGNED_SHORT, image.pixels);
     tulle_image_destroy(&image);
@@ -30,25 +33,25 @@ static tulle_status upload(struct texture *texture, tulle_error *error)
                : FAIL(error, TULLE_NO_MEMORY, "%s: is too large for OpenGL", texture->path);
 }
 
-tulle_status textures_bind(struct textures *textures, const char *path, bool *bound,
-                           tulle_error *error)
+static tulle_status bind(struct textures *textures, const char *path, const struct kept_image *kept,
+                         bool *bound, tulle_error *error)
 {
     struct texture *texture = textures->first;
     size_t size = strlen(path) + 1;
     *bound = false;
-    while (texture && strcmp(texture->path, path) != 0)
+    while (texture && (texture->kept != kept || strcmp(texture->path, path) != 0))
         texture = texture->next;
     if (!texture) {
         texture = malloc(sizeof *texture + size);
         if (!texture)
             return OUT_OF_MEMORY(error);
-        *texture = (struct texture){.next = textures->first, .version = UINT64_MAX};
+        *texture = (struct texture){.next = textures->first, .version = UINT64_MAX, .kept = kept};
         memcpy(texture->path, path, size);
         glGenTextures(1, &texture->name);
         textures->first = texture;
     }
     glBindTexture(GL_TEXTURE_2D, texture->name);
-    uint64_t version = disk_version(path);
+    uint64_t version = kept ? 0 : disk_version(path);
     if (version != texture->version) {
         texture->version = version;
         texture->whole = false;
@@ -56,6 +59,18 @@ tulle_status textures_bind(struct textures *textures, const char *path, bool *bo
     }
     *bound = texture->whole;
     return TULLE_OK;
+}
+
+tulle_status textures_bind(struct textures *textures, const char *path, bool *bound,
+                           tulle_error *error)
+{
+    return bind(textures, path, NULL, bound, error);
+}
+
+tulle_status textures_bind_kept(struct textures *textures, const struct kept_image *image,
+                                bool *bound, tulle_error *error)
+{
+    return bind(textures, "a material's texture", image, bound, error);
 }
 
 void textures_free(struct textures *textures)

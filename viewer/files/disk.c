@@ -110,8 +110,8 @@ tulle_status disk_write_png(const char *path, const uint8_t *pixels, int width, 
                             tulle_error *error)
 {
     struct png_file file = {path, error, TULLE_OK};
-    stbi_flip_vertically_on_write(1);
-    if (!stbi_write_png_to_func(take_png, &file, width, height, 3, pixels, 3 * width))
+    const uint8_t *top_row = pixels + 3 * (size_t)width * (size_t)(height - 1);
+    if (!stbi_write_png_to_func(take_png, &file, width, height, 3, top_row, -3 * width))
         return OUT_OF_MEMORY(error);
     return file.status;
 }

@@ -87,6 +87,31 @@ static tulle_status add_figure(struct capture *capture, size_t object, const tul
     return figure_shape(figure, mesh, &frame->pool, capture->error);
 }
 
+/* The scene's own `color` or `texture` takes the place of the file's materials. */
+static bool takes_materials(const struct capture *capture, size_t object)
+{
+    double color[3] = {0, 0, 0};
+    if (object == WORLD)
+        return true;
+    tulle_get(capture->world, handle_of(capture->scene, object), "color", 0, color, NULL);
+    return color[0] + color[1] + color[2] == 0 &&
+           !tulle_scene_object_at(capture->scene, object)->texture;
+}
+
+/* `file` is the recorded mesh that the figure shows, or NULL where it is the scene's. */
+static tulle_status paint(struct capture *capture, struct figure *figure, tulle_mesh *file,
+                          bool of_render)
+{
+    const tulle_appearance *appearance = NULL;
+    if (!takes_materials(capture, figure->object))
+        return TULLE_OK;
+    TRY(file ? tulle_mesh_get_appearance(file, &appearance, capture->error)
+             : tulle_scene_get_appearance(capture->scene, figure->object, of_render, &appearance,
+                                          capture->error));
+    return figure_paint(figure, appearance, capture->frame->overlays.layers[LAYER_TEXTURES],
+                        &capture->frame->pool, capture->error);
+}
+
 static tulle_mesh mesh_of(const tulle_surface *surface)
 {
     return (tulle_mesh){surface->vertex_count, surface->positions, surface->triangle_count,
@@ -108,7 +133,9 @@ static tulle_status add_render_mesh(struct capture *capture, struct figure *simu
     TRY(tulle_scene_get_render(capture->scene, simulated->object, &surface, capture->error));
     tulle_mesh mesh = mesh_of(surface);
     simulated->hidden = wanted;
-    return add_figure(capture, simulated->object, &mesh, &(struct figure *){NULL});
+    struct figure *figure = NULL;
+    TRY(add_figure(capture, simulated->object, &mesh, &figure));
+    return paint(capture, figure, NULL, true);
 }
 
 /* They are light on dark cloth, and dark on light. */
@@ -156,6 +183,7 @@ static tulle_status add_body(struct capture *capture, size_t object)
         return OUT_OF_MEMORY(capture->error);
     memcpy(figure->particles, surface->body_vertices, mesh.vertex_count * sizeof(uint32_t));
     figure->simulated = true;
+    TRY(paint(capture, figure, NULL, false));
     TRY(add_render_mesh(capture, figure));
     if (figure->hidden)
         return TULLE_OK;
@@ -225,7 +253,7 @@ static tulle_status add_collider(struct capture *capture, size_t object, bool pl
         shape.vertex_count ? TAKE(&capture->frame->pool, uint32_t, shape.vertex_count) : NULL;
     for (uint32_t i = 0; figure->particles && i < shape.vertex_count; i++)
         figure->particles[i] = i;
-    return TULLE_OK;
+    return paint(capture, figure, NULL, false);
 }
 
 static bool is_shown(const struct capture *capture, size_t object)
@@ -293,6 +321,7 @@ static tulle_status add_tracks(struct capture *capture)
             v3_put(figure->cut_color, 0,
                    v3_at(tulle_attribute_find("cut_color", TULLE_ON_SOFTBODY)->initial, 0));
         }
+        TRY(paint(capture, figure, track->numbered, false));
         TRY(add_seams(capture, figure, &track->mesh));
     }
     return TULLE_OK;

@@ -8,6 +8,8 @@
 #include "viewer/live/sewing.h"
 #include "viewer/live/simulation.h"
 
+#include <tulle/appearance.h>
+
 static inline v3 box_center(struct box box)
 {
     return v3_scale(v3_add(box.low, box.high), 0.5);
@@ -24,6 +26,21 @@ struct corner {
     float value;     /* of the map: from 0 to 1 along the legend, or a constraint's colour */
     float thickness; /* m */
     float cut;       /* 1 on a face that a cut laid bare */
+    float tint[3];   /* linear: its material's colour and its own, in a figure that has `parts` */
+};
+
+/* An image's file, which lasts as long as the program. */
+struct kept_image {
+    struct kept_image *next;
+    uint64_t hash;
+    size_t size;
+    char bytes[];
+};
+
+/* Consecutive triangles with one texture. */
+struct figure_part {
+    size_t end;                     /* the triangle after its last */
+    const struct kept_image *image; /* or NULL */
 };
 
 /* One object's surface. */
@@ -38,6 +55,8 @@ struct figure {
     double color[3], cut_color[3];
     const char *texture; /* a path, or NULL */
     double texture_repeat;
+    struct figure_part *parts; /* NULL unless it is drawn as its file has it */
+    size_t part_count;
 
     size_t vertex_count, triangle_count;
     double *positions;
@@ -115,6 +134,11 @@ struct box box_of(const struct figure *figures);
 /* A copy of the mesh, with smooth normals. Its `uvs` and `kinds` may be NULL. */
 tulle_status figure_shape(struct figure *figure, const tulle_mesh *mesh, struct pool *pool,
                           tulle_error *error);
+
+/* Gives a shaped figure its file's colours and textures. Its own colour serves where they have
+ * none. */
+tulle_status figure_paint(struct figure *figure, const tulle_appearance *appearance,
+                          bool with_textures, struct pool *pool, tulle_error *error);
 
 /* The triangles of a sphere, capsule, box or plane, moved by `rows` as tulle_get_transform gives
  * them. A plane is cut off around `near`. */

@@ -138,7 +138,7 @@ static tulle_status load_once(struct gltf *gltf, const char *path, struct bytes 
     return TULLE_OK;
 }
 
-static tulle_status load_beside(struct gltf *gltf, const struct node *uri, struct bytes *bytes)
+static tulle_status path_beside(struct gltf *gltf, const struct node *uri, const char **path)
 {
     char *name = tl_print(&gltf->scratch, "%s", json_string_value(uri->json));
     if (!name)
@@ -148,10 +148,13 @@ static tulle_status load_beside(struct gltf *gltf, const struct node *uri, struc
     if (has_scheme || *name == '/')
         return EXPECTED(uri, "a relative path or a data URI, since nothing is fetched");
     const char *own = gltf->document.path, *slash = strrchr(own, '/');
-    char *path = tl_print(&gltf->scratch, "%.*s%s", slash ? (int)(slash + 1 - own) : 0, own, name);
-    if (!path)
-        return OUT_OF_MEMORY(gltf->document.error);
-    return tl_blame(uri, load_once(gltf, path, bytes));
+    *path = tl_print(&gltf->scratch, "%.*s%s", slash ? (int)(slash + 1 - own) : 0, own, name);
+    return *path ? TULLE_OK : OUT_OF_MEMORY(gltf->document.error);
+}
+
+static bool is_data(const char *uri)
+{
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
 }
 
 static tulle_status load_buffer(struct gltf *gltf, const struct node *buffer, struct bytes *bytes)
@@ -164,9 +167,11 @@ static tulle_status load_buffer(struct gltf *gltf, const struct node *buffer, st
     }
     if (!text)
         return EXPECTED(&uri, "a relative path or a data URI");
-    if (strncasecmp(text, "data:", strlen("data:")) == 0)
+    if (is_data(text))
         return decode_data(gltf, &uri, bytes);
-    return load_beside(gltf, &uri, bytes);
+    const char *path = NULL;
+    TRY(path_beside(gltf, &uri, &path));
+    return tl_blame(&uri, load_once(gltf, path, bytes));
 }
 
 tulle_status tl_gltf_slice(struct gltf *gltf, const struct node *node, struct bytes *bytes)
@@ -212,4 +217,23 @@ tulle_status tl_gltf_view(struct gltf *gltf, const struct node *user, struct ent
         TRY(load_view(gltf, &view->node, loaded));
     *bytes = *loaded;
     return TULLE_OK;
+}
+
+tulle_status tl_gltf_image(struct gltf *gltf, const struct node *image,
+                           struct appearance *appearance, struct picture **picture)
+{
+    const struct document *document = &gltf->document;
+    struct node uri = member_of(image, "uri");
+    const char *text = json_string_value(uri.json), *path = NULL;
+    struct bytes bytes = {0};
+    struct entry view;
+    if (text && !is_data(text)) {
+        TRY(path_beside(gltf, &uri, &path));
+        return tl_blame(
+            &uri, tl_read_picture(appearance, path, document->pool, picture, document->error));
+    }
+    TRY(text ? decode_data(gltf, &uri, &bytes) : tl_gltf_view(gltf, image, &view, &bytes));
+    TRY(tl_gltf_spend(gltf, image, bytes.size));
+    return tl_blame(
+        image, tl_add_picture(appearance, "it", bytes, document->pool, picture, document->error));
 }

@@ -55,6 +55,10 @@ tulle_status tl_gltf_slice(struct gltf *gltf, const struct node *node, struct by
 tulle_status tl_gltf_view(struct gltf *gltf, const struct node *user, struct entry *view,
                           struct bytes *bytes);
 
+/* One of the file's images, as one of the appearance's pictures. */
+tulle_status tl_gltf_image(struct gltf *gltf, const struct node *image,
+                           struct appearance *appearance, struct picture **picture);
+
 /* extensions.c */
 
 /* Refuses a file that requires an extension which may change the geometry and is not read. */
@@ -140,7 +144,9 @@ tulle_status tl_gltf_dequantise_uvs(const struct gltf *gltf, const struct node *
 /* A primitive in its mesh's own space. Nodes and instances may share it. */
 struct primitive {
     struct numbers positions, normals, uvs, colours; /* without values where absent */
-    struct influences influences;                    /* into the skin's joints */
+    struct numbers more_uvs[MOST_UV_SETS - 1];
+    size_t more_uv_sets;
+    struct influences influences; /* into the skin's joints */
     uint32_t *triangles;
     size_t triangle_count, morph_count;
     double *morphs, *morph_weights; /* as a submesh has them */
@@ -166,12 +172,17 @@ struct placement {
     struct submesh submesh;            /* its names, its node and whether it is skinned */
     const struct primitive *primitive; /* NULL for one that is left out, and only lends names */
     struct affine placing;
+    size_t material; /* its index plus 1, or 0 */
     size_t first_joint;
     struct placement *next;
 };
 
 /* Makes the rig's one mesh of them all. */
 tulle_status tl_gltf_assemble(struct gltf *gltf, struct placement *first, struct rig *rig);
+
+/* materials.c: the assembled mesh's materials, colours and further UVs. */
+tulle_status tl_gltf_read_appearance(struct gltf *gltf, const struct placement *first,
+                                     struct polygons *mesh);
 
 tulle_status tl_gltf_read_meshes(struct gltf *gltf, struct rig *rig);
 tulle_status tl_gltf_read_clips(struct gltf *gltf, struct rig *rig);

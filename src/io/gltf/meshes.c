@@ -42,8 +42,9 @@ static bool is_wanted(const char *const *parts, const struct submesh *submesh, b
 }
 
 static tulle_status name_submesh(const struct gltf *gltf, const struct node *node,
-                                 struct submesh *submesh)
+                                 struct placement *placement)
 {
+    struct submesh *submesh = &placement->submesh;
     struct node reference = tl_gltf_optional(node, "material");
     submesh->name = submesh->mesh;
     submesh->material = "";
@@ -51,6 +52,7 @@ static tulle_status name_submesh(const struct gltf *gltf, const struct node *nod
         struct entry material;
         TRY(tl_gltf_follow(gltf, &reference, "materials", &material));
         submesh->material = tl_gltf_name(&material.node, "material");
+        placement->material = material.node.index + 1;
     }
     if (json_array_size(node->parent->json) > 1)
         submesh->name = tl_print(gltf->document.pool, "%s/%zu", submesh->mesh, node->index);
@@ -158,7 +160,7 @@ static tulle_status gather_mesh(struct gathering *all, const struct mesh_node *o
         *all->end = placement;
         all->end = &placement->next;
         all->count++;
-        TRY(name_submesh(gltf, &item, &placement->submesh));
+        TRY(name_submesh(gltf, &item, placement));
         if (!is_wanted(gltf->parts, &placement->submesh, own->is_hidden))
             continue;
         TRY(get_primitive(all, own, &item, &placement->primitive));
@@ -296,5 +298,6 @@ tulle_status tl_gltf_read_meshes(struct gltf *gltf, struct rig *rig)
             TRY(gather_node(&all, &node, hidden[i]));
     }
     TRY(check_parts(&all));
-    return tl_gltf_assemble(gltf, all.first, rig);
+    TRY(tl_gltf_assemble(gltf, all.first, rig));
+    return tl_reads_as_1_0() ? TULLE_OK : tl_gltf_read_appearance(gltf, all.first, &rig->mesh);
 }

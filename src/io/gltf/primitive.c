@@ -217,6 +217,21 @@ static tulle_status read_morphs(const struct reading *reading)
     return TULLE_OK;
 }
 
+/* They move nothing, so a set that cannot be read only ends the list. */
+static tulle_status read_more_uvs(const struct reading *reading)
+{
+    struct primitive *primitive = reading->primitive;
+    for (size_t set = 1; set < MOST_UV_SETS; set++) {
+        struct numbers *uvs = &primitive->more_uvs[set - 1];
+        tulle_status status =
+            read_attribute(reading, &reading->attributes, name_set("TEXCOORD", set).text, 2, uvs);
+        if (status != TULLE_OK || !uvs->values)
+            return status == TULLE_BAD_INPUT ? TULLE_OK : status;
+        primitive->more_uv_sets = set;
+    }
+    return TULLE_OK;
+}
+
 static tulle_status read_all(struct reading *reading, uint32_t mode)
 {
     struct primitive *primitive = reading->primitive;
@@ -233,6 +248,7 @@ static tulle_status read_all(struct reading *reading, uint32_t mode)
     /* Draco decodes strips to separate triangles. */
     TRY(make_triangles(reading, reading->draco.mesh ? MODE_TRIANGLES : mode, &indices));
     TRY(read_influences(reading));
+    TRY(read_more_uvs(reading));
     return read_morphs(reading);
 }
 

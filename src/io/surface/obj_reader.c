@@ -4,6 +4,7 @@
 #include "io/format.h"
 #include "io/stream/number.h"
 #include "io/stream/words.h"
+#include "io/surface/obj_appearance.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -25,6 +26,7 @@ struct obj_reader {
     struct polygons *mesh;                        /* its counts are the whole file's */
     size_t vertices, uvs, faces, corners, groups; /* read so far */
     struct open_groups by_g, by_o, by_material;
+    struct obj_appearance *appearance;
     bool in_geometry; /* the last line was a vertex, a UV or a face */
     tulle_error *error;
 };
@@ -64,21 +66,21 @@ static void count_statements(const char *text, struct polygons *mesh)
     } while (tl_next_statement(&words));
 }
 
-/* Keeps the first `kept` numbers. The rest, weights and colours, are only counted, and may be NaN.
- */
-static tulle_status read_numbers(struct obj_reader *reader, double *numbers, size_t kept,
-                                 size_t *count)
+/* Keeps up to `room` numbers. Those after the first `needed`, weights and colours, may be NaN, and
+ * are then passed over. */
+static tulle_status read_numbers(struct obj_reader *reader, double *numbers, size_t needed,
+                                 size_t room, size_t *count)
 {
     struct words *words = &reader->words;
     for (*count = 0; tl_next_word(words); ++*count) {
         double number = 0;
-        if (*count >= kept && strncasecmp(words->start + (*words->start == '-'), "nan", 3) == 0)
+        if (*count >= needed && strncasecmp(words->start + (*words->start == '-'), "nan", 3) == 0)
             continue;
         if (!tl_parse_number(words->start, words->end, &number))
             return refuse_word(reader, "is not a finite decimal number such as -1.5");
         if (fabs(number) > FLT_MAX)
             return refuse_word(reader, "is too large for single precision");
-        if (*count < kept)
+        if (*count < room)
             numbers[*count] = number;
     }
     return TULLE_OK;
@@ -87,7 +89,12 @@ static tulle_status read_numbers(struct obj_reader *reader, double *numbers, siz
 static tulle_status read_vertex(struct obj_reader *reader)
 {
     size_t count = 0;
-    TRY(read_numbers(reader, reader->mesh->positions + 3 * reader->vertices++, 3, &count));
+    size_t vertex = reader->vertices++;
+    double numbers[MOST_NUMBERS] = {0, 0, 0, INFINITY, INFINITY, INFINITY};
+    TRY(read_numbers(reader, numbers, 3, MOST_NUMBERS, &count));
+    memcpy(reader->mesh->positions + 3 * vertex, numbers, sizeof(double[3]));
+    if (count >= 6 && !tl_obj_add_color(reader->appearance, vertex, numbers + 3, reader->mesh))
+        return OUT_OF_MEMORY(reader->error);
     if (count < 3 || count == 5 || count > MOST_NUMBERS)
         return refuse(reader, "a vertex needs x, y and z, and may add a weight or a colour");
     return TULLE_OK;
@@ -96,7 +103,7 @@ static tulle_status read_vertex(struct obj_reader *reader)
 static tulle_status read_uv(struct obj_reader *reader)
 {
     size_t count = 0;
-    TRY(read_numbers(reader, reader->mesh->uvs + 2 * reader->uvs++, 2, &count));
+    TRY(read_numbers(reader, reader->mesh->uvs + 2 * reader->uvs++, 2, 2, &count));
     if (count < 1 || count > 3)
         return refuse(reader, "a texture vertex needs 1 to 3 numbers");
     return TULLE_OK;
@@ -159,6 +166,8 @@ static tulle_status read_face(struct obj_reader *reader)
     }
     if (reader->corners - first < 3)
         return refuse(reader, "a face needs at least 3 corners");
+    if (!tl_obj_add_face(reader->appearance, reader->faces, reader->pool, mesh))
+        return OUT_OF_MEMORY(reader->error);
     mesh->face_starts[++reader->faces] = (uint32_t)reader->corners;
     return TULLE_OK;
 }
@@ -208,6 +217,16 @@ static tulle_status read_groups(struct obj_reader *reader, struct open_groups *o
     return TULLE_OK;
 }
 
+/* Of its two names, a material goes by the whole line's. */
+static tulle_status read_material(struct obj_reader *reader)
+{
+    const struct open_groups *open = &reader->by_material;
+    TRY(read_groups(reader, &reader->by_material, true));
+    reader->appearance->name =
+        open->end > open->first ? reader->mesh->groups[open->end - 1].name : "default";
+    return TULLE_OK;
+}
+
 /* "V 0 1 0", "v0 1 0", or a "v" behind an invisible character. */
 static bool resembles_geometry(const char *word)
 {
@@ -250,12 +269,16 @@ static tulle_status read_statement(struct obj_reader *reader)
     if (tl_word_is(words, "o"))
         return read_groups(reader, &reader->by_o, true);
     if (tl_word_is(words, "usemtl"))
-        return read_groups(reader, &reader->by_material, true);
+        return read_material(reader);
+    if (tl_word_is(words, "mtllib") &&
+        !tl_obj_add_library(reader->appearance, words->end, reader->pool, reader->mesh))
+        return OUT_OF_MEMORY(reader->error);
     return pass_over(reader, follows_geometry);
 }
 
 static tulle_status read_text(const char *path, const char *text, struct pool *pool,
-                              struct polygons *mesh, tulle_error *error)
+                              struct obj_appearance *appearance, struct polygons *mesh,
+                              tulle_error *error)
 {
     *mesh = (struct polygons){0};
     count_statements(text, mesh);
@@ -269,8 +292,12 @@ static tulle_status read_text(const char *path, const char *text, struct pool *p
     mesh->groups = TAKE(pool, struct face_group, mesh->group_count);
     if (pool->failed)
         return OUT_OF_MEMORY(error);
-    struct obj_reader reader = {
-        .path = path, .words = words_of(text), .pool = pool, .mesh = mesh, .error = error};
+    struct obj_reader reader = {.path = path,
+                                .words = words_of(text),
+                                .pool = pool,
+                                .mesh = mesh,
+                                .appearance = appearance,
+                                .error = error};
     do
         TRY(read_statement(&reader));
     while (tl_next_statement(&reader.words));
@@ -280,17 +307,18 @@ static tulle_status read_text(const char *path, const char *text, struct pool *p
                     "%s: the file holds no faces; a scene takes lines and NURBS as \"curves\" or "
                     "\"surfaces\"",
                     path);
-    return TULLE_OK;
+    return tl_obj_finish_appearance(appearance, pool, mesh) ? TULLE_OK : OUT_OF_MEMORY(error);
 }
 
 tulle_status tl_read_obj(const char *path, struct pool *pool, struct polygons *mesh,
                          tulle_error *error)
 {
-    struct pool scratch = {0};
+    struct obj_appearance appearance = {0};
     struct bytes text;
-    tulle_status status = tl_read_text_file(path, &scratch, &text, error);
+    tulle_status status = tl_read_text_file(path, &appearance.scratch, &text, error);
     if (status == TULLE_OK)
-        status = read_text(path, text.data, pool, mesh, error);
-    tl_pool_free(&scratch);
+        status = read_text(path, text.data, pool, &appearance, mesh, error);
+    json_decref(appearance.indices);
+    tl_pool_free(&appearance.scratch);
     return status;
 }

@@ -1,7 +1,11 @@
 /* Wavefront OBJ out: a file a frame. */
 #include "base/error.h"
+#include "io/appearance/mtl.h"
 #include "io/format.h"
 #include "io/surface/obj_splines.h"
+
+#include <errno.h>
+#include <stdlib.h>
 
 static void put_vectors(struct sink *sink, const char *word, const float *vectors, size_t count)
 {
@@ -11,6 +15,29 @@ static void put_vectors(struct sink *sink, const char *word, const float *vector
         tl_put_number(sink, " ", vectors[3 * i + 2]);
         tl_put(sink, "\n", 1);
     }
+}
+
+/* A vertex has the colour of its last corner, in sRGB. */
+static void put_colored_points(struct sink *sink, const struct frame *frame)
+{
+    const struct polygons *mesh = &frame->mesh;
+    const float **colors = (const float **)calloc(mesh->vertex_count + 1, sizeof *colors);
+    if (!colors) {
+        sink->failure = ENOMEM;
+        return;
+    }
+    for (size_t i = 0; i < mesh->corner_count; i++)
+        colors[mesh->corner_vertices[i]] =
+            mesh->appearance.corner_values + i * values_a_corner(&mesh->appearance);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        for (size_t k = 0; k < 3; k++)
+            tl_put_number(sink, k > 0 ? " " : "v ", frame->points[3 * i + k]);
+        for (size_t k = 0; k < 3; k++)
+            tl_put_number(sink, " ",
+                          colors[i] ? round(1e5 * srgb_of_linear(colors[i][k])) / 1e5 : 1);
+        tl_put(sink, "\n", 1);
+    }
+    free((void *)colors);
 }
 
 /* OBJ has no quoting, so whatever would end a name or its line becomes an underscore. */
@@ -45,7 +72,13 @@ static void add(struct recording *recording, const struct frame *frame, struct s
         tl_put_obj_splines(sink, mesh, frame->points);
         return;
     }
-    put_vectors(sink, "v ", frame->points, mesh->vertex_count);
+    const struct appearance *appearance = &mesh->appearance;
+    if (appearance->stem)
+        tl_put_format(sink, "mtllib " LIBRARY_NAME "\n", appearance->stem);
+    if (appearance->has_colors)
+        put_colored_points(sink, frame);
+    else
+        put_vectors(sink, "v ", frame->points, mesh->vertex_count);
     for (size_t uv = 0; uv < mesh->uv_count; uv++) {
         tl_put_number(sink, "vt ", mesh->uvs[2 * uv]);
         tl_put_number(sink, " ", mesh->uvs[2 * uv + 1]);
@@ -54,7 +87,11 @@ static void add(struct recording *recording, const struct frame *frame, struct s
     put_vectors(sink, "vn ", frame->normals, frame->normal_count);
     for (size_t face = 0, label = 0; face < mesh->face_count; face++) {
         for (; label < frame->label_count && frame->labels[label].first_face == face; label++)
-            put_label(sink, frame->label_word, frame->labels[label].name);
+            put_label(sink, "g", frame->labels[label].name);
+        uint32_t material = material_of(appearance, face);
+        if (appearance->material_count > 0 && appearance->materials[material].word &&
+            (face == 0 || material != material_of(appearance, face - 1)))
+            put_label(sink, "usemtl", appearance->materials[material].word);
         put_face(sink, frame, face);
     }
 }
@@ -70,4 +107,5 @@ tulle_status tl_write_obj(const char *path, const struct frame *frame, tulle_err
         error);
 }
 
-const struct frame_writer tl_obj_writer = {.numbered = true, .any_faces = true, .add = add};
+const struct frame_writer tl_obj_writer = {
+    .numbered = true, .any_faces = true, .side_files = SIDE_PICTURES | SIDE_LIBRARY, .add = add};

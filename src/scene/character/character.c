@@ -1,6 +1,7 @@
 /* Reads which objects a skeleton moves, with their capsules, pins on bones and render meshes. */
 #include "scene/character/character.h"
 
+#include "io/appearance/mtl.h"
 #include "io/cooked_mesh.h"
 #include "scene/keys/values.h"
 #include "scene/objects/objects.h"
@@ -34,9 +35,11 @@ tulle_status tl_read_mesh_parts(const struct node *mesh, const struct node *part
     const char *path = object->mesh_path, **names = NULL;
     if (!tl_is_rig_path(path) && parts->json)
         return REFUSE_AT(parts, "applies to a glTF file, not to %s", path);
-    if (!tl_is_rig_path(path))
-        return tl_blame(mesh,
-                        tl_read_cooked_mesh(path, document->pool, &object->mesh, document->error));
+    if (!tl_is_rig_path(path)) {
+        TRY(tl_blame(mesh,
+                     tl_read_cooked_mesh(path, document->pool, &object->mesh, document->error)));
+        return tl_read_libraries(path, document->pool, &object->mesh.appearance, document->error);
+    }
     if (parts->json)
         TRY(read_part_names(parts, &names));
     object->rig = TAKE(document->pool, struct rig, 1);

@@ -1,5 +1,6 @@
 /* Reads what only a soft body has: its tetrahedra, and the normals and UVs of its surface. */
 #include "base/check.h"
+#include "base/intake_rules.h"
 #include "mesh/cooked.h"
 #include "mesh/tets/tetrahedralise.h"
 #include "scene/keys/values.h"
@@ -176,7 +177,11 @@ tulle_status tl_read_tetrahedra(const struct node *node, struct object_spec *obj
     object->rig = NULL; /* a glTF's weights are of vertices that the solid does not have */
     uint64_t source =
         add_parts_to_source(tl_source_of_files(last, object), member_of(node, "parts").json);
-    return lattice.json ? embed_in_lattice(&lattice, object, source) : fill(node, object, source);
+    if (lattice.json)
+        return embed_in_lattice(&lattice, object, source);
+    object->solid.surface = object->mesh;
+    object->solid.surface_def = object->def;
+    return fill(node, object, source);
 }
 
 static tulle_status read_texture(const struct node *node, struct solid_spec *solid)
@@ -187,6 +192,11 @@ static tulle_status read_texture(const struct node *node, struct solid_spec *sol
         return REFUSE_AT(node, "%s has no UVs", textured.mesh_path);
     solid->texture = textured.def;
     solid->uv_path = textured.mesh_path;
+    const struct appearance *given = &textured.mesh.appearance;
+    if (given->material_count > 0 || given->has_colors) {
+        solid->surface = textured.mesh;
+        solid->surface_def = textured.def;
+    }
     return TULLE_OK;
 }
 
@@ -201,5 +211,8 @@ tulle_status tl_read_uv_source(const struct node *node, struct solid_spec *solid
         return REFUSE_AT(node, "has both \"uv_from\" and \"corner_uvs\"; it takes one");
     if (corner_uvs.json)
         return tl_read_path(&corner_uvs, &solid->uv_path);
+    /* A filled surface's textures need its UVs. */
+    if (solid->surface.appearance.pictures && solid->surface_def.uvs && !tl_reads_as_1_0())
+        solid->texture = solid->surface_def;
     return uv_from.json ? read_texture(&uv_from, solid) : TULLE_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "scene/output/local_space.h"
 
+#include "scene/objects/appearance.h"
 #include "scene/objects/render.h"
 
 tulle_status tl_list_written_meshes(const struct scene_spec *spec, struct pool *pool,
@@ -75,7 +76,9 @@ static tulle_status take_surface(struct capture *capture)
     TRY(tulle_get_surface(capture->world, object->shown.handle, options, &surface, capture->error));
     struct surface_style style = {.normals =
                                       object->shown.is_softbody && object->normals != NORMALS_NONE,
-                                  .materials = object->shown.is_softbody};
+                                  .sorted = object->shown.is_softbody};
+    TRY(tl_appearance_of_surface(capture->world, object, surface, &style.appearance,
+                                 capture->error));
     capture->particles = surface->body_vertices;
     return tl_frame_of_surface(surface, style, capture->pool, capture->frame, capture->error);
 }
@@ -149,7 +152,6 @@ static tulle_status take_all(struct capture *capture, bool as_surface,
     if (capture->object->sewing) {
         frame->labels = frame->mesh.groups;
         frame->label_count = frame->mesh.group_count;
-        frame->label_word = "g";
     }
     TRY(tulle_count(capture->world, capture->object->shown.handle, &capture->vertex_count, NULL,
                     capture->error));

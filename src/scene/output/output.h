@@ -3,6 +3,7 @@
 #define TL_SCENE_OUTPUT_OUTPUT_H
 
 #include "base/files/takeover.h"
+#include "io/appearance/mtl.h"
 #include "scene/output/capture.h"
 
 #include <pthread.h>
@@ -36,6 +37,7 @@ struct tulle_output {
     struct capture_options options;
     const struct format *formats[MOST_FORMATS];
     size_t format_count;
+    struct side_file *side_files; /* material libraries and textures */
     json_t *measures; /* a row for each frame written; NULL unless they were asked for */
     json_t *forces;   /* the report's */
     json_t *choices;  /* what a resumed run must have in common with the one before */
@@ -68,7 +70,7 @@ tulle_status tl_restore_checkpoint(tulle_output *output, tulle_error *error);
  * none. `restored` says that the folder's checkpoint has been found to be this scene's. */
 tulle_status tl_select_stale_files(tulle_output *output, bool restored, tulle_error *error);
 
-/* Removes those files, and writes the manifest and the labels. */
+/* Removes those files, and writes the manifest, the materials and the labels. */
 tulle_status tl_begin_files(tulle_output *output, tulle_error *error);
 
 /* Lists the kept checkpoint of the scene's present frame, before it is written. */

@@ -2,7 +2,9 @@
  * there: keep, continue, replace or refuse. */
 #include "base/files/same_file.h"
 #include "io/stream/json.h"
+#include "scene/objects/appearance.h"
 #include "scene/objects/pattern.h"
+#include "scene/objects/render.h"
 #include "scene/output/output.h"
 
 #include <fcntl.h>
@@ -37,6 +39,17 @@ static bool is_labels(const struct scene_spec *spec, const char *file)
     return false;
 }
 
+static bool is_side_file(const tulle_output *output, const char *file)
+{
+    for (const struct side_file *side = output->side_files; side; side = side->next) {
+        size_t length = strlen(side->name);
+        if (strncmp(file, side->name, length) == 0 &&
+            tl_is_listed(file + length, KEYS("", TEMPORARY_SUFFIX)))
+            return true;
+    }
+    return false;
+}
+
 static enum file_role role_of(const void *context, const char *file)
 {
     const tulle_output *output = context;
@@ -53,7 +66,7 @@ static enum file_role role_of(const void *context, const char *file)
             return FILE_REPLACED;
         return frame < 0 ? FILE_CONTINUED : FILE_KEPT;
     }
-    bool replaced = is_labels(&output->scene->spec, file) ||
+    bool replaced = is_labels(&output->scene->spec, file) || is_side_file(output, file) ||
                     tl_is_listed(file, KEYS(REPORT_NAME, REPORT_TEMPORARY_NAME,
                                             REPORT_TEMPORARY_NAME TEMPORARY_SUFFIX,
                                             CHECKPOINT_NAME TEMPORARY_SUFFIX));
@@ -67,9 +80,14 @@ bool tulle_scene_has_input(const tulle_scene *scene, const char *path)
     for (const struct input *input = scene->inputs.first; input; input = input->next)
         if (is_same_file(input->path, path))
             return true;
-    for (size_t i = 0; i < scene->spec.object_count; i++)
-        if (is_same_file(scene->spec.objects[i].shown.texture, path))
+    for (size_t i = 0; i < scene->spec.object_count; i++) {
+        const struct object_spec *object = &scene->spec.objects[i];
+        if (is_same_file(object->shown.texture, path) ||
+            tl_appearance_has_input(&object->appearance->of_source, path) ||
+            (object->render &&
+             tl_appearance_has_input(&object->render->fine.mesh.appearance, path)))
             return true;
+    }
     return false;
 }
 
@@ -167,6 +185,8 @@ tulle_status tl_begin_files(tulle_output *output, tulle_error *error)
     TRY(tl_take_over(&output->takeover, CHECKPOINT_NAME, error));
     TRY(tl_manifest_claim(&output->manifest, CHECKPOINT_NAME, error));
     TRY(tl_manifest_claim(&output->manifest, CHECKPOINT_NAME TEMPORARY_SUFFIX, error));
+    for (const struct side_file *side = output->side_files; side; side = side->next)
+        TRY(tl_write_side_file(side, output->folder, &output->manifest, error));
     return write_labels(output, &output->pool, error);
 }
 

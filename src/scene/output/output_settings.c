@@ -134,6 +134,7 @@ static tulle_status prepare_track(tulle_output *output, const tulle_output_def *
     TRY(tl_capture(output->scene, track->source, output->options, &track->first.pool,
                    &track->first.frame, error));
     track->now.frame = track->first.frame;
+    unsigned side_files = 0;
     for (size_t i = 0; i < output->format_count; i++) {
         const struct frame_writer *writer = output->formats[i]->writer;
         struct recording *recording = &output->recordings[output->recording_count++];
@@ -150,9 +151,17 @@ static tulle_status prepare_track(tulle_output *output, const tulle_output_def *
             recording->model.velocities = NULL;
         if (!writer->channels || !(def->fit || writer->always_fit))
             recording->model.scalar_count = 0;
+        /* A file that release 1.0 began goes on as it is, without a soft body's materials. */
+        if (output->scene->source.rules == INTAKE_OF_1_0)
+            recording->model.mesh.appearance = (struct appearance){0};
         TRY(tl_recording_plan(recording, error));
+        side_files |= writer->side_files;
     }
-    return TULLE_OK;
+    return !side_files ||
+                   tl_list_side_files(&track->first.frame.mesh.appearance,
+                                      side_files & SIDE_LIBRARY, &output->pool, &output->side_files)
+               ? TULLE_OK
+               : OUT_OF_MEMORY(error);
 }
 
 tulle_status tl_configure_output(tulle_output *output, const tulle_output_def *def,

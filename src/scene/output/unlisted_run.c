@@ -170,6 +170,9 @@ tulle_status tl_adopt_unlisted_run(tulle_output *output, bool has_checkpoint, tu
     }
     if (status == TULLE_OK && report)
         status = adopt_files(output, report, &pool, error);
+    for (const struct side_file *side = output->side_files; side; side = side->next)
+        if (status == TULLE_OK && has_checkpoint && !json_object_get(report, "files"))
+            status = tl_manifest_adopt(&output->manifest, side->name, error);
     tl_pool_free(&pool);
     json_decref(report);
     return status;

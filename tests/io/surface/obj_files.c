@@ -51,11 +51,12 @@ START_TEST(every_spelling_gives_the_same_triangle)
         CORNERS "f 1/1/1 2/2/2 3/3/3\n",
         "v 0 0 0 nan -nan NaN\nv 1 0 0 1 1 1\nv 0 1 0 1 1 1\nf 1 2 3\n",
         CORNERS "vn 0 0 1\nf 1//1 2//1 3//1\n",
-        "v 0 0 0 1\nv 1 0 0 1 0 0\nv 0 1 0 0 0 1 0.5\nf 1 2 3\n",
         CORNERS "l 1 2\np 3\nvp 0.5\ncurv2 1 1\nbmat u 1 \\\n 2 3\nend\nf 1 2 3\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         assert_rewritten(spellings[i], CORNERS "f 1 2 3\n");
+    assert_rewritten("v 0 0 0 1\nv 1 0 0 1 0 0\nv 0 1 0 0 0 0.25 0.5\nf 1 2 3\n",
+                     "v 0 0 0 1 1 1\nv 1 0 0 1 0 0\nv 0 1 0 0 0 0.25\nf 1 2 3\n");
 }
 END_TEST
 
