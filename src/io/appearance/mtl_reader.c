@@ -141,11 +141,12 @@ static void take_numbers(struct mtl_reader *reader, const char *word, const doub
                          size_t count)
 {
     struct material *material = reader->material;
-    double *color = !strcmp(word, "Kd")   ? material->color
-                    : !strcmp(word, "Ke") ? material->emission
-                                          : NULL;
-    for (size_t i = 0; color && i < 3; i++)
-        color[i] = share(numbers[i < count ? i : 0]);
+    for (size_t i = 0; i < 3; i++) {
+        if (!strcmp(word, "Kd"))
+            material->color[i] = share(numbers[i < count ? i : 0]);
+        else if (!strcmp(word, "Ke"))
+            material->emission[i] = share(numbers[i < count ? i : 0]);
+    }
     material->has_color |= !strcmp(word, "Kd");
     if (!strcmp(word, "d"))
         material->opacity = share(numbers[0]);
