@@ -6,6 +6,8 @@
 #ifndef TL_KERNELS_CHARACTER_ASSEMBLE_CAPSULES_CL
 #define TL_KERNELS_CHARACTER_ASSEMBLE_CAPSULES_CL
 
+#define MANY_REGISTERS
+
 #include "kernels/character/capsule_resting.cl"
 #include "kernels/collision/response/contact_term.h"
 

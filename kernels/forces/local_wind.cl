@@ -9,6 +9,8 @@
 #ifndef TL_KERNELS_FORCES_LOCAL_WIND_CL
 #define TL_KERNELS_FORCES_LOCAL_WIND_CL
 
+#define MANY_REGISTERS
+
 #include "kernels/forces/nearest_point.h"
 
 enum { SHADOW_RAYS = 12, SHAPE_RAY_STEPS = 8 };

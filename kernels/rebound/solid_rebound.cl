@@ -16,6 +16,8 @@
 #ifndef TL_KERNELS_REBOUND_SOLID_REBOUND_CL
 #define TL_KERNELS_REBOUND_SOLID_REBOUND_CL
 
+#define MANY_REGISTERS
+
 #include "kernels/rebound/solid_contacts.cl"
 
 /* A solid may expand at this share of u₀ times that of its peak force, as under critical damping.

@@ -12,6 +12,8 @@
 #ifndef TL_KERNELS_COLLISION_BROAD_PHASE_MID_PHASE_CL
 #define TL_KERNELS_COLLISION_BROAD_PHASE_MID_PHASE_CL
 
+#define MANY_REGISTERS
+
 #include "kernels/collision/broad_phase/leaf_boxes.h"
 #include "kernels/collision/response/friction.h"
 

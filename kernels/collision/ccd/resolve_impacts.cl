@@ -19,6 +19,7 @@
 #ifndef TL_KERNELS_COLLISION_CCD_RESOLVE_IMPACTS_CL
 #define TL_KERNELS_COLLISION_CCD_RESOLVE_IMPACTS_CL
 
+#define MANY_REGISTERS
 #define RARELY_RUN
 #include "kernels/collision/broad_phase/search_counts.h"
 #include "kernels/collision/ccd/fail_safe.h"

@@ -13,6 +13,7 @@
 #ifndef TL_KERNELS_COLLISION_UNTANGLE_FIND_INTERSECTIONS_CL
 #define TL_KERNELS_COLLISION_UNTANGLE_FIND_INTERSECTIONS_CL
 
+#define MANY_REGISTERS
 #define RARELY_RUN
 #include "kernels/collision/untangle/depenetration.h"
 #include "kernels/collision/untangle/piercing.h"

@@ -217,6 +217,17 @@ START_TEST(the_cache_falls_back_to_the_xdg_folder_and_then_the_home_folder)
 }
 END_TEST
 
+START_TEST(only_a_marked_program_on_a_device_that_has_them_asks_for_more_registers)
+{
+    bool has_them = _i & 1, is_marked = _i & 2;
+    struct opencl cl = {.device.has_large_register_file = has_them, .kernel_options = ""};
+    char options[MOST_OPTIONS];
+    tulle_error error;
+    ASSERT_OK(tl_cl_options(&cl, is_marked ? "#define MANY_REGISTERS\n" : "", options, &error));
+    ck_assert((strstr(options, "256-GRF") != NULL) == (has_them && is_marked));
+}
+END_TEST
+
 Suite *opencl_program_suite(void)
 {
     Suite *suite = suite_create("opencl_program");
@@ -227,6 +238,8 @@ Suite *opencl_program_suite(void)
     tcase_add_test(source, only_the_file_of_a_launched_kernel_is_compiled);
     tcase_add_test(source, a_build_failure_carries_the_compilers_log);
     tcase_add_test(source, a_failed_call_names_itself_the_kernel_and_the_device);
+    tcase_add_loop_test(
+        source, only_a_marked_program_on_a_device_that_has_them_asks_for_more_registers, 0, 4);
     TCase *cache = add_case(suite, "cache", NULL);
     tcase_add_loop_test(cache, a_listed_program_has_the_text_and_options_that_the_device_built, 0,
                         2);

@@ -1,6 +1,7 @@
 #include "solver/device/opencl/devices.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_TEXT = 1024 };
@@ -46,6 +47,18 @@ const char *tl_cl_device_fault(cl_device_id id)
     return strcmp(language, "OpenCL C 1.2") < 0 ? "lacks OpenCL C 1.2" : NULL;
 }
 
+static bool has_extension(cl_device_id id, const char *name)
+{
+    size_t size = 0;
+    (void)clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    char *names = calloc(size + 1, 1);
+    bool has = names &&
+               clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, size, names, NULL) == CL_SUCCESS &&
+               strstr(names, name);
+    free(names);
+    return has;
+}
+
 static tulle_device_kind kind_of(cl_device_type type)
 {
     if (type & CL_DEVICE_TYPE_GPU)
@@ -59,6 +72,9 @@ static void inspect(cl_platform_id platform, cl_device_id id, int index, struct 
     cl_bool unified = CL_FALSE;
     QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
     device->shares_host_memory = unified;
+    /* Intel's GPUs got that mode together with their matrix units. */
+    device->has_large_register_file =
+        has_extension(id, "cl_intel_subgroup_matrix_multiply_accumulate");
     QUERY(id, CL_DEVICE_TYPE, device->type);
     QUERY(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, device->float_width);
     QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_allocation);

@@ -14,6 +14,7 @@ struct device {
     cl_device_type type;
     bool is_registered; /* the loader lists its platform */
     bool shares_host_memory;
+    bool has_large_register_file; /* a mode with twice the registers for half the threads */
     cl_uint float_width;
     cl_ulong largest_allocation, local_bytes;
     tulle_device_info info;

@@ -37,7 +37,7 @@ static bool is_first_of_its_file(const struct opencl *cl, int kernel)
 static tulle_status show_all(const struct opencl *cl, struct visit *visit, const char *plugin,
                              tulle_error *error)
 {
-    TRY(tl_cl_options(cl, visit->options, error));
+    TRY(tl_cl_options(cl, "", visit->options, error));
     if (plugin)
         return show(cl, visit, NULL, plugin, error);
     for (int i = 0; i < cl->kernel_count; i++)

@@ -101,7 +101,9 @@ tulle_status tl_cl_plugin_text(const struct opencl *cl, const char *source, char
 
 /* program.c */
 enum { MOST_OPTIONS = 4096 };
-tulle_status tl_cl_options(const struct opencl *cl, char options[MOST_OPTIONS], tulle_error *error);
+/* A program whose `text` defines MANY_REGISTERS would spill some on an Intel GPU. */
+tulle_status tl_cl_options(const struct opencl *cl, const char *text, char options[MOST_OPTIONS],
+                           tulle_error *error);
 /* Readies every kernel of one file, or none. */
 tulle_status tl_cl_build(struct opencl *cl, const char *file, tulle_error *error);
 

@@ -9,12 +9,15 @@
 #define OPTIONS                                                                                    \
     "-cl-std=CL1.2 -DLANES=%d -DTILE_SIZE=%d -cl-mad-enable -cl-denorms-are-zero "                 \
     "-cl-no-signed-zeros "                                                                         \
-    "-cl-single-precision-constant%s%s"
+    "-cl-single-precision-constant%s%s%s"
 
-tulle_status tl_cl_options(const struct opencl *cl, char options[MOST_OPTIONS], tulle_error *error)
+tulle_status tl_cl_options(const struct opencl *cl, const char *text, char options[MOST_OPTIONS],
+                           tulle_error *error)
 {
     const char *own = cl->kernel_options;
-    if (snprintf(options, MOST_OPTIONS, OPTIONS, cl->lanes, cl->base.tile_size, *own ? " " : "",
+    bool is_large = cl->device.has_large_register_file && strstr(text, "#define MANY_REGISTERS\n");
+    if (snprintf(options, MOST_OPTIONS, OPTIONS, cl->lanes, cl->base.tile_size,
+                 is_large ? " -cl-intel-256-GRF-per-thread" : "", *own ? " " : "",
                  own) >= MOST_OPTIONS)
         return FAIL(error, TULLE_BAD_INPUT, "kernel_options is too long, at %zu bytes",
                     strlen(own));
@@ -129,7 +132,7 @@ tulle_status tl_cl_build_text(struct opencl *cl, struct kernel_run kernels, cons
                               enum build_mode mode, tulle_error *error)
 {
     char options[MOST_OPTIONS];
-    TRY(tl_cl_options(cl, options, error));
+    TRY(tl_cl_options(cl, text, options, error));
     struct cache_key key = tl_cache_key(&cl->device.info, options, text);
     tulle_status status = TULLE_OK;
     int claim = -1;
