@@ -578,8 +578,7 @@ Suite *checkpoints_suite(void)
 {
     Suite *suite = suite_create("checkpoints");
     TCase *quick = add_case(suite, "quick", NULL);
-    tcase_add_loop_test(quick, a_resumed_run_has_the_bytes_of_an_unbroken_one, 0,
-                        STORY_COUNT * BACKEND_COUNT);
+    add_for_rows(quick, a_resumed_run_has_the_bytes_of_an_unbroken_one, STORY_COUNT);
     tcase_add_test(quick, caches_with_samples_between_frames_resume_too);
     tcase_add_loop_test(quick, a_run_that_is_not_the_same_is_refused_and_loses_nothing, 0, 6);
     tcase_add_test(quick, a_new_run_removes_the_old_checkpoint);
