@@ -8,9 +8,10 @@
 
 void add_for_rows(TCase *tcase, const TTest *test, int rows)
 {
-    int backends = getenv("TULLE_TEST_REFERENCE_ONLY") ? ON_REFERENCE + 1 : BACKEND_COUNT;
+    int first = getenv("TULLE_TEST_OPENCL_ONLY") ? ON_OPENCL : ON_REFERENCE;
+    int end = getenv("TULLE_TEST_REFERENCE_ONLY") ? ON_REFERENCE + 1 : BACKEND_COUNT;
     for (int row = 0; row < rows; row++)
-        tcase_add_loop_test(tcase, test, row * BACKEND_COUNT, row * BACKEND_COUNT + backends);
+        tcase_add_loop_test(tcase, test, row * BACKEND_COUNT + first, row * BACKEND_COUNT + end);
 }
 
 tulle_world *make_world(int backend)

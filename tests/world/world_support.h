@@ -16,7 +16,8 @@ enum { ON_REFERENCE, ON_OPENCL, BACKEND_COUNT };
 
 /* Runs a test once on each back end, with `_i` for make_world. */
 #define ADD_ON_BACKENDS(tcase, test) add_for_rows(tcase, test, 1)
-/* The same for each of some rows. TULLE_TEST_REFERENCE_ONLY leaves OpenCL out. */
+/* The same for each of some rows. TULLE_TEST_REFERENCE_ONLY and TULLE_TEST_OPENCL_ONLY each leave
+ * the other back end out. */
 void add_for_rows(TCase *tcase, const TTest *test, int rows);
 
 /* ON_OPENCL fails the test where there is no OpenCL device. */
