@@ -24,6 +24,7 @@ static const struct bench_scene scenes[] = {
     BY_BOTH_METHODS(character, 3, 4, 2),
     BY_BOTH_METHODS(tools, 2, 4, 2),
     BY_BOTH_METHODS(cuts, 2, 8, 1),
+    BY_BOTH_METHODS(blades, 3, 4, 2),
 };
 /* clang-format on */
 

@@ -18,6 +18,7 @@ scene_builder tl_build_contact, tl_build_impacts, tl_build_bounce;      /* conta
 scene_builder tl_build_tangles, tl_build_pinch;                         /* pinch.c */
 scene_builder tl_build_character;                                       /* character.c */
 scene_builder tl_build_tools;                                           /* tools.c */
+scene_builder tl_build_blades;                                          /* blades.c */
 scene_builder tl_build_cuts;                                            /* cuts.c */
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <tulle/appearance.h>
 #include <tulle/attribute.h>
+#include <tulle/blade.h>
 #include <tulle/cache.h>
 #include <tulle/clock.h>
 #include <tulle/constraint.h>

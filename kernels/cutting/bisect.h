@@ -56,7 +56,7 @@ INLINE void cut_bisect(const struct arrays *arrays, int element, struct bisectio
     bisection->piece_count = !cut_removes(arrays, element);
     for (int k = 0; k < 4; k++)
         bisection->pieces[0][k] = k;
-    if (arrays->cut_job->rule == RULE_SPLIT && cut_is_near(arrays, element))
+    if (cut_subdivides(arrays) && cut_is_near(arrays, element))
         cut_bisect_near(arrays, element, bisection);
 }
 

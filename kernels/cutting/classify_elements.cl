@@ -51,8 +51,7 @@ INLINE int cut_choose_side(const struct arrays *arrays, int element)
 INLINE fixed3 cut_nearest_to_centre(fixed3 a, fixed3 b)
 {
     long x = b.x - a.x, y = b.y - a.y, length = x * x + y * y;
-    long ahead = long_clamp(-(x * a.x + y * a.y), 0, length), coarse = 1 + (length >> 40);
-    return length ? cut_lerp(a, b, ahead / coarse * CUT_WEIGHT_ONE / (length / coarse)) : a;
+    return cut_lerp(a, b, cut_fraction(-(x * a.x + y * a.y), length));
 }
 
 /* Whether the disc overlaps the hull of some points in its plane. */

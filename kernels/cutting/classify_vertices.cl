@@ -4,7 +4,7 @@
  * A vertex close to the plane is snapped: it counts as in the plane, so the cut runs through it
  * instead of leaving a sliver beside it. Snapping is combined with subdivision as in Steinemann,
  * Harders, Gross and Székely 2006, "Hybrid Cutting of Deformable Solids". Here a snapped vertex
- * does not move, and the thresholds in `cut_snaps` are this project's own. */
+ * does not move, and the thresholds in `cut_is_close` are this project's own. */
 #ifndef TL_KERNELS_CUTTING_CLASSIFY_VERTICES_CL
 #define TL_KERNELS_CUTTING_CLASSIFY_VERTICES_CL
 
@@ -58,30 +58,16 @@ KERNEL(cut_mark_near)
     }
 }
 
-/* Extremes over a vertex's edges and neighbours. */
-struct cut_neighbourhood {
-    long shortest, longest; /* squared edge lengths */
-    long deepest;           /* the furthest from the plane on its own side, itself included */
-    long opposite;          /* the furthest on the other side */
-};
-
 INLINE struct cut_neighbourhood cut_neighbourhood_of(const struct arrays *arrays, int v)
 {
     fixed3 own = arrays->cut_point[v];
-    struct cut_neighbourhood around = {(long)CUT_MAX_COORDINATE * CUT_MAX_COORDINATE, 0,
-                                       long_abs(own.z), 0};
+    struct cut_neighbourhood around = cut_no_neighbours(own.z);
     FOR_RING (entry, v) {
         FOR_CORNERS (k) {
             int other = cut_corners(arrays, arrays->cut_ring[entry])[k];
-            if (other == v)
-                continue;
             fixed3 point = arrays->cut_point[other];
-            long x = point.x - own.x, y = point.y - own.y, z = point.z - own.z;
-            long length = x * x + y * y + z * z, depth = own.z < 0 ? -point.z : point.z;
-            around.shortest = length < around.shortest ? length : around.shortest;
-            around.longest = length > around.longest ? length : around.longest;
-            around.deepest = depth > around.deepest ? depth : around.deepest;
-            around.opposite = -depth > around.opposite ? -depth : around.opposite;
+            if (other != v)
+                cut_add_neighbour(&around, fixed3_sub(point, own), own.z < 0 ? -point.z : point.z);
         }
     }
     return around;
@@ -93,18 +79,11 @@ INLINE bool cut_snaps(const struct arrays *arrays, int v)
     if (rule == RULE_REMOVE || rule == RULE_CENTROID)
         return rule == RULE_CENTROID;
     struct cut_neighbourhood around = cut_neighbourhood_of(arrays, v);
-    long height = long_abs(arrays->cut_point[v].z), cell = arrays->cut_job->cell;
+    long height = long_abs(arrays->cut_point[v].z);
     if (rule == RULE_NEARER_END)
         return height < around.opposite ||
                (height == around.opposite && arrays->cut_point[v].z > 0);
-
-    /* The squared local edge length: the cell, which no cut changes, clamped to this vertex's
-     * edges. */
-    long size = long_clamp(cell * cell, around.shortest, around.longest);
-    bool close = height * height <= size / 25 || 7 * height <= around.opposite;
-    /* Only a thin layer would be cut off here, such as the roughness of an earlier cut. */
-    bool shallow = around.deepest * around.deepest <= size / 8;
-    return close || shallow;
+    return cut_is_close(arrays, around, height);
 }
 
 INLINE bool cut_has_previous_disc(const struct arrays *arrays)
@@ -118,15 +97,6 @@ INLINE fixed3 cut_point_in_previous_disc(const struct arrays *arrays, int v)
     fixed3 point = arrays->cut_point[v];
     return (fixed3){point.x - arrays->cut_job->previous_centre[0],
                     point.y - arrays->cut_job->previous_centre[1], point.z};
-}
-
-/* The faces of a moving disc's incision may have left its plane. Snapping their vertices makes the
- * disc extend that incision, and not open another beside it. */
-INLINE bool cut_is_on_incision(const struct arrays *arrays, int v)
-{
-    return arrays->cut_job->rule == RULE_SPLIT && cut_has_previous_disc(arrays) &&
-           v >= arrays->cut_job->originals &&
-           cut_within_rim(arrays, cut_point_in_previous_disc(arrays, v));
 }
 
 /* Whether no corner of the vertex's elements lies ahead of the disc as it last cut. */
@@ -153,8 +123,7 @@ KERNEL(cut_classify_vertices)
     int vertices = arrays->cut_job->vertices;
     FOR_EACH (i, vertices + arrays->cut_job->elements) {
         int side = i < vertices ? sign_of(arrays->cut_point[i].z) : 0;
-        if (side != 0 && arrays->cut_near[i] &&
-            (cut_is_on_incision(arrays, i) || cut_snaps(arrays, i)))
+        if (side != 0 && arrays->cut_near[i] && cut_snaps(arrays, i))
             side = 0;
         arrays->cut_side[i] = arrays->cut_next_side[i] = side;
         if (i < vertices && arrays->cut_near[i] && cut_has_passed(arrays, i))

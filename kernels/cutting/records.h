@@ -24,8 +24,47 @@ enum cut_rule {
     RULE_SPLIT,      /* snap the vertices close to the plane, and subdivide the other cut edges */
     RULE_REMOVE,     /* snap nothing, and delete the elements that the disc overlaps */
     RULE_NEARER_END, /* snap the nearer end of each cut edge, and subdivide nothing */
-    RULE_CENTROID    /* by each element's centroid: rougher, but it always separates a ring with
+    RULE_CENTROID,   /* by each element's centroid: rougher, but it always separates a ring with
                         centroids on both sides */
+    /* The stages of a blade's pass: */
+    RULE_SWEEP, /* subdivide the elements that the edge has reached, along the wound */
+    RULE_TRIM,  /* subdivide the wound's faces where they leave the blade's path */
+    RULE_OPEN   /* subdivide nothing, and separate the swept faces */
+};
+
+/* The surface that one segment of a blade's edge has swept; see ribbon.h. */
+struct sweep_ribbon {
+    fixed3 start, side;   /* the segment as it is now */
+    fixed3 travel[2];     /* of its ends */
+    fixed3 normal;        /* of length CUT_WEIGHT_ONE */
+    fixed3 ahead, behind; /* how it is expected to go on, and to have come */
+    fixed3 low, high;     /* its box */
+};
+
+enum sweep_mark_flag {
+    MARK_MEASURED = 1,
+    MARK_SWEPT = 2, /* the edge has passed over it, at whatever height */
+    MARK_ON_WOUND = 4,
+    MARK_UPPER_LIP = 8,
+    MARK_LOWER_LIP = 16,
+    MARK_PARTED = 32, /* this stroke duplicated it */
+    MARK_KEPT = 63,   /* those that outlast a pass */
+    MARK_CORE = 64    /* the rings of all its neighbours are in the patch */
+};
+
+/* What a vertex remembers of a blade's stroke; see sweep_sides.cl. All zeros is nothing. */
+struct sweep_mark {
+    int distance, height; /* at the closest approach */
+    int flags;
+};
+
+struct sweep_vertex {
+    fixed3 place, moved; /* now, and since the last pass */
+    struct sweep_mark mark;
+    int outside; /* as `least_piece`: what hangs on it outside the patch */
+    int side;
+    int opens;     /* not 0 if the wound opens here in this pass */
+    fixed3 beside; /* from the blade's path, along the wound; see sweep_find_overshoot */
 };
 
 /* Lengths are in units of 1 / `scale` m. */
@@ -38,8 +77,13 @@ struct cut_job {
     float scale;            /* a power of two, so that every device rounds alike */
     int rule;
     int vertices, elements;
-    int originals; /* the vertices that no cut made */
-    int corners;   /* of an element */
+    int corners; /* of an element */
+    /* For blades: */
+    int ribbons;
+    int first_vertex; /* to measure */
+    int extension;    /* the longer of the ribbons' `ahead` and `behind` */
+    int least_depth;  /* of a trimmed face */
+    int least_piece;  /* the volume or area of one that may come loose, in cells / CUT_WEIGHT_ONE */
     /* For tears: */
     float dt;           /* s: projection's last substep; 0 after an implicit step */
     int first_membrane; /* of the object in `membrane_excess`, or -1 where that is empty */
@@ -53,7 +97,7 @@ enum cut_counter {
     CUT_COUNT_EDGES,   /* cut edges, counted at their lower vertex */
     CUT_COUNT_PIECES,  /* of each element */
     CUT_COUNT_COPIES,  /* of each node */
-    CUT_ANY_OVERLAP,   /* not 0 if the disc overlaps any element's box */
+    CUT_ANY_OVERLAP,   /* not 0 if the disc overlaps any element's box, or a blade reaches one */
     CUT_COUNT_CHANGES, /* changes of side, by the passes that repeat until there are none */
     CUT_COUNT_TEARS,
     CUT_COUNTERS

@@ -1,5 +1,5 @@
 /* Vertex duplication, which opens the cut. The pieces around a node form a graph, with a link for
- * each shared face that the disc has not cut. A flood fill finds its connected components, and each
+ * each shared face that is not cut. A flood fill finds its connected components, and each
  * after the first gets a copy of the node. A node writes only its own corners' entries, so the
  * nodes run in parallel without atomics. */
 #ifndef TL_KERNELS_CUTTING_VERTEX_DUPLICATION_CL
@@ -14,16 +14,10 @@ INLINE bool cut_is_on_disc(const struct arrays *arrays, int node)
             cut_within_rim(arrays, arrays->cut_point[node]));
 }
 
-INLINE bool cut_is_passed(const struct arrays *arrays, int node)
-{
-    int edge = node - arrays->cut_job->vertices;
-    return edge < 0 ? arrays->cut_near[node] == CUT_PASSED
-                    : arrays->cut_near[arrays->cut_vertex_parents[edge].from] == CUT_PASSED ||
-                          arrays->cut_near[arrays->cut_vertex_parents[edge].to] == CUT_PASSED;
-}
-
 INLINE bool cut_may_duplicate(const struct arrays *arrays, int node)
 {
+    if (arrays->cut_job->rule == RULE_OPEN)
+        return arrays->cut_near[node] && arrays->cut_side[node] == 0;
     if (arrays->cut_job->rule != RULE_REMOVE)
         return cut_is_on_disc(arrays, node);
     if (!arrays->cut_near[node])
@@ -43,17 +37,16 @@ INLINE bool cut_stay_joined(const struct arrays *arrays, int one, int other)
     GLOBAL const int *second = arrays->cut_piece + 4 * (size_t)other;
     if (!cut_share_a_face(first, second))
         return false;
+    if (arrays->cut_job->rule == RULE_OPEN)
+        return !sweep_parts(arrays, one, other) || arrays->sweep_flag[one] ||
+               arrays->sweep_flag[other];
     if ((arrays->cut_piece_side[one] < 0) == (arrays->cut_piece_side[other] < 0))
         return true;
-    bool passed = true;
     FOR_CORNERS (k) {
-        if (cut_corner_of(second, first[k]) < 0)
-            continue;
-        if (!cut_is_on_disc(arrays, first[k]))
+        if (cut_corner_of(second, first[k]) >= 0 && !cut_is_on_disc(arrays, first[k]))
             return true;
-        passed &= cut_is_passed(arrays, first[k]);
     }
-    return passed;
+    return false;
 }
 
 /* Links the pieces' corners at a node into a list, and returns the first, or -1. */

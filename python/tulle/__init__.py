@@ -5,6 +5,7 @@
 
 from ._appearance import Appearance, Material, read_appearance
 from ._attributes import Attribute, Kind, attributes, fabrics
+from ._blades import Blade
 from ._devices import Device, DeviceChoice, devices
 from ._dressing import Dressing, WornGarment, dress
 from ._ensembles import Ensemble
@@ -35,6 +36,7 @@ __all__ = [
     "Appearance",
     "Attribute",
     "BadInputError",
+    "Blade",
     "Device",
     "DeviceChoice",
     "DeviceError",

@@ -1,7 +1,7 @@
 """A world holds objects and steps them together."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 
 from ._arrays import floats, integers, pointer, vector
 from ._attributes import Kind, Settings
+from ._blades import Blade, add_blade
 from ._devices import Device, DeviceChoice, describe, world_def
 from ._errors import BadInputError
+from ._motion import Key
 from ._native import Closable, Guard, c_text, call, create, defaults, ffi, lib, record_of
 from ._objects import Object
 from ._queries import Query
@@ -188,6 +190,22 @@ class World(Settings, Closable):
         half_size = [side / 2 for side in vector("size", size)]
         fields = {"point": vector("center", center), "half_size": half_size}
         return self._add("collider", name, shape=lib.TULLE_SHAPE_BOX, **fields)
+
+    def add_blade(
+        self,
+        edge: ArrayLike,
+        back: ArrayLike | None = None,
+        *,
+        thickness: float = 0,
+        bodies: Iterable[Object] | None = None,
+        keys: Sequence[Key] = (),
+        pivot: ArrayLike = (0, 0, 0),
+    ) -> Blade:
+        """From polylines of (points, 3) in m. It cuts these bodies, or all.
+
+        The flat lies between the edge and the back. A blade without a back is a wire.
+        """
+        return add_blade(self, edge, back, thickness, bodies, keys, pivot)
 
     def _sweep_followers(self, seconds: float) -> None:
         if not 0 < seconds < math.inf:

@@ -19,6 +19,17 @@ static inline struct box box_with(struct box box, struct box other)
     return (struct box){v3_lowest(other.low, box.low), v3_highest(other.high, box.high)};
 }
 
+static inline struct box box_with_point(struct box box, v3 point)
+{
+    return box_with(box, (struct box){point, point});
+}
+
+static inline struct box box_widened(struct box box, double margin)
+{
+    v3 each = {margin, margin, margin};
+    return (struct box){v3_sub(box.low, each), v3_add(box.high, each)};
+}
+
 static inline bool boxes_meet(const struct box *a, const struct box *b)
 {
     return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&

@@ -7,6 +7,7 @@
 #include "scene/objects/pattern.h"
 #include "scene/objects/render.h"
 #include "scene/persist/checkpoint_meshes.h"
+#include "scene/timeline/events.h"
 #include "scene/timeline/playback.h"
 #include "scene/verdict/settling.h"
 
@@ -169,5 +170,5 @@ tulle_status tl_populate(tulle_world *world, struct scene_spec *spec, tulle_erro
     for (size_t i = 0; i < spec->object_count && !spec->as_sewn; i++)
         if (spec->objects[i].sewing)
             TRY(tl_record_poses(world, spec, true, spec->pool, &spec->as_sewn, error));
-    return TULLE_OK;
+    return tl_add_blades(world, spec, error);
 }

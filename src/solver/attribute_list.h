@@ -84,6 +84,8 @@
       "Scales the rest lengths along u and along v, for shrinkage and elastic bands. Masses do not change.") \
     X(TEAR_TENSION, "material.tear", CLOTH, TRIANGLE, NUMBER, 1, 0, 1e12, (0), "never", "N/m", \
       "The tension above which cloth tears.") \
+    X(CLOTH_TOUGHNESS, "material.toughness", CLOTH, TRIANGLE, NUMBER, 1, 0, 1e9, (0), "cut at a touch", "N", \
+      "The work of cutting a metre of cloth, and so the force on a blade that cuts it.") \
     X(SOLID_DENSITY, "material.density", SOFTBODY, TET, NUMBER, 1, 1e-3, 1e6, (1000), NULL, "kg/m³", \
       "Mass per volume.") \
     X(SOLID_REST_SCALE, "rest_scale", SOFTBODY, TET, NUMBER, 3, 0.05, 20, (1, 1, 1), NULL, "", \
@@ -94,6 +96,8 @@
       "Poisson's ratio.") \
     X(TEAR_STRESS, "material.tear", SOFTBODY, TET, NUMBER, 1, 0, 1e15, (0), "never", "Pa", \
       "The largest principal stress above which a soft body tears.") \
+    X(SOLID_TOUGHNESS, "material.toughness", SOFTBODY, TET, NUMBER, 1, 0, 1e9, (0), "cut at a touch", "J/m²", \
+      "The work of cutting a square metre of wound, and so the force on each metre of a blade's edge that cuts it.") \
     X(SOLID_MODEL, "model", SOFTBODY, OBJECT, CHOICE, 1, 0, 1, (0), "neo_hookean|edges_and_volume", "", \
       "The material model of the tetrahedra. Edge and volume constraints do not give a true Poisson's ratio.") \
     X(MIN_NEIGHBORS, "min_neighbors", SOFTBODY, OBJECT, INTEGER, 1, 0, 4, (0), NULL, "", \

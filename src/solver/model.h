@@ -10,6 +10,7 @@
 #include "base/wrench.h"
 #include "mesh/surface/surface.h"
 #include "solver/attribute_list.h"
+#include "solver/blades/model.h"
 #include "solver/constraints/model.h"
 #include "solver/plugins/model.h"
 #include "solver/tools/model.h"
@@ -96,6 +97,9 @@ struct model_object {
 
     struct model_rig rig; /* skins `base` before the motions; a new one changes `pin_revision` */
     struct frame_velocity frame_velocity; /* a cloth's, in the last substep */
+
+    const struct blade_contact *blade_contacts; /* set only during a step */
+    int blade_contact_count;
 
     uint64_t attribute_revision;
     const double *creases; /* as in tulle_crease, for the side that faces each corner; or NULL */

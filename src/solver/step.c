@@ -64,6 +64,7 @@ static tulle_status project(struct run *run)
     RUN(elements);
     RUN(springs);
     RUN(tools);
+    RUN(blades);
     return tl_run_plugins(run, PLUGIN_CONSTRAINTS);
 }
 
@@ -113,6 +114,7 @@ static tulle_status solve_implicitly(struct run *run)
     TRY(tl_run_plugins(run, PLUGIN_FORCES));
     RUN(skin_assembly);
     RUN(soft_skin_assembly);
+    RUN(blade_assembly);
     RUN(external_load);
     RUN(spring_assembly);
     RUN(tool_assembly);
@@ -133,6 +135,7 @@ static tulle_status solve_implicitly(struct run *run)
     RUN(truncation_error);
     RUN(spin_balance);
     RUN(newton_update);
+    RUN(blade_forces);
     return solve_plugin_constraints(run);
 }
 

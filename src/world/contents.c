@@ -23,6 +23,7 @@ tulle_status tl_contents_copy(const struct contents *from, struct contents *to, 
     struct contents copy = *from;
     copy.object_room = 0;
     copy.tie_room = 0;
+    copy.blades = (struct blade_list){0};
     copy.instances = (struct plugin_instances){0};
     copy.tools = (struct tool_list){0};
     TRY(tl_constraints_copy(&from->constraints, &copy.constraints, error));
@@ -31,10 +32,12 @@ tulle_status tl_contents_copy(const struct contents *from, struct contents *to, 
     if (!copy.objects || !copy.ties ||
         tl_tools_copy(&from->tools, &copy.tools, error) != TULLE_OK ||
         tl_plugin_instances_copy(&from->instances, &copy.instances, error) != TULLE_OK ||
+        tl_blades_copy(&from->blades, &copy.blades, error) != TULLE_OK ||
         tl_exclusions_copy(&from->exclusions, &copy.exclusions, error) != TULLE_OK) {
         free(copy.objects);
         free(copy.ties);
         tl_constraints_free(&copy.constraints);
+        tl_blades_free(&copy.blades);
         tl_plugin_instances_free(&copy.instances);
         tl_tools_free(&copy.tools);
         return OUT_OF_MEMORY(error);
@@ -59,6 +62,7 @@ void tl_contents_free(struct contents *contents)
     free(contents->ties);
     tl_exclusions_free(&contents->exclusions);
     tl_constraints_free(&contents->constraints);
+    tl_blades_free(&contents->blades);
     tl_plugin_instances_free(&contents->instances);
     tl_tools_free(&contents->tools);
 }

@@ -207,11 +207,14 @@ static tulle_status step_model(tulle_world *world, double seconds, struct pool *
     return TULLE_OK;
 }
 
-static tulle_status solve(tulle_world *world, double seconds, tulle_error *error)
+static tulle_status solve_with_blades(tulle_world *world, struct blade_step *step,
+                                      tulle_error *error)
 {
     struct contents *contents = &world->contents;
+    double seconds = step->seconds;
     TRY(tl_world_evaluate_keys(world, error));
     TRY(tl_world_update_model(world, error));
+    TRY(tl_blades_begin_step(world, step, error));
     struct pool pool = {0};
     tulle_status status = step_model(world, seconds, &pool, error);
     tl_pool_free(&pool);
@@ -221,6 +224,15 @@ static tulle_status solve(tulle_world *world, double seconds, tulle_error *error
     contents->substep_size = seconds / fmax(1, tl_islands_stats(world->islands)->substeps);
     tl_world_finish_targets(world);
     tl_finish_tool_moves(world);
+    return tl_blades_end_step(world, step, error);
+}
+
+static tulle_status solve(tulle_world *world, double seconds, tulle_error *error)
+{
+    struct blade_step step = {.began = world->contents.time, .seconds = seconds};
+    tulle_status status = solve_with_blades(world, &step, error);
+    tl_blades_close_step(&step);
+    TRY(status);
     return world->fast_forwarding ? TULLE_OK : tl_world_tear(world, seconds, error);
 }
 

@@ -4,6 +4,7 @@
 #define TL_WORLD_H
 
 #include "solver/islands/islands.h"
+#include "world/blades/blades.h"
 #include "world/collision/exclusions.h"
 #include "world/constraints/constraints.h"
 #include "world/object.h"
@@ -32,6 +33,7 @@ struct contents {
 
     struct exclusions exclusions;
     struct constraint_list constraints;
+    struct blade_list blades;
     struct plugin_instances instances;
     struct tool_list tools;
 };

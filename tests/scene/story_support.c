@@ -39,6 +39,12 @@ static const char *const stories[STORY_COUNT] =
         " 'end': 0.11, 'keys': [{'time': 0.05}, {'time': 1, 'translate': [0.1, 0, 0], 'rotate': [0, 90, 0]}]},"
         "{'type': 'suture', 'object': 'jelly', 'bites': [[0.01, 0.08, 0.02], {'object': 'jelly', 'point': [0.08, 0.08, 0.04]},"
         " [0.01, 0.08, 0.06]], 'tie': 0.09, 'hold': 2, 'keys': [{'time': 0}, {'time': 1, 'translate': [0, 0.2, 0]}]}]}",
+    [STORY_BLADES] =
+        "{'objects': [" SHEET("drape", "'material': {'toughness': 0.02}, 'self_collide': false, 'pins': [{'vertices': [0, 4, 20, 24]}]") "], 'events': ["
+        "{'blade': {'objects': ['drape'], 'edge': [[0, 0.1, 0.06], [0, -0.1, 0.06]], 'back': [[-0.05, 0.1, 0.06], [-0.05, -0.1, 0.06]],"
+        " 'thickness': 0.004, 'keys': [{'time': 0}, {'time': 0.15, 'translate': [0.17, 0, 0.01], 'rotate': [0, -10, 0]}]}},"
+        "{'blade': {'objects': ['drape'], 'center': [0.03, 0, 0.14], 'normal': [0, 0, 1], 'radius': 0.03,"
+        " 'keys': [{'time': 0.02}, {'time': 0.12, 'translate': [0.1, 0, 0]}]}}]}",
     [STORY_FORCES] =
         "{'wind': [1, 1, 0], 'gusts': {'speed': 1}, 'objects': ["
         SHEET("low", "'translate': [0, -0.019, 0], 'stickiness': 2, 'wind_shadow': {'distance': 0.1}, 'field': {'magnitude': 3}") ","

@@ -17,6 +17,7 @@ enum {
     STORY_SEWING,
     STORY_FASTENERS,
     STORY_TOOLS,
+    STORY_BLADES,
     STORY_COUNT
 };
 

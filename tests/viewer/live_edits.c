@@ -1,6 +1,7 @@
 /* Edits and undo, in the world and in the text, with no window. */
 #include "tests/viewer/session_support.h"
 #include "viewer/files/text.h"
+#include "viewer/ui/pick.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,6 +96,43 @@ START_TEST(a_cut_is_undone_redone_and_repeated_by_the_saved_scene)
     go_to(8);
     ck_assert_uint_eq(vertex_count(), parted);
     ck_assert_double_lt(distance_to(CORNER, fallen), 1e-4);
+}
+END_TEST
+
+START_TEST(a_stroke_round_the_middle_frees_it_live_and_in_the_saved_scene)
+{
+    enum { POINTS = 24 };
+    open_scene("", "");
+    go_to(1);
+    struct status *status = player_status(&player);
+    struct camera camera = default_camera(1);
+    ck_assert(camera_from_scene(&camera, &status->frame));
+    v3 places[POINTS], middle = place_of(MIDDLE);
+    for (int i = 0; i < POINTS; i++)
+        places[i] = camera_project(
+            &camera, v3_add(middle, (v3){0.11 * cos(0.3 * i), 0.11 * sin(0.3 * i), 0}));
+    struct command command = {VERB_CUT};
+    ck_assert(incision_behind(status->frame.figures, &camera, places, POINTS, &command.incision));
+    status_destroy(status);
+    player_obey(&player, &command);
+    OBEY(VERB_FINISH);
+    go_to(2);
+    size_t parted = vertex_count();
+    go_to(8);
+    /* The sheet hangs on, and its middle falls until it meets the rim of the hole. */
+    ck_assert_double_gt(middle.y - place_of(MIDDLE).y, 0.002);
+    ck_assert_uint_gt(parted, SHEET_VERTICES + 12);
+    ck_assert_uint_eq(vertex_count(), parted);
+    v3 fallen = place_of(MIDDLE);
+    OBEY(VERB_SAVE);
+    OBEY(VERB_UNDO);
+    go_to(3);
+    ck_assert_uint_eq(vertex_count(), SHEET_VERTICES);
+    close_scene();
+    open_path("scene.json", TULLE_DEVICE_REFERENCE);
+    go_to(8);
+    ck_assert_uint_eq(vertex_count(), parted);
+    ck_assert_double_lt(distance_to(MIDDLE, fallen), 1e-4);
 }
 END_TEST
 
@@ -248,6 +286,7 @@ Suite *live_edits_suite(void)
     tcase_add_test(tests, a_plug_ins_parameters_are_edited_like_any_other);
     tcase_add_test(tests, a_cut_is_undone_redone_and_repeated_by_the_saved_scene);
     tcase_add_test(tests, pins_come_and_go_in_the_text);
+    tcase_add_test(tests, a_stroke_round_the_middle_frees_it_live_and_in_the_saved_scene);
     tcase_add_test(tests, the_brush_paints_a_ball_that_is_saved_even_after_a_cut);
     tcase_add_test(tests, an_edit_that_a_scene_cannot_hold_leaves_the_text_whole);
     tcase_add_test(tests, a_vertex_is_freed_from_a_pin_that_chooses_by_place);

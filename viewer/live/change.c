@@ -1,5 +1,7 @@
 #include "viewer/live/change.h"
 
+#include "base/motion.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +65,7 @@ static tulle_status fill(const struct command *command, const tulle_scene *scene
     default:
         change->kind = CHANGE_CUT;
         change->mode = (tulle_cut_mode)command->index;
+        change->incision = command->incision;
         change->disc.radius = rounded(command->disc.radius);
         for (int axis = 0; axis < 3; axis++) {
             change->disc.center[axis] = rounded(command->disc.center[axis]);
@@ -102,6 +105,47 @@ tulle_status change_from(const struct command *command, const tulle_scene *scene
     return fill(command, scene, *change, error);
 }
 
+/* The shift that takes the wire, as a key turns it, to behind the eye. */
+static void withdraw(const struct incision *incision, tulle_key *key)
+{
+    tulle_motion turn = {.keys = key, .key_count = 1};
+    struct affine map = tl_transform_at(&turn, 0);
+    v3 back = v3_sub(v3_at(incision->eye, 0), v3_at(incision->edge, 1));
+    v3_put(key->translate, 0, v3_scale(affine_direction(&map, back), 2));
+}
+
+tulle_motion incision_motion(const struct change *change, double fps,
+                             tulle_key keys[MOST_INCISION_KEYS])
+{
+    const struct incision *incision = &change->incision;
+    tulle_motion motion = {.keys = keys, .key_count = incision->count + 2};
+    memcpy(motion.pivot, incision->eye, sizeof motion.pivot);
+    for (size_t i = 0; i < motion.key_count; i++) {
+        size_t point = i == 0 ? 0 : i > incision->count ? incision->count - 1 : i - 1;
+        keys[i] =
+            (tulle_key){.time = (change->frame + (double)(i + 1) / (MOST_INCISION_KEYS + 2)) / fps};
+        memcpy(keys[i].rotate, incision->turns[point], sizeof keys[i].rotate);
+        if (i == 0 || i > incision->count)
+            withdraw(incision, keys + i);
+    }
+    return motion;
+}
+
+static tulle_status incise(const struct change *change, const tulle_scene *scene,
+                           tulle_error *error)
+{
+    tulle_key keys[MOST_INCISION_KEYS];
+    tulle_object body = handle_of(scene, change->object);
+    tulle_blade_def def = tulle_default_blade_def();
+    tulle_blade blade;
+    def.point_count = 2;
+    def.edge = change->incision.edge;
+    def.bodies = &body;
+    def.body_count = 1;
+    def.motion = incision_motion(change, tulle_scene_fps(scene), keys);
+    return tulle_add_blade(tulle_scene_world(scene), &def, &blade, error);
+}
+
 static tulle_status apply(const struct change *change, const tulle_scene *scene, tulle_error *error)
 {
     tulle_world *world = tulle_scene_world(scene);
@@ -114,7 +158,9 @@ static tulle_status apply(const struct change *change, const tulle_scene *scene,
     case CHANGE_UNPIN:
         return tulle_unpin(world, object, &change->vertex, 1, error);
     default:
-        return tulle_cut(world, object, change->mode, &change->disc, error);
+        return change->incision.count > 0
+                   ? incise(change, scene, error)
+                   : tulle_cut(world, object, change->mode, &change->disc, error);
     }
 }
 

@@ -14,6 +14,7 @@ struct change {
     uint32_t vertex;
     tulle_cut_mode mode;
     tulle_disc disc;
+    struct incision incision; /* in place of the disc, unless it is empty */
     /* Of a value. A plug-in's row does not outlast a restored state, so this is a copy. */
     tulle_attribute row;
     char name[NAME_SIZE];
@@ -28,6 +29,13 @@ tulle_status change_from(const struct command *command, const tulle_scene *scene
 
 tulle_status change_apply(const struct change *change, const struct simulation *simulation,
                           tulle_error *error);
+
+enum { MOST_INCISION_KEYS = MOST_INCISION_POINTS + 2 };
+
+/* The keys of an incision's wire, which all lie within the frame after the change. It slides in
+ * along its own line from behind the eye, follows the stroke, and slides out again. */
+tulle_motion incision_motion(const struct change *change, double fps,
+                             tulle_key keys[MOST_INCISION_KEYS]);
 
 /* Replaces `*text` with one that has the change. A failure leaves it as it was. */
 tulle_status change_write(const struct change *change, const struct simulation *simulation,

@@ -64,6 +64,29 @@ static void write_cut(FILE *out, const struct change *change, const tulle_scene 
             center[1], center[2], normal[0], normal[1], normal[2], change->disc.radius);
 }
 
+static void write_triple(FILE *out, const char *before, const double *numbers)
+{
+    fprintf(out, "%s[%.17g, %.17g, %.17g]", before, numbers[0], numbers[1], numbers[2]);
+}
+
+static void write_incision(FILE *out, const struct change *change, const tulle_scene *scene)
+{
+    tulle_key keys[MOST_INCISION_KEYS];
+    tulle_motion motion = incision_motion(change, tulle_scene_fps(scene), keys);
+    fprintf(out, "{\"blade\": {\"objects\": [\"%s\"]",
+            tulle_scene_object_at(scene, change->object)->name);
+    write_triple(out, ", \"edge\": [", change->incision.edge);
+    write_triple(out, ", ", change->incision.edge + 3);
+    write_triple(out, "], \"pivot\": ", motion.pivot);
+    for (size_t i = 0; i < motion.key_count; i++) {
+        fprintf(out, "%s{\"time\": %.17g", i ? "}, " : ", \"keys\": [", keys[i].time);
+        write_triple(out, ", \"rotate\": ", keys[i].rotate);
+        if (i == 0 || i + 1 == motion.key_count)
+            write_triple(out, ", \"translate\": ", keys[i].translate);
+    }
+    fputs("}]}}", out);
+}
+
 /* Where the pin lists the vertex, or else the count of its vertices. */
 static size_t place_in_pin(const char *vertices, uint32_t vertex)
 {
@@ -238,7 +261,9 @@ tulle_status change_write(const struct change *change, const struct simulation *
     FILE *out = open_memstream(&value, &size);
     if (!out)
         return OUT_OF_MEMORY(error);
-    if (change->kind == CHANGE_CUT)
+    if (change->kind == CHANGE_CUT && change->incision.count > 0)
+        write_incision(out, change, simulation->scenes[0]);
+    else if (change->kind == CHANGE_CUT)
         write_cut(out, change, simulation->scenes[0]);
     else
         write_values(out, change, simulation);

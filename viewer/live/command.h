@@ -23,6 +23,15 @@ struct placement {
     double translate[3], rotate[3], curl; /* m, degrees, 1/m */
 };
 
+enum { MOST_INCISION_POINTS = 64 };
+
+/* A wire along a line of sight, and its turns about the eye that follow a stroke. */
+struct incision {
+    double eye[3], edge[6];                /* m */
+    double turns[MOST_INCISION_POINTS][3]; /* degrees, as in a key */
+    size_t count;
+};
+
 enum verb {
     VERB_PLAY, /* or pause */
     VERB_SEEK, /* to the frame `index` */
@@ -46,7 +55,7 @@ enum verb {
     VERB_SET,   /* the attribute `name` to `numbers` */
     VERB_PAINT, /* `amount` of the way to that, within `disc`'s radius of its centre */
     VERB_PIN,   /* the vertex `index`, or unpin it */
-    VERB_CUT,   /* with `disc` in the mode `index` */
+    VERB_CUT,   /* along `incision`, or if that is empty with `disc` in the mode `index` */
     VERB_GRIP,  /* the vertex `index`, to pull it to `numbers` */
     VERB_PULL,  /* it to `numbers` */
     VERB_SHAKE, /* along `numbers` */
@@ -60,6 +69,7 @@ struct command {
     double amount, numbers[3];
     char name[NAME_SIZE];
     tulle_disc disc;
+    struct incision incision;
     struct side sides[2];
     struct placement placement;
     struct overlays overlays;

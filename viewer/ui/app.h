@@ -44,6 +44,9 @@ struct app {
     struct command grip; /* held back until then, so that a click only selects */
     double grip_depth;
     struct brush brush;
+    struct spot stroke[MOST_INCISION_POINTS]; /* of a cut, about evenly spaced */
+    size_t stroke_count;
+    double stroke_spacing; /* ems */
 
     char search[64];
     struct command held; /* the value under the hand, which the status lags behind */

@@ -147,3 +147,40 @@ bool disc_behind(const struct figure *figure, const struct camera *camera, v3 fr
     disc->radius = 1.05 * box_radius(box);
     return true;
 }
+
+/* A key's angles for the least rotation from one unit vector to another. */
+static void find_turn(v3 from, v3 to, double *degrees)
+{
+    v3 axis = v3_cross(from, to), columns[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int k = 0; k < 3; k++) {
+        v3 across = v3_cross(axis, columns[k]);
+        columns[k] = v3_add(v3_add(columns[k], across),
+                            v3_scale(v3_cross(axis, across), 1 / (1 + v3_dot(from, to))));
+    }
+    v3 radians = {atan2(columns[1].z, columns[2].z),
+                  atan2(-columns[0].z, hypot(columns[0].x, columns[0].y)),
+                  atan2(columns[0].y, columns[0].x)};
+    v3_put(degrees, 0, v3_scale(radians, 180 / M_PI));
+}
+
+bool incision_behind(const struct figure *figure, const struct camera *camera, const v3 *places,
+                     size_t count, struct incision *incision)
+{
+    bool is_met = false;
+    tulle_disc disc;
+    for (size_t i = 1; !is_met && i < count; i++)
+        is_met = disc_behind(figure, camera, places[i - 1], places[i], &disc);
+    if (!is_met)
+        return false;
+    v3 eye = camera_eye(camera), sight = v3_unit(camera_ray(camera, places[0].x, places[0].y));
+    double farthest = 0;
+    for (size_t i = 0; i < figure->vertex_count; i++)
+        farthest = fmax(farthest, v3_distance(v3_at(figure->positions, i), eye));
+    *incision = (struct incision){.count = count};
+    v3_put(incision->eye, 0, eye);
+    v3_put(incision->edge, 0, eye);
+    v3_put(incision->edge, 1, v3_add(eye, v3_scale(sight, 1.25 * farthest)));
+    for (size_t i = 1; i < count; i++)
+        find_turn(sight, v3_unit(camera_ray(camera, places[i].x, places[i].y)), incision->turns[i]);
+    return true;
+}

@@ -3,6 +3,7 @@
 #define VIEWER_PICK_H
 
 #include "viewer/draw/camera.h"
+#include "viewer/live/command.h"
 
 struct hit {
     const struct figure *figure; /* NULL where the ray met nothing */
@@ -21,5 +22,10 @@ struct hit pick_vertex(const struct frame *frame, const struct camera *camera, v
 /* A disc through all of the figure that lies behind a stroke. False where there is none. */
 bool disc_behind(const struct figure *figure, const struct camera *camera, v3 from, v3 to,
                  tulle_disc *disc);
+
+/* A wire through all of the figure that lies behind a curved stroke, of up to MOST_INCISION_POINTS.
+ * False where there is none. */
+bool incision_behind(const struct figure *figure, const struct camera *camera, const v3 *places,
+                     size_t count, struct incision *incision);
 
 #endif

@@ -143,13 +143,48 @@ static bool take_vertex(struct app *app, enum verb verb)
     return true;
 }
 
+/* Leaves room for the stroke's end. A full stroke drops every other point. */
+static void extend_stroke(struct app *app)
+{
+    if (ems_between(app->stroke[app->stroke_count - 1], app->mouse) < app->stroke_spacing)
+        return;
+    if (app->stroke_count == MOST_INCISION_POINTS - 1) {
+        app->stroke_count = (app->stroke_count + 1) / 2;
+        app->stroke_spacing *= 2;
+        for (size_t i = 0; i < app->stroke_count; i++)
+            app->stroke[i] = app->stroke[2 * i];
+    }
+    app->stroke[app->stroke_count++] = app->mouse;
+}
+
+/* Whether the stroke strays from its chord by more than a hand does. */
+static bool is_curved(const struct app *app)
+{
+    v3 from = {app->pressed_at.x, app->pressed_at.y, 0}, to = {app->mouse.x, app->mouse.y, 0};
+    for (size_t i = 0; !app->removes && i < app->stroke_count; i++) {
+        v3 point = {app->stroke[i].x, app->stroke[i].y, 0};
+        if (v3_distance(point, v3_between(from, to, v3_share_along(from, to, point))) >
+            0.3 * ui_em())
+            return true;
+    }
+    return false;
+}
+
 static void cut(struct app *app)
 {
+    v3 places[MOST_INCISION_POINTS];
+    size_t count = app->stroke_count;
+    for (size_t i = 0; i < count; i++)
+        places[i] = place_of(app, app->stroke[i]);
+    if (ems_between(app->stroke[count - 1], app->mouse) > 0)
+        places[count++] = place_of(app, app->mouse);
     for (const struct figure *figure = app->status->frame.figures; figure; figure = figure->next) {
         struct command command = {VERB_CUT, figure->object,
                                   .index = app->removes ? TULLE_CUT_REMOVE : TULLE_CUT_SPLIT};
-        if (figure->simulated && disc_behind(figure, &app->camera, place_of(app, app->pressed_at),
-                                             place_of(app, app->mouse), &command.disc))
+        if (figure->simulated &&
+            (is_curved(app)
+                 ? incision_behind(figure, &app->camera, places, count, &command.incision)
+                 : disc_behind(figure, &app->camera, places[0], places[count - 1], &command.disc)))
             worker_post(app->worker, command);
     }
 }
@@ -166,7 +201,9 @@ void press_mouse(struct app *app, int button, bool shifted)
 {
     if (app->gesture != GESTURE_NONE)
         return;
-    app->pressed_at = app->mouse;
+    app->pressed_at = app->stroke[0] = app->mouse;
+    app->stroke_count = 1;
+    app->stroke_spacing = 0.5;
     app->gesture_button = button;
     app->has_moved = false;
     app->is_shifted = shifted;
@@ -209,6 +246,8 @@ void move_mouse(struct app *app, struct spot to)
         worker_post(app->worker, (struct command){VERB_PULL, .numbers = {pull.x, pull.y, pull.z}});
     } else if (app->gesture == GESTURE_TOOL && app->tool == TOOL_BRUSH) {
         dab_along(app);
+    } else if (app->gesture == GESTURE_TOOL && app->tool == TOOL_CUT) {
+        extend_stroke(app);
     }
 }
 
@@ -237,7 +276,7 @@ void release_mouse(struct app *app, int button)
     if (app->gesture == GESTURE_NONE || button != app->gesture_button)
         return;
     if (app->gesture == GESTURE_TOOL && app->tool == TOOL_CUT &&
-        ems_between(app->pressed_at, app->mouse) > 0.3)
+        (ems_between(app->pressed_at, app->mouse) > 0.3 || is_curved(app)))
         cut(app);
     if (app->gesture == GESTURE_TOOL)
         order(app, VERB_FINISH);
@@ -275,6 +314,16 @@ static void draw_line_to_mouse(const struct app *app, struct spot from)
     ui_line(from, app->mouse, light, 0.1F * ui_em());
 }
 
+static void draw_stroke(const struct app *app)
+{
+    size_t count = is_curved(app) ? app->stroke_count : 1;
+    for (size_t i = 0; i < 2 * count; i++) {
+        size_t point = i % count;
+        ui_line(app->stroke[point], point + 1 < count ? app->stroke[point + 1] : app->mouse,
+                i < count ? dark : light, (i < count ? 0.3F : 0.1F) * ui_em());
+    }
+}
+
 /* Heavy cloth lags behind the hand, so this shows what is held. */
 static void draw_leash(const struct app *app)
 {
@@ -294,7 +343,7 @@ void draw_tool(const struct app *app)
 {
     float em = ui_em();
     if (app->tool == TOOL_CUT && app->gesture == GESTURE_TOOL) {
-        draw_line_to_mouse(app, app->pressed_at);
+        draw_stroke(app);
     } else if (app->tool == TOOL_DRAG && app->gesture == GESTURE_TOOL) {
         draw_leash(app);
     } else if (app->tool == TOOL_BRUSH && !ui_wants_mouse()) {

@@ -1,6 +1,7 @@
-/* The report's `forces`: a row for each frame of each force sensor and tool. */
+/* The report's `forces`: a row for each frame of each force sensor, tool and blade. */
 #include "io/stream/json.h"
 #include "scene/output/output.h"
+#include "scene/timeline/events.h"
 #include "scene/tools/tools.h"
 
 static bool add_row(json_t *rows, uint32_t frame, const char *name, const tulle_wrench *wrench)
@@ -29,6 +30,12 @@ tulle_status tl_record_forces(const tulle_scene *scene, json_t *rows, tulle_erro
     for (size_t i = 0; i < spec->tool_count; i++) {
         const char *name = tl_scene_tool_wrench(scene->world, spec, i, &wrench);
         is_whole &= !name || add_row(rows, frame, name, &wrench);
+    }
+    for (size_t i = 0; i < spec->event_count; i++) {
+        const struct event *event = &spec->events[i];
+        if (event->name &&
+            tulle_get_blade_wrench(scene->world, event->blade, &wrench, NULL) == TULLE_OK)
+            is_whole &= add_row(rows, frame, event->name, &wrench);
     }
     return is_whole ? TULLE_OK : OUT_OF_MEMORY(error);
 }

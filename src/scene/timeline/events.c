@@ -5,7 +5,9 @@
 #include "scene/keys/values.h"
 #include "scene/timeline/keyframes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DISC_KEYS "mode", "center", "normal", "radius"
 /* The spacing of the discs that sample a blade's path, in radii. Their outline is then scalloped by
@@ -115,17 +117,77 @@ static tulle_status read_cut(const struct node *node, struct scene_spec *spec, s
     return read_disc(node, event);
 }
 
+static tulle_status read_points(const struct node *list, const double **points, size_t *count)
+{
+    *count = json_array_size(list->json);
+    if (*count < 2)
+        return EXPECTED(list, "a list of two or more points");
+    double *numbers = TAKE(list->document->pool, double, 3 * *count);
+    if (!numbers)
+        return OUT_OF_MEMORY(list->document->error);
+    *points = numbers;
+    for (size_t i = 0; i < *count; i++) {
+        struct node point = item_of(list, i);
+        TRY(tl_node_vector(&point, numbers + 3 * i));
+    }
+    return TULLE_OK;
+}
+
+static tulle_status read_edge(const struct node *node, tulle_blade_def *shape)
+{
+    struct node edge = member_of(node, "edge"), back = member_of(node, "back");
+    struct node thickness = member_of(node, "thickness");
+    size_t back_count = 0;
+    *shape = tulle_default_blade_def();
+    TRY(read_points(&edge, &shape->edge, &shape->point_count));
+    if (back.json)
+        TRY(read_points(&back, &shape->back, &back_count));
+    if (back.json && back_count != shape->point_count)
+        return REFUSE_AT(&back, "has %zu points, and the edge has %zu", back_count,
+                         shape->point_count);
+    return tl_node_number(&thickness, 0, MOST_METRES, &shape->thickness);
+}
+
+static tulle_status read_name(const struct node *node, bool is_disc, struct event *event)
+{
+    enum { NAME_SIZE = 32 };
+    struct node name = member_of(node, "name");
+    const char *given = json_string_value(name.json);
+    if (name.json && (!given || !*given))
+        return EXPECTED(&name, "a name");
+    if (!given && is_disc)
+        return TULLE_OK;
+    size_t size = given ? strlen(given) + 1 : NAME_SIZE;
+    char *made = TAKE(node->document->pool, char, size);
+    if (!made)
+        return OUT_OF_MEMORY(node->document->error);
+    if (given)
+        memcpy(made, given, size);
+    else
+        snprintf(made, size, "events[%zu]", event->index);
+    event->name = made;
+    return TULLE_OK;
+}
+
 static tulle_status read_blade(const struct node *node, struct scene_spec *spec,
                                struct event *event)
 {
     struct node names = member_of(node, "objects");
     struct node keys = member_of(node, "keys");
-    TRY(tl_check_keys(node, KEYS("objects", DISC_KEYS, "keys", "pivot"), NULL));
+    bool is_disc = !json_object_get(node->json, "edge");
+    TRY(tl_check_keys(node,
+                      is_disc
+                          ? KEYS("objects", "name", DISC_KEYS, "keys", "pivot", "edge")
+                          : KEYS("objects", "name", "edge", "back", "thickness", "keys", "pivot"),
+                      NULL));
     TRY(read_targets(&names, spec, event));
     TRY(tl_read_motion(node, &event->motion));
     if (event->motion.key_count < 2)
         return EXPECTED(&keys, "a list of two or more keys, between which the blade cuts");
     event->time = event->motion.keys[0].time;
+    TRY(read_name(node, is_disc, event));
+    if (!is_disc)
+        return read_edge(node, &event->shape);
     TRY(read_disc(node, event));
     return check_path(&keys, event, spec->fps);
 }

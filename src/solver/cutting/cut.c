@@ -8,12 +8,9 @@
  * 5. vertex_duplication.cl copies the vertices on the cut, one for each connected component. */
 #include "solver/cutting/cut.h"
 
-#include "solver/cutting/mesh.h"
+#include "solver/cutting/stages.h"
 
 #include <limits.h>
-
-/* How many elements deep a side spreads through those that lie flat in the plane. */
-enum { MAX_SIDE_PASSES = 32 };
 
 static void set_disc(struct cutting *cutting, const struct disc *disc)
 {
@@ -48,23 +45,6 @@ static tulle_status mark_near(struct cutting *cutting)
     return tl_cutting_read_counters(cutting);
 }
 
-/* Each pass reads `cut_side` and writes `cut_next_side`. They repeat until one changes nothing. */
-static tulle_status iterate_sides(struct cutting *cutting, enum kernel_id kernel, int max_passes)
-{
-    struct backend *backend = cutting->solver->backend;
-    size_t bytes = ((size_t)cutting->job.vertices + cutting->job.elements) * sizeof(int);
-    for (int pass = 0; pass < max_passes; pass++) {
-        int before = cutting->counters[CUT_COUNT_CHANGES];
-        TRY(tl_cutting_launch(cutting, kernel, cutting->job.elements));
-        TRY(tl_cutting_read_counters(cutting));
-        if (cutting->counters[CUT_COUNT_CHANGES] == before)
-            break;
-        TRY(backend->calls->copy(backend, ARRAY_cut_next_side, ARRAY_cut_side, bytes,
-                                 cutting->error));
-    }
-    return TULLE_OK;
-}
-
 static tulle_status classify(struct cutting *cutting)
 {
     const struct cut_job *job = &cutting->job;
@@ -73,52 +53,9 @@ static tulle_status classify(struct cutting *cutting)
     TRY(tl_cutting_reserve(cutting, ARRAY_cut_next_side, count));
     TRY(tl_cutting_launch(cutting, KERNEL_cut_classify_vertices, count));
     if (job->rule == RULE_SPLIT)
-        TRY(iterate_sides(cutting, KERNEL_cut_avoid_slivers, job->vertices));
-    return iterate_sides(cutting, KERNEL_cut_classify_elements,
-                         job->rule == RULE_REMOVE ? 1 : MAX_SIDE_PASSES);
-}
-
-static tulle_status scan(struct cutting *cutting, enum cut_counter which, int count)
-{
-    int chunks = (count + CUT_CHUNK - 1) / CUT_CHUNK;
-    struct cutting_parameters *own = &cutting->run.launch.cutting;
-    *own = (struct cutting_parameters){.scan_counter = (int)which, .scan_count = count};
-    TRY(tl_cutting_reserve(cutting, ARRAY_cut_chunk, chunks));
-    for (; own->scan_pass < SCAN_PASSES; own->scan_pass++)
-        TRY(tl_cutting_launch(cutting, KERNEL_cut_scan, chunks));
-    return TULLE_OK;
-}
-
-static tulle_status count_pieces(struct cutting *cutting)
-{
-    const struct cut_job *job = &cutting->job;
-    TRY(tl_cutting_reserve(cutting, ARRAY_cut_offset, (size_t)job->vertices + job->elements + 2));
-    TRY(tl_cutting_launch(cutting, KERNEL_cut_count, job->elements));
-    TRY(scan(cutting, CUT_COUNT_EDGES, job->vertices));
-    TRY(scan(cutting, CUT_COUNT_PIECES, job->elements));
-    return tl_cutting_read_counters(cutting);
-}
-
-static tulle_status subdivide(struct cutting *cutting)
-{
-    static const enum array_id of_pieces[] = {ARRAY_cut_piece, ARRAY_cut_piece_side,
-                                              ARRAY_cut_parent, ARRAY_cut_copy, ARRAY_cut_next};
-    for (size_t i = 0; i < COUNT_OF(of_pieces); i++)
-        TRY(tl_cutting_reserve(cutting, of_pieces[i], cutting->counters[CUT_COUNT_PIECES]));
-    TRY(tl_cutting_reserve(cutting, ARRAY_cut_vertex_parents, cutting->counters[CUT_COUNT_EDGES]));
-    TRY(tl_cutting_launch(cutting, KERNEL_cut_list_edges, cutting->job.vertices));
-    return tl_cutting_launch(cutting, KERNEL_cut_subdivide, cutting->job.elements);
-}
-
-static tulle_status count_copies(struct cutting *cutting)
-{
-    const struct cut_job *job = &cutting->job;
-    int nodes = job->vertices + cutting->counters[CUT_COUNT_EDGES];
-    TRY(tl_cutting_reserve(cutting, ARRAY_cut_offset,
-                           (size_t)job->vertices + job->elements + nodes + 3));
-    TRY(tl_cutting_launch(cutting, KERNEL_cut_count_copies, nodes));
-    TRY(scan(cutting, CUT_COUNT_COPIES, nodes));
-    return tl_cutting_read_counters(cutting);
+        TRY(tl_cutting_iterate_sides(cutting, KERNEL_cut_avoid_slivers, job->vertices));
+    return tl_cutting_iterate_sides(cutting, KERNEL_cut_classify_elements,
+                                    job->rule == RULE_REMOVE ? 1 : MAX_SIDE_PASSES);
 }
 
 /* Subdivision that separates nothing would only make the mesh worse, so it counts as no change. */
@@ -129,52 +66,31 @@ static tulle_status try_rule(struct cutting *cutting, enum cut_rule rule, bool *
     if (!cutting->counters[CUT_ANY_OVERLAP])
         return TULLE_OK;
     TRY(classify(cutting));
-    TRY(count_pieces(cutting));
-    TRY(subdivide(cutting));
-    TRY(count_copies(cutting));
+    TRY(tl_cutting_count_pieces(cutting));
+    TRY(tl_cutting_subdivide(cutting));
+    TRY(tl_cutting_count_copies(cutting));
     *changed = cutting->counters[CUT_COUNT_COPIES] > 0 ||
                cutting->counters[CUT_COUNT_PIECES] < cutting->job.elements;
     return TULLE_OK;
 }
 
-/* Packs a cloth's pieces into threes, and restores the user's indices of welded corners.
- */
-static void unweld(const struct cutting *cutting, struct cut *cut)
-{
-    for (size_t t = 0; t < (size_t)cut->element_count; t++) {
-        const uint32_t *parent = cutting->object->mesh.triangles + 3 * (size_t)cut->parents[t];
-        for (int k = 0; k < 3; k++) {
-            int node = (int)cut->elements[4 * t + k];
-            bool original = node < 0 || node == tl_cutting_vertex(cutting, parent[k]);
-            cut->elements[3 * t + k] = original ? parent[k] : (uint32_t)node;
-        }
-    }
-}
-
 static tulle_status collect(struct cutting *cutting, struct cut *cut, tulle_error *error)
 {
-    struct backend *backend = cutting->solver->backend;
-    cut->added = cutting->counters[CUT_COUNT_EDGES] + cutting->counters[CUT_COUNT_COPIES];
-    cut->element_count = cutting->counters[CUT_COUNT_PIECES];
+    struct pieces pieces;
+    TRY(tl_cutting_read_pieces(cutting, &cut->pool, &pieces));
+    cut->added = pieces.added;
+    cut->element_count = pieces.count;
     cut->vertex_parents = TAKE(&cut->pool, struct vertex_parents, cut->added);
-    cut->elements = TAKE(&cut->pool, uint32_t, 4 * (size_t)cut->element_count);
-    cut->parents = TAKE(&cut->pool, uint32_t, cut->element_count);
-    struct cut_vertex_parents *vertex_parents =
-        TAKE(&cutting->scratch, struct cut_vertex_parents, cut->added);
-    if (cut->pool.failed || !vertex_parents)
+    cut->elements = (uint32_t *)pieces.corners;
+    cut->parents = (uint32_t *)pieces.parents;
+    if (!cut->vertex_parents)
         return OUT_OF_MEMORY(error);
-    TRY(tl_cutting_reserve(cutting, ARRAY_cut_vertex_parents, cut->added));
-    TRY(tl_cutting_launch(cutting, KERNEL_cut_renumber, cut->element_count));
-    TRY(tl_array_read(backend, ARRAY_cut_vertex_parents, cut->added, vertex_parents, error));
-    TRY(tl_array_read(backend, ARRAY_cut_piece, cut->element_count, cut->elements, error));
-    TRY(tl_array_read(backend, ARRAY_cut_parent, cut->element_count, cut->parents, error));
-    for (int i = 0; i < cut->added; i++)
+    for (int i = 0; i < cut->added; i++) {
+        struct cut_vertex_parents own = pieces.vertex_parents[i];
         cut->vertex_parents[i] =
-            (struct vertex_parents){{vertex_parents[i].from, vertex_parents[i].to},
-                                    (double)vertex_parents[i].weight / CUT_WEIGHT_ONE};
-    if (!cutting->object->is_softbody)
-        unweld(cutting, cut);
-    cut->changed = true;
+            (struct vertex_parents){{own.from, own.to}, (double)own.weight / CUT_WEIGHT_ONE};
+    }
+    tl_cutting_finish(cutting, cut);
     return TULLE_OK;
 }
 

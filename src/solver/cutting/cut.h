@@ -14,8 +14,8 @@ enum cut_mode {
 struct disc {
     v3 centre, normal; /* in the world; the normal has unit length */
     double radius;
-    v3 travel; /* of a moving disc, in its plane since it last cut; what it has passed is not cut
-                  again */
+    v3 travel; /* of a moving disc, in its plane since it last cut; what it has passed is not
+                  removed */
 };
 
 /* Elements are tetrahedra, or a cloth's triangles, in the user's numbering. */

@@ -3,6 +3,7 @@
 
 #include "solver/diagnostics/validate.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The fixed-point scale makes a cell between 2^CELL_BITS units and twice that. */
@@ -32,10 +33,14 @@ tulle_status tl_cutting_write(struct cutting *cutting, enum array_id array, size
 }
 
 /* A duplicate triangle is cut like the one that it repeats, so that it never bridges the cut. */
-static void weld_triangle(const struct cutting *cutting, size_t triangle, int *corners)
+void tl_cutting_element(const struct cutting *cutting, size_t element, int corners[4])
 {
+    if (cutting->object->is_softbody) {
+        memcpy(corners, cutting->object->tets + 4 * element, 4 * sizeof *corners);
+        return;
+    }
     for (int k = 0; k < 3; k++)
-        corners[k] = tl_cutting_vertex(cutting, cutting->object->mesh.triangles[3 * triangle + k]);
+        corners[k] = tl_cutting_vertex(cutting, cutting->object->mesh.triangles[3 * element + k]);
     corners[3] = -1;
     for (int k = 0; k < 3; k++) {
         if (corners[k] < 0 || corners[k] == corners[(k + 1) % 3])
@@ -43,28 +48,46 @@ static void weld_triangle(const struct cutting *cutting, size_t triangle, int *c
     }
 }
 
-/* The side of a cube with the volume per original vertex, or of a square with the area.
- */
-static double cell_size(const struct cutting *cutting, const int *elements, const int *ring_start)
+double tl_element_measure(const struct model_object *body, const int *corners)
+{
+    v3 sides[4] = {{0}};
+    for (int k = 1; k < 4 && corners[k] >= 0; k++)
+        sides[k] = v3_sub(v3_at(body->mesh.positions, corners[k]),
+                          v3_at(body->mesh.positions, corners[0]));
+    v3 normal = v3_cross(sides[1], sides[2]);
+    return body->is_softbody ? fabs(v3_dot(normal, sides[3])) / 6 : v3_length(normal) / 2;
+}
+
+tulle_status tl_cutting_cell(const struct cutting *cutting, double *cell)
 {
     const struct model_object *object = cutting->object;
+    int originals = object->vertex_parents ? object->original_count : object->mesh.vertex_count;
+    bool *is_used = calloc((size_t)originals + 1, sizeof *is_used);
+    if (!is_used)
+        return OUT_OF_MEMORY(cutting->error);
     double measure = 0;
-    for (size_t e = 0; e < (size_t)cutting->job.elements; e++) {
-        const int *corners = elements + 4 * e;
-        if (corners[0] < 0)
-            continue;
-        v3 edges[3] = {{0}};
-        for (int k = 1; k < cutting->job.corners; k++)
-            edges[k - 1] = v3_sub(v3_at(object->mesh.positions, corners[k]),
-                                  v3_at(object->mesh.positions, corners[0]));
-        v3 normal = v3_cross(edges[0], edges[1]);
-        measure += object->is_softbody ? fabs(v3_dot(normal, edges[2])) / 6 : v3_length(normal) / 2;
-    }
     int used = 0;
-    for (int v = 0; v < cutting->job.originals; v++)
-        used += ring_start[v + 1] > ring_start[v];
+    for (size_t e = 0; e < (size_t)cutting->job.elements; e++) {
+        int corners[4];
+        tl_cutting_element(cutting, e, corners);
+        for (int k = 0; corners[0] >= 0 && k < cutting->job.corners; k++) {
+            if (corners[k] < originals && !is_used[corners[k]]) {
+                is_used[corners[k]] = true;
+                used++;
+            }
+        }
+        measure += corners[0] >= 0 ? tl_element_measure(object, corners) : 0;
+    }
+    free(is_used);
     double share = measure / fmax(used, cutting->job.corners);
-    return fmax(object->is_softbody ? cbrt(share) : sqrt(share), 1e-9);
+    *cell = fmax(object->is_softbody ? cbrt(share) : sqrt(share), 1e-9);
+    return TULLE_OK;
+}
+
+void tl_cutting_set_cell(struct cutting *cutting, double cell)
+{
+    cutting->job.scale = ldexpf(1, CELL_BITS - ilogb(cell));
+    cutting->job.cell = (int)lround(cell * cutting->job.scale);
 }
 
 /* A counting sort. `start` has two entries more than there are vertices; the last is scratch.
@@ -83,33 +106,39 @@ static void sort_into_rings(const struct cut_job *job, const int *elements, int 
     }
 }
 
+tulle_status tl_cutting_send_mesh(struct cutting *cutting, const int *elements, const double *rest)
+{
+    size_t count = cutting->job.elements, vertices = cutting->job.vertices;
+    int *ring = TAKE(&cutting->scratch, int, 4 * count);
+    int *start = TAKE(&cutting->scratch, int, vertices + 2);
+    if (cutting->scratch.failed)
+        return OUT_OF_MEMORY(cutting->error);
+    sort_into_rings(&cutting->job, elements, start, ring);
+    *cut_cache_of(cutting->solver) = (struct cut_cache){0};
+    TRY(tl_cutting_write(cutting, ARRAY_cut_element, count, elements));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_ring_start, vertices + 1, start));
+    TRY(tl_cutting_write(cutting, ARRAY_cut_ring, 4 * count, ring));
+    return tl_cutting_write(cutting, ARRAY_cut_rest, vertices, rest);
+}
+
 static tulle_status send_elements(struct cutting *cutting, tulle_error *error)
 {
     const struct model_object *object = cutting->object;
     size_t count = cutting->job.elements, vertices = cutting->job.vertices;
     int *elements = TAKE(&cutting->scratch, int, 4 * count);
-    int *ring = TAKE(&cutting->scratch, int, 4 * count);
-    int *start = TAKE(&cutting->scratch, int, vertices + 2);
-    double *rest = TAKE(&cutting->scratch, double, 3 * vertices);
+    double *rest = TAKE(&cutting->scratch, double, 3 * vertices), cell = 0;
     if (cutting->scratch.failed)
         return OUT_OF_MEMORY(error);
-    if (object->is_softbody)
-        memcpy(elements, object->tets, 4 * count * sizeof *elements);
-    for (size_t t = 0; !object->is_softbody && t < count; t++)
-        weld_triangle(cutting, t, elements + 4 * t);
-    sort_into_rings(&cutting->job, elements, start, ring);
+    for (size_t e = 0; e < count; e++)
+        tl_cutting_element(cutting, e, elements + 4 * e);
     for (size_t v = 0; v < vertices; v++)
         v3_put(rest, v, v3_sub(v3_at(object->mesh.positions, v), v3_at(object->mesh.positions, 0)));
-
-    struct cut_cache *cache = cut_cache_of(cutting->solver);
-    *cache = (struct cut_cache){.cell = cell_size(cutting, elements, start)};
-    TRY(tl_cutting_write(cutting, ARRAY_cut_element, count, elements));
-    TRY(tl_cutting_write(cutting, ARRAY_cut_ring_start, vertices + 1, start));
-    TRY(tl_cutting_write(cutting, ARRAY_cut_ring, 4 * count, ring));
-    TRY(tl_cutting_write(cutting, ARRAY_cut_rest, vertices, rest));
-    cache->has_mesh = true;
-    cache->object = object->id;
-    cache->mesh_revision = object->mesh_revision;
+    TRY(tl_cutting_cell(cutting, &cell));
+    TRY(tl_cutting_send_mesh(cutting, elements, rest));
+    *cut_cache_of(cutting->solver) = (struct cut_cache){.has_mesh = true,
+                                                        .object = object->id,
+                                                        .mesh_revision = object->mesh_revision,
+                                                        .cell = cell};
     return TULLE_OK;
 }
 
@@ -124,7 +153,7 @@ static tulle_status send_particles(struct cutting *cutting, tulle_error *error)
     return tl_cutting_write(cutting, ARRAY_cut_particle, cutting->job.vertices, particles);
 }
 
-tulle_status tl_cutting_open(struct solver *solver, const struct model *model, int object,
+tulle_status tl_cutting_find(struct solver *solver, const struct model *model, int object,
                              struct cutting *cutting, tulle_error *error)
 {
     const struct model_object *own = model->objects[object];
@@ -132,19 +161,26 @@ tulle_status tl_cutting_open(struct solver *solver, const struct model *model, i
     cutting->run = (struct run){.solver = solver, .checked = solver->validator, .error = error};
     cutting->job.vertices = own->mesh.vertex_count;
     cutting->job.elements = own->is_softbody ? own->tet_count : own->mesh.triangle_count;
-    cutting->job.originals = own->vertex_parents ? own->original_count : cutting->job.vertices;
     cutting->job.corners = own->is_softbody ? 4 : 3;
     if (cutting->job.elements == 0)
         return TULLE_OK;
     TRY(tl_solver_pack(solver, model, error));
-    TRY(tl_host_copies_send(solver, error));
     cutting->range = &solver->layout.ranges[object];
+    return TULLE_OK;
+}
 
+tulle_status tl_cutting_open(struct solver *solver, const struct model *model, int object,
+                             struct cutting *cutting, tulle_error *error)
+{
+    TRY(tl_cutting_find(solver, model, object, cutting, error));
+    if (cutting->job.elements == 0)
+        return TULLE_OK;
+    TRY(tl_host_copies_send(solver, error));
+    const struct model_object *own = cutting->object;
     const struct cut_cache *cache = cut_cache_of(solver);
     if (!cache->has_mesh || cache->object != own->id || cache->mesh_revision != own->mesh_revision)
         TRY(send_elements(cutting, error));
-    cutting->job.scale = ldexpf(1, CELL_BITS - ilogb(cache->cell));
-    cutting->job.cell = (int)lround(cache->cell * cutting->job.scale);
+    tl_cutting_set_cell(cutting, cache->cell);
     return send_particles(cutting, error);
 }
 

@@ -94,7 +94,7 @@ static bool is_object_driven(const struct model *model, const struct model_objec
     bool feels_gusts = object->is_cloth && world_number(model, ATTRIBUTE_GUST_SPEED) > 0 &&
                        may_differ(object, ATTRIBUTE_AIR_DRAG, 0) &&
                        may_differ(object, ATTRIBUTE_WIND_SCALE, 0);
-    bool is_driven = feels_gusts || sweeps_of(object) > 0 ||
+    bool is_driven = feels_gusts || sweeps_of(object) > 0 || object->blade_contact_count > 0 ||
                      moves(&object->motion, model, seconds) ||
                      v3_length(object->frame_velocity.linear) > 0 ||
                      v3_length(object->frame_velocity.angular) > 0;

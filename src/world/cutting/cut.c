@@ -2,8 +2,8 @@
  * them to the body. */
 #include "base/check.h"
 #include "world/attributes/attributes.h"
-#include "world/cutting/blade.h"
 #include "world/cutting/cutting.h"
+#include "world/cutting/moving_disc.h"
 #include "world/shared.h"
 #include "world/topology/body.h"
 

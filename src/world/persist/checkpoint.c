@@ -77,6 +77,7 @@ tulle_status tl_world_store(tulle_world *world, struct section_writer *writer, t
         TRY(store_object(&world->contents.objects[i], i, writer, error));
     TRY(tl_store_attachments(world, writer, error));
     TRY(tl_store_tools(world, writer, error));
+    TRY(tl_store_blades(world, writer, error));
     TRY(tl_world_update_model(world, error));
     return tl_islands_store(world->islands, &world->model, writer, error);
 }
@@ -209,6 +210,7 @@ tulle_status tl_world_load(tulle_world *world, const struct sections *sections, 
         TRY(load_object(world, i, sections, began, error));
     TRY(tl_load_attachments(world, sections, error));
     TRY(tl_load_tools(world, sections, error));
+    TRY(tl_load_blades(world, sections, error));
     TRY(tl_world_update_model(world, error));
     return tl_islands_load(world->islands, &world->model, sections, error);
 }

@@ -29,6 +29,12 @@ tulle_status tl_store_attachments(const tulle_world *world, struct section_write
 tulle_status tl_load_attachments(tulle_world *world, const struct sections *sections,
                                  tulle_error *error);
 
+/* checkpoint_blades.c: those for the blades' strokes. */
+tulle_status tl_store_blades(const tulle_world *world, struct section_writer *writer,
+                             tulle_error *error);
+tulle_status tl_load_blades(tulle_world *world, const struct sections *sections,
+                            tulle_error *error);
+
 /* checkpoint_welds.c: those for the welding of the world's object `index`. */
 struct object;
 tulle_status tl_store_weld(const struct object *cloth, size_t index, struct section_writer *writer,

@@ -90,7 +90,8 @@ START_TEST(a_resumed_run_has_the_bytes_of_an_unbroken_one)
     free(bytes);
     int story = _i / BACKEND_COUNT;
     ck_assert(has_topology == (story == STORY_CUTS || story == STORY_TEARS ||
-                               story == STORY_FABRICS || story == STORY_TOOLS));
+                               story == STORY_FABRICS || story == STORY_TOOLS ||
+                               story == STORY_BLADES));
 }
 END_TEST
 

@@ -1,0 +1,302 @@
+/* Divides a blade's motion through a body into passes. A pass is made once the edge has gone far
+ * enough through the tissue to have a direction, and often enough to follow a curve. */
+#include "world/cutting/cutting.h"
+#include "world/shared.h"
+
+#include <string.h>
+
+/* All in cells. A pass is due when the edge has advanced this far, or has slid twice as far. */
+#define PASS_TRAVEL 0.25
+/* It takes this share of that when the blade stops. */
+#define LAST_PASS_SHARE 0.125
+/* A pass is at most this long, and strays at most so far from the blade's true path. */
+#define LONGEST_PASS 64.0
+#define MOST_DEVIATION 0.05
+/* The bounds of a sweep's `ahead`, which between them is the length of the stroke so far. */
+#define LEAST_EXTENSION 0.35
+#define MOST_EXTENSION 2.0
+/* rad, in one pass */
+#define MOST_TURN 0.15
+enum { MOST_PASSES_A_KEY = 4096 };
+
+/* The body's vertices at the last pass, at the step's start and at its end. */
+enum { AT_PASS, AT_START, AT_END, TIMES };
+
+enum pass_kind {
+    PASS_IF_DUE,
+    PASS_LAST,
+    PASS_STAMP /* a disc's rim opens out from a diameter */
+};
+
+struct progress {
+    tulle_world *world;
+    struct blade_step *step;
+    const struct encounter *encounter;
+    double *positions[TIMES];
+    size_t count;
+    tulle_error *error;
+};
+
+/* A copy of a list of vectors, with those of the vertices that cuts have added since. */
+static double *extended(const struct model_object *body, const double *vectors, size_t count,
+                        struct pool *pool)
+{
+    double *all = TAKE(pool, double, 3 * (size_t)body->mesh.vertex_count);
+    if (!all || !vectors)
+        return all;
+    memcpy(all, vectors, count * sizeof(v3));
+    for (size_t v = count; v < (size_t)body->mesh.vertex_count; v++) {
+        struct vertex_parents parents = body->vertex_parents[v - (size_t)body->original_count];
+        v3_put(
+            all, v,
+            v3_between(v3_at(all, parents.ends[0]), v3_at(all, parents.ends[1]), parents.weight));
+    }
+    return all;
+}
+
+static void forget_marks(struct stroke *stroke)
+{
+    REPLACE_SHARED(stroke->marks, NULL);
+    stroke->mark_count = 0;
+}
+
+static tulle_status adopt(struct progress *progress, const struct ribbons *ribbons,
+                          const struct sweep_result *result)
+{
+    struct stroke *stroke = progress->encounter->stroke;
+    struct object *body = progress->encounter->body;
+    if (result->cut.changed) {
+        TRY(tl_body_apply_cut(progress->world, body, &result->cut, progress->error));
+        for (int time = 0; time < TIMES; time++)
+            progress->positions[time] = extended(&body->model, progress->positions[time],
+                                                 progress->count, &progress->step->pool);
+        progress->count = vertex_count_of(body);
+    }
+    REPLACE_SHARED(stroke->marks,
+                   tl_shared_copy(result->marks, progress->count, sizeof *result->marks));
+    REPLACE_SHARED(
+        stroke->normals,
+        tl_shared_copy(ribbons->normals, progress->encounter->blade->point_count, sizeof(v3)));
+    stroke->mark_count = stroke->marks ? progress->count : 0;
+    stroke->heading = ribbons->heading;
+    if (result->has_reached || stroke->travelled > 0)
+        stroke->travelled += ribbons->most_across;
+    return stroke->marks && stroke->normals && !progress->step->pool.failed
+               ? TULLE_OK
+               : OUT_OF_MEMORY(progress->error);
+}
+
+static tulle_status sweep(struct progress *progress, struct sweep sweep, enum pass_kind kind)
+{
+    bool is_stamp = kind == PASS_STAMP;
+    const struct blade *blade = progress->encounter->blade;
+    struct stroke *stroke = progress->encounter->stroke;
+    struct box shape = v3_bounds(blade->edge, (int)blade->point_count);
+    double cell = stroke->cell;
+    bool reverses = v3_dot(sweep.ribbons->heading, stroke->heading) < -0.9;
+    if (sweep.ribbons->turns)
+        forget_marks(stroke);
+    stroke->travelled = stroke->normals && !reverses ? stroke->travelled : 0;
+    sweep.marks = stroke->marks;
+    sweep.mark_count = stroke->mark_count;
+    sweep.overlap = stroke->normals && !reverses ? PASS_TRAVEL * cell / 2 : 0;
+    if (!is_stamp) {
+        sweep.ahead = fmin(fmax(stroke->travelled, LEAST_EXTENSION * cell), MOST_EXTENSION * cell);
+        sweep.behind = (sweep.overlap > 0 ? MOST_EXTENSION : LEAST_EXTENSION) * cell;
+    }
+    /* So a stroke that stops at an older wound, such as its own start, leaves no thin bridge. */
+    sweep.lead = kind == PASS_LAST && stroke->travelled > 0 ? LEAST_EXTENSION * cell : 0;
+    sweep.ahead -= sweep.lead;
+    sweep.least_depth = fmin(cell / 4, v3_distance(shape.low, shape.high) / 6);
+    struct sweep_result result = {0};
+    tulle_status status = tl_solver_sweep(&sweep, &result, progress->error);
+    if (status == TULLE_OK)
+        status = adopt(progress, sweep.ribbons, &result);
+    tl_pool_free(&result.cut.pool);
+    /* A disc opens out to all sides, and may go on to any. */
+    stroke->heading = is_stamp ? (v3){0, 0, 0} : stroke->heading;
+    return status;
+}
+
+static void find_positions(const struct progress *progress, double share, double *positions)
+{
+    const double *start = progress->positions[AT_START], *end = progress->positions[AT_END];
+    for (size_t i = 0; i < 3 * progress->count; i++)
+        positions[i] = share < 1 ? start[i] + share * (end[i] - start[i]) : end[i];
+}
+
+/* The next pass sweeps from here. */
+static void start_pass(struct progress *progress, double share)
+{
+    struct stroke *stroke = progress->encounter->stroke;
+    stroke->pose = tl_blade_pose(progress->encounter->blade, progress->step, share);
+    stroke->slip = 0;
+    find_positions(progress, share, progress->positions[AT_PASS]);
+}
+
+static void flatten_on_diameter(v3 *rim, size_t count, v3 centre)
+{
+    v3 axis = v3_unit(v3_sub(rim[0], centre));
+    for (size_t i = 0; i < count; i++)
+        rim[i] = v3_add(centre, v3_scale(axis, v3_dot(v3_sub(rim[i], centre), axis)));
+}
+
+static tulle_status try_pass(struct progress *progress, double share, enum pass_kind kind,
+                             struct pool *pool)
+{
+    const struct blade *blade = progress->encounter->blade;
+    struct stroke *stroke = progress->encounter->stroke;
+    struct affine pose = tl_blade_pose(blade, progress->step, share);
+    v3 *from = tl_place_points(blade, blade->edge, &stroke->pose, pool);
+    struct blade_travel travel = {blade->point_count, from,
+                                  tl_place_points(blade, blade->edge, &pose, pool),
+                                  tl_place_points(blade, blade->back, &pose, pool)};
+    double *now = TAKE(pool, double, 3 * progress->count);
+    if (pool->failed)
+        return OUT_OF_MEMORY(progress->error);
+    if (kind == PASS_STAMP)
+        flatten_on_diameter(from, travel.count, affine_point(&pose, blade->back[0]));
+    find_positions(progress, share, now);
+    struct placement at;
+    TRY(tl_world_find(progress->world, progress->encounter->body, &at, progress->error));
+    struct tissue tissue = {at.solver, at.model,    at.object, progress->positions[AT_PASS],
+                            now,       stroke->cell};
+    struct patch patch;
+    struct ribbons ribbons = {0};
+    TRY(tl_find_patch(&tissue, box_widened(tl_travel_box(&travel), stroke->cell / 2), pool, &patch,
+                      progress->error));
+    if (patch.element_count > 0) {
+        TRY(tl_find_ribbons(&tissue, &patch, &travel, stroke->normals, stroke->heading, pool,
+                            &ribbons, progress->error));
+        double due = PASS_TRAVEL * stroke->cell * (kind == PASS_IF_DUE ? 1 : LAST_PASS_SHARE);
+        bool is_held = progress->encounter->is_resisted && stroke->slip < due / 2;
+        if (kind != PASS_STAMP &&
+            (is_held || (ribbons.most_across < due && ribbons.most_travel < 2 * due)))
+            return TULLE_OK;
+    }
+    if (ribbons.count > 0) {
+        TRY(sweep(progress, (struct sweep){.tissue = &tissue, .patch = &patch, .ribbons = &ribbons},
+                  kind));
+    } else {
+        forget_marks(stroke);
+        REPLACE_SHARED(stroke->normals, NULL);
+    }
+    start_pass(progress, share);
+    return TULLE_OK;
+}
+
+static tulle_status pass(struct progress *progress, double share, enum pass_kind kind)
+{
+    struct pool pool = {0};
+    tulle_status status = try_pass(progress, share, kind, &pool);
+    tl_pool_free(&pool);
+    return status;
+}
+
+/* rad: a bound on the blade's turn over a part of the step that has no key inside it. */
+static double turn_between(const struct blade *blade, const struct blade_step *step, double from,
+                           double to)
+{
+    double sum = 0;
+    if (blade->motion.key_count == 0) {
+        for (int k = 0; k < 4; k++)
+            sum += blade->pose.rotation[k] * blade->target.rotation[k];
+        return 2 * acos(fmin(fabs(sum), 1));
+    }
+    tulle_key first = tl_key_at(&blade->motion, step->began + from * step->seconds),
+              last = tl_key_at(&blade->motion, step->began + to * step->seconds);
+    for (int k = 0; k < 3; k++)
+        sum += fabs(last.rotate[k] - first.rotate[k]);
+    return sum * M_PI / 180;
+}
+
+static tulle_status pass_along(struct progress *progress, double from, double to, bool stops)
+{
+    const struct blade *blade = progress->encounter->blade;
+    struct affine first = tl_blade_pose(blade, progress->step, from),
+                  last = tl_blade_pose(blade, progress->step, to);
+    v3 pivot = blade->motion.key_count > 0 ? v3_at(blade->motion.pivot, 0) : (v3){0, 0, 0};
+    double cell = progress->encounter->stroke->cell, arm = 0;
+    for (size_t i = 0; i < blade->point_count; i++)
+        arm = fmax(arm, v3_distance(blade->edge[i], pivot));
+    /* The chord of an arc strays from it by arm · turn² / 8. */
+    double turn = turn_between(blade, progress->step, from, to);
+    double wanted = fmax(turn * fmax(1 / MOST_TURN, sqrt(arm / (8 * MOST_DEVIATION * cell))),
+                         v3_distance(affine_point(&first, pivot), affine_point(&last, pivot)) /
+                             (LONGEST_PASS * cell));
+    int count = (int)fmin(fmax(ceil(wanted), 1), MOST_PASSES_A_KEY);
+    for (int i = 1; i < count; i++)
+        TRY(pass(progress, from + (to - from) * i / count, PASS_IF_DUE));
+    return pass(progress, to, stops ? PASS_LAST : PASS_IF_DUE);
+}
+
+bool tl_blade_moves(const struct blade *blade, const struct blade_step *step)
+{
+    struct affine first = tl_blade_pose(blade, step, 0), last = tl_blade_pose(blade, step, 1);
+    double travel = 0;
+    for (size_t i = 0; i < blade->point_count; i++)
+        travel +=
+            v3_distance(affine_point(&first, blade->edge[i]), affine_point(&last, blade->edge[i]));
+    return travel > 1e-9;
+}
+
+static tulle_status pass_along_keys(struct progress *progress)
+{
+    const struct blade *blade = progress->encounter->blade;
+    const struct blade_step *step = progress->step;
+    const tulle_key *keys = blade->motion.keys;
+    size_t count = blade->motion.key_count;
+    double done = 0;
+    if (blade->is_disc && !blade->has_started) {
+        done = fmax((keys[0].time - step->began) / step->seconds, 0);
+        start_pass(progress, done);
+        TRY(pass(progress, done, PASS_STAMP));
+    }
+    for (size_t i = 0; i < count; i++) {
+        double share = (keys[i].time - step->began) / step->seconds;
+        if (share <= done + 1e-6 || share > 1 + 1e-6)
+            continue;
+        share = share > 1 - 1e-6 ? 1 : share;
+        TRY(pass_along(progress, done, share, i + 1 == count));
+        done = share;
+        if (done == 1 || (blade->is_disc && i + 1 == count))
+            return TULLE_OK;
+    }
+    return pass_along(progress, done, 1, blade->was_moving && !tl_blade_moves(blade, step));
+}
+
+tulle_status tl_cut_along_step(tulle_world *world, struct blade_step *step,
+                               const struct encounter *encounter, const double *now,
+                               tulle_error *error)
+{
+    struct stroke *stroke = encounter->stroke;
+    const struct model_object *body = &encounter->body->model;
+    size_t count = vertex_count_of(encounter->body);
+    struct progress progress = {
+        .world = world,
+        .step = step,
+        .encounter = encounter,
+        .positions = {[AT_PASS] = extended(body, stroke->moved, stroke->moved_count, &step->pool),
+                      [AT_START] =
+                          extended(body, encounter->start, encounter->start_count, &step->pool),
+                      [AT_END] = extended(body, now, count, &step->pool)},
+        .count = count,
+        .error = error};
+    if (step->pool.failed)
+        return OUT_OF_MEMORY(error);
+    double *const *positions = progress.positions;
+    for (size_t i = 0; i < 3 * count; i++)
+        positions[AT_PASS][i] = positions[AT_START][i] - positions[AT_PASS][i];
+    TRY(pass_along_keys(&progress));
+
+    bool has_moved = false;
+    for (size_t i = 0; i < 3 * progress.count; i++) {
+        positions[AT_PASS][i] = positions[AT_END][i] - positions[AT_PASS][i];
+        has_moved |= positions[AT_PASS][i] != 0;
+    }
+    REPLACE_SHARED(stroke->moved,
+                   has_moved ? tl_shared_copy(positions[AT_PASS], progress.count, sizeof(v3))
+                             : NULL);
+    stroke->moved_count = stroke->moved ? progress.count : 0;
+    return stroke->moved || !has_moved ? TULLE_OK : OUT_OF_MEMORY(error);
+}

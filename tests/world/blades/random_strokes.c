@@ -1,0 +1,97 @@
+/* Seeded strokes of a wire, whose pieces and wounds are known from their paths. */
+#include "tests/world/blades/stroke_support.h"
+
+enum figure { ARC, SCRATCH, LOOP, POLYGON, CROSS, RETRACED_LOOP, FIGURES };
+
+static const int pieces_of[FIGURES] = {1, 1, 2, 2, 4, 2};
+
+/* Returns the area of the wound, or its length in a cloth. */
+static double draw_figure(tulle_world *world, enum figure figure, int layers, uint32_t *seed)
+{
+    v3 centre = draw_vector(seed, 0.4 * CELL);
+    double radius = draw(seed, 2.2, 2.9) * CELL, angle = draw(seed, 0, 2 * M_PI);
+    double speed = draw(seed, 0.5, 4) * CELL / FRAME_SECONDS, through = (layers + 1) * CELL;
+    double depth = figure == SCRATCH && layers ? draw(seed, 0.4, 0.7) * CELL : through;
+    double turns = figure < LOOP ? 0.6 : figure == POLYGON ? 1 : draw(seed, 1, 1.2);
+    int count = figure == POLYGON ? (int)draw(seed, 4, 7) : 40;
+    centre.y = 0;
+    struct stroke_path path = make_arc(centre, radius, angle, turns, count);
+    double length = path_length(&path) / fmax(turns, 1);
+    if (figure == CROSS) {
+        path = make_arc(centre, SLAB_WIDTH, angle + draw(seed, 0.7, 1.5), 0.5, 2);
+        cut_along(world, &path, depth, speed);
+        path = make_arc(centre, SLAB_WIDTH, angle, 0.5, 2);
+    }
+    if (figure == RETRACED_LOOP)
+        cut_along(world, &path, layers * CELL / 2, speed);
+    cut_along(world, &path, depth, speed);
+    return length * (layers ? fmin(depth, layers * CELL) : 1);
+}
+
+static void check_figure(enum figure figure, int layers, uint32_t *seed)
+{
+    tulle_world *world = make_weightless_world(ON_REFERENCE);
+    tulle_object body = add_slab(world, layers, draw(seed, 0, 1) < 0.5 ? 0 : *seed);
+    struct wounds before = wounds_of(world, body);
+    double swept = draw_figure(world, figure, layers, seed);
+    struct wounds after = wounds_of(world, body);
+    ck_assert_msg(after.pieces == pieces_of[figure], "figure %d leaves %d pieces", figure,
+                  after.pieces);
+    ASSERT_ABOUT(after.measure, before.measure, 1e-9);
+    ASSERT_ABOVE(after.least_height, CELL / 60);
+    /* A wound may run on by part of an element at each end, and at each corner. */
+    if (figure != CROSS)
+        ASSERT_ABOUT((after.boundary - before.boundary) / 2, 1.2 * swept, 0.25);
+    tulle_world_destroy(world);
+}
+
+/* `_i` is the slab's count of layers. */
+START_TEST(random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces)
+{
+    uint32_t seed = 21;
+    for (int i = 0; i < (_i ? 1 : 3) * FIGURES; i++)
+        check_figure((enum figure)(i % FIGURES), _i, &seed);
+}
+END_TEST
+
+static struct specimen cut_on(int backend, int lanes, int layers, enum figure figure)
+{
+    tulle_error error;
+    tulle_world_def def = tulle_default_world_def();
+    tulle_world *world = NULL;
+    def.device = backend == ON_REFERENCE ? TULLE_DEVICE_REFERENCE : TULLE_DEVICE_AUTO;
+    def.lanes = lanes;
+    ASSERT_OK(tulle_world_create(&def, &world, &error));
+    uint32_t seed = 5;
+    tulle_object body = add_slab(world, layers, seed);
+    draw_figure(world, figure, layers, &seed);
+    struct specimen made = specimen_of(world, body);
+    tulle_world_destroy(world);
+    return made;
+}
+
+START_TEST(each_back_end_makes_the_same_topology)
+{
+    static const enum figure figures[] = {POLYGON, SCRATCH};
+    struct specimen one = cut_on(ON_REFERENCE, 0, _i, figures[_i]),
+                    other = cut_on(ON_OPENCL, 0, _i, figures[_i]);
+    ck_assert_int_gt(one.vertex_count, (_i + 1) * (SLAB_CELLS + 1) * (SLAB_CELLS + 1) + 10);
+    ck_assert_int_eq(one.vertex_count, other.vertex_count);
+    ck_assert_int_eq(one.element_count, other.element_count);
+    ck_assert_mem_eq(one.elements, other.elements,
+                     (size_t)one.element_count * one.corners * sizeof *one.elements);
+    tl_pool_free(&one.pool);
+    tl_pool_free(&other.pool);
+}
+END_TEST
+
+Suite *random_strokes_suite(void)
+{
+    Suite *suite = suite_create("random_strokes");
+    tcase_add_loop_test(add_case(suite, "reference", NULL),
+                        random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces,
+                        0, 2);
+    tcase_add_loop_test(add_case(suite, "both", "slow"), each_back_end_makes_the_same_topology, 0,
+                        2);
+    return suite;
+}
