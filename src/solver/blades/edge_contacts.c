@@ -1,7 +1,7 @@
 /* The tissue's resistance to a blade's edge.
  *
  * Toughness G is the work of cutting for each area of wound, and so also the force on each length
- * of an edge that advances (Atkins 2009, "The Science and Engineering of Cutting"). Each short span
+ * of an edge that advances. Each short span
  * of the edge that lies in uncut tissue, or is about to enter it, shares its G · length among the
  * corners of its element. A cloth resists with its toughness where the edge pierces it. */
 #include "solver/blades/blades.h"

@@ -100,8 +100,11 @@ struct specimen specimen_of(tulle_world *world, tulle_object body)
     made.elements = TAKE(&made.pool, uint32_t, 4 * (size_t)made.element_count);
     ck_assert(!made.pool.failed);
     ASSERT_OK(tulle_get_positions(world, body, 0, vertices, made.rest, &error));
+    tulle_object_def shape = tulle_default_object_def();
     ASSERT_OK(tets ? tulle_get_tets(world, body, 0, tets, made.elements, NULL, &error)
-                   : tulle_get_triangles(world, body, 0, triangles, made.elements, &error));
+                   : tulle_get_shape(world, body, &shape, &error));
+    for (size_t i = 0; i < 3 * shape.triangle_count; i++)
+        made.elements[i] = shape.triangles[i];
     return made;
 }
 
