@@ -111,7 +111,7 @@ START_TEST(a_stroke_round_the_middle_frees_it_live_and_in_the_saved_scene)
     for (int i = 0; i < POINTS; i++)
         places[i] = camera_project(
             &camera, v3_add(middle, (v3){0.11 * cos(0.3 * i), 0.11 * sin(0.3 * i), 0}));
-    struct command command = {VERB_CUT};
+    struct command command = {.verb = VERB_CUT};
     ck_assert(incision_behind(status->frame.figures, &camera, places, POINTS, &command.incision));
     status_destroy(status);
     player_obey(&player, &command);

@@ -58,8 +58,8 @@ static const struct fault {
      "vec3_add(frozen_vector(own, FROZEN_SLIP), contact.moved)", "contact.moved"},
     {"find_ccd_candidates", "collision/ccd/separating_planes.cl", "first_lanes(count) &",
      "first_lanes(min(count, LANES - 1)) &"},
-    {"cut_list_edges", "cutting/mesh.h", "(int)(height * CUT_WEIGHT_ONE",
-     "CUT_WEIGHT_ONE - (int)(height * CUT_WEIGHT_ONE"},
+    {"cut_list_edges", "cutting/mesh.h", "(int)cut_fraction(long_abs(height)",
+     "CUT_WEIGHT_ONE - (int)cut_fraction(long_abs(height)"},
     {"damp_toward_fit", "damping/rigid_fit.cl", "launch->damping.share",
      "(0.9f * launch->damping.share)"},
 };
