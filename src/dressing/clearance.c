@@ -19,19 +19,6 @@ struct skin {
     double height;
 };
 
-/* The body may be open, inside out or in pieces that overlap. So a point is inside it where rays
- * meet it in all of six directions. */
-static bool is_inside(const struct skin *skin, v3 point)
-{
-    static const v3 ways[] = {{0.01, 0.02, 1},  {0.02, 0.01, -1}, {1, 0.01, 0.02},
-                              {-1, 0.02, 0.01}, {0.01, 1, 0.02},  {0.02, -1, 0.01}};
-    for (size_t i = 0; i < COUNT_OF(ways); i++)
-        if (!tl_segment_meets(&skin->tree, point,
-                              v3_add(point, v3_scale(ways[i], 2 * skin->height))))
-            return false;
-    return true;
-}
-
 /* The signed distance, and the direction in which it grows. */
 static double measure_gap(const struct skin *skin, v3 point, v3 *outward)
 {
@@ -41,30 +28,30 @@ static double measure_gap(const struct skin *skin, v3 point, v3 *outward)
         foot = v3_add(foot, v3_scale(triangle_corner(skin->tree.mesh, nearest.triangle, k),
                                      nearest.weights[k]));
     *outward = v3_unit(v3_sub(point, foot));
-    if (!is_inside(skin, point))
+    if (!tl_is_enclosed(&skin->tree, point))
         return nearest.distance;
     *outward = v3_scale(*outward, -1);
     /* The nearest face may itself be buried in another piece. */
-    if (is_inside(skin, v3_add(foot, v3_scale(*outward, 1e-4 * skin->height))))
+    if (tl_is_enclosed(&skin->tree, v3_add(foot, v3_scale(*outward, 1e-4 * skin->height))))
         *outward = (v3){0, 0, point.z < 0 ? -1 : 1};
     return -nearest.distance;
 }
 
-bool tl_find_mesh_place(const struct body *body, const struct raw_mesh *cloth,
-                        enum mesh_place *place)
+bool tl_survey_wearing(const struct body *body, const struct raw_mesh *cloth,
+                       struct wearing *wearing)
 {
     struct pool pool = {0};
     struct skin skin = {.height = body->figure.height};
     bool built = tl_bvh_build(&pool, &body->mesh, &skin.tree);
-    double count = 0, buried = 0, near = 0;
-    for (int t = 0; built && t < cloth->triangle_count;
-         t += cloth->triangle_count / PLACE_SAMPLES + 1) {
+    int stride = cloth->triangle_count / PLACE_SAMPLES + 1,
+        count = (cloth->triangle_count + stride - 1) / stride;
+    *wearing = (struct wearing){0};
+    for (int t = 0; built && t < cloth->triangle_count; t += stride) {
         double gap = measure_gap(&skin, triangle_corner(cloth, t, 0), &(v3){0}) / skin.height;
-        count++;
-        buried += gap < -least_gap;
-        near += fabs(gap) < near_distance;
+        wearing->near += (fabs(gap) < near_distance) / (double)count;
+        wearing->buried += (gap < -least_gap) / (double)count;
+        wearing->deep += (gap < -near_distance / 2) / (double)count;
     }
-    *place = near < 0.15 * count ? MESH_APART : buried > 0.002 * count ? MESH_ABOUT : MESH_WORN;
     tl_pool_free(&pool);
     return built;
 }

@@ -4,14 +4,14 @@
 
 #include "dressing/figure.h"
 
-enum mesh_place {
-    MESH_APART, /* little of it is near the body */
-    MESH_ABOUT, /* it lies about the body, but partly inside */
-    MESH_WORN
+/* Shares of the cloth's vertices. */
+struct wearing {
+    double near;         /* within 2% of the figure's height from its skin */
+    double buried, deep; /* under the skin, and by over 1% of the height */
 };
 
-bool tl_find_mesh_place(const struct body *body, const struct raw_mesh *cloth,
-                        enum mesh_place *place);
+bool tl_survey_wearing(const struct body *body, const struct raw_mesh *cloth,
+                       struct wearing *wearing);
 
 /* Moves the cloth out of the body. `positions` take the place of the mesh's. */
 bool tl_clear_body(const struct body *body, const struct raw_mesh *cloth, double *positions);

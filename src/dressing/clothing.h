@@ -4,6 +4,7 @@
 
 #include "dressing/figure.h"
 #include "io/polygons.h"
+#include "mesh/spatial/bvh.h"
 #include "sewing/garment.h"
 #include "sewing/pattern.h"
 
@@ -21,6 +22,9 @@ struct opening {
 
 struct panel_placement {
     double scale[2];
+    /* After scaling, widths grow with the distance from an origin in the direction of `flare`, by
+     * its length (1/m). */
+    v3 flare, flare_origin;
     double curl;        /* 1/m */
     struct affine pose; /* rigid */
 };
@@ -43,10 +47,11 @@ struct clothing {
     int *opening_of; /* for each welded vertex on a border: its opening's number */
 
     struct figure source;
-    const struct body *target;
+    const struct body *target, *made_for; /* the second is NULL where the source is inferred */
     bool keeps_size;
     bool is_worn;  /* a mesh that lies on the target already */
     double anchor; /* the height on the source that it hangs from */
+    double lift;   /* m on the target, which takes a pattern's hems off the feet */
 
     struct panel_placement *placements; /* of a pattern's panels, in the target's space */
     double *start, *rest;               /* of a mesh's vertices, in the scene */
@@ -80,8 +85,16 @@ void tl_label_parts(const struct clothing *clothing, enum body_part *parts);
 /* The mean of some triangles' corners, by area. */
 v3 tl_centroid_of(const struct raw_mesh *mesh, size_t first, size_t count, double *area);
 
-/* source.c. Gives the clothing its source, and takes its mesh there. `made_for` may be NULL. */
-bool tl_find_source(struct pool *pool, struct clothing *clothing, const struct body *made_for);
+/* sleeve_tracing.c */
+
+/* For each welded vertex: along the cloth from the nearest cuff; infinite where it is far. NULL
+ * where memory ran out. */
+double *tl_distances_from_cuffs(struct pool *pool, const struct clothing *clothing);
+/* Lays the source's arms along a mesh's sleeves, where those are long enough to have an axis. */
+bool tl_fit_arms_to_sleeves(struct clothing *clothing);
+
+/* source.c. Gives the clothing its source, and takes its mesh there. */
+bool tl_find_source(struct pool *pool, struct clothing *clothing);
 
 /* sizing.c */
 
@@ -92,6 +105,8 @@ bool tl_measure_clothing(const struct clothing *clothing, double girths[GIRTH_KI
 /* Sets the anchor, and the scales and the ease that are shown. `*tightness` is the least of the
  * garment's girths over the target's. */
 bool tl_size_clothing(struct clothing *clothing, double *tightness);
+/* The lowest height at which the left leg is sewn to the right; infinite where there is none. */
+double tl_crotch_of_pattern(const struct clothing *clothing);
 /* The height on the target that corresponds to one on the source. */
 double tl_matching_height(const struct clothing *clothing, double y);
 /* One linear map for all of the trunk, from the source's space to the target's. */
@@ -102,11 +117,23 @@ struct affine tl_arm_map(const struct clothing *clothing, int side, enum limb_jo
  * it. It takes `from` to `to`. */
 struct affine tl_limb_map(v3 from, v3 from_way, v3 to, v3 to_way, double along, double around);
 
-/* panels.c. Fills `placements`. */
+/* panels.c */
+
+/* Fills `placements`. */
 bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum body_part *parts);
+/* A point of a panel in the sized panel. z, its height above the panel, stays. */
+v3 tl_sized_point(const struct panel_placement *placement, v3 point);
+/* With a radius that is `by` longer, about the same axis. */
+struct panel_placement tl_open_curl(struct panel_placement placement, double by);
+/* Whether a panel is a collar, or anything else round the source's neck. */
+bool tl_is_on_neck(const struct clothing *clothing, size_t panel);
+
+/* sleeve_widening.c. Gives the placed sleeves the flare that the target's forearms need. */
+bool tl_widen_sleeves(struct clothing *clothing, const enum body_part *parts,
+                      const struct bvh *body);
 
 /* curling.c. Curls the placed panels so that their seams can pass the target's arms. */
-bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts);
+bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts, const struct bvh *body);
 
 /* warp.c. Fills `start`, and `rest` where that differs. */
 bool tl_warp_mesh(struct pool *pool, struct clothing *clothing);

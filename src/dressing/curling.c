@@ -3,15 +3,24 @@
 #include "dressing/clothing.h"
 #include "mesh/spatial/nearest.h"
 
-enum { GRID = 24, OPENING_STEPS = 24, RAYS = 16 };
+enum { MOST_STEPS = 24 };
 
 /* The cosine of an arm's angle from the vertical, beyond which it hangs before a side seam. */
 static const double low_arm = 0.766;
 /* Radians: the most that a front or a back is curled to each side. */
 static const double most_wrap = 1.45;
 
-/* The least of a cuff's girth over the wrist's. */
-static const double cuff_room = 1.15;
+/* Of the figure's height: a step by which a panel is opened or lowered. */
+static const double search_step = 0.003;
+
+/* A curled panel that is being moved clear of the body. */
+struct curled {
+    const struct bvh *body;
+    const v3 *points; /* for each loose vertex, as sewing starts: folded, but not curled or posed */
+    const uint32_t *corners;
+    size_t corner_count;
+    double step; /* m */
+};
 
 static struct box outline_bounds(const struct panel *panel)
 {
@@ -24,9 +33,8 @@ static struct box outline_bounds(const struct panel *panel)
 /* Of a point of the panel before sizing. z is its height above the panel. */
 static v3 placed_point(const struct panel_placement *placement, v3 point)
 {
-    v3 sized = {point.x * placement->scale[0], point.y * placement->scale[1], point.z};
     return tl_panel_place(&(struct panel){.curl = placement->curl, .placement = placement->pose},
-                          sized);
+                          tl_sized_point(placement, point));
 }
 
 static v3 on_axis(const struct panel_placement *placement, double y)
@@ -34,21 +42,42 @@ static v3 on_axis(const struct panel_placement *placement, double y)
     return placed_point(placement, (v3){0, y, -1 / placement->curl});
 }
 
-static bool cuts_body(const struct bvh *body, const struct panel *panel,
-                      const struct panel_placement *placement)
+/* Undoes tl_panel_place. The panel's flat point tells which turn of the curl a vertex is on. */
+static v3 *unplace_vertices(struct pool *pool, const struct clothing *clothing)
 {
-    struct box box = outline_bounds(panel);
-    v3 step = v3_scale(v3_sub(box.high, box.low), 1.0 / GRID);
-    for (int row = 0; row <= GRID; row++) {
-        for (int column = 0; column < GRID; column++) {
-            v3 from = {box.low.x + column * step.x, box.low.y + row * step.y, 0},
-               to = {from.x + step.x, from.y, 0};
-            if ((tl_panel_holds(panel, from) || tl_panel_holds(panel, to)) &&
-                tl_segment_meets(body, placed_point(placement, from), placed_point(placement, to)))
-                return true;
+    const struct garment *meshed = clothing->meshed;
+    double *local = TAKE(pool, double, 3 * meshed->loose_count);
+    v3 *points = TAKE(pool, v3, meshed->loose_count);
+    if (!local || !points)
+        return NULL;
+    for (size_t v = 0; v < meshed->loose_count; v++) {
+        const struct panel *panel = &clothing->pattern->panels[meshed->construction.panel_of[v]];
+        struct affine back = AFFINE_IDENTITY;
+        (void)tl_affine_invert(&panel->placement, &back);
+        v3 at = affine_point(&back, v3_at(meshed->placed, v));
+        if (panel->curl != 0) {
+            double x = at.x * panel->curl, z = at.z * panel->curl + 1,
+                   flat = meshed->construction.points[2 * v] * panel->curl;
+            at.x = (flat + remainder(atan2(x, z) - flat, 2 * M_PI)) / panel->curl;
+            at.z = (hypot(x, z) - 1) / panel->curl;
         }
+        v3_put(local, v, at);
     }
-    return false;
+    tl_shorten_flaps(meshed, 0, local);
+    for (size_t v = 0; v < meshed->loose_count; v++)
+        points[v] = v3_at(local, v);
+    return points;
+}
+
+static bool cuts_body(const struct curled *curled, const struct panel_placement *placement)
+{
+    for (size_t i = 0; i < curled->corner_count; i++) {
+        uint32_t from = curled->corners[i], to = curled->corners[i - i % 3 + (i + 1) % 3];
+        if (tl_segment_meets(curled->body, placed_point(placement, curled->points[from]),
+                             placed_point(placement, curled->points[to])))
+            return true;
+    }
+    return tl_is_enclosed(curled->body, placed_point(placement, curled->points[*curled->corners]));
 }
 
 static v3 nearest_on_arm(const struct figure_limb *arm, v3 point)
@@ -79,74 +108,29 @@ static void centre_on_arm(const struct figure_limb *arm, const struct panel *pan
     placement->pose = tl_affine_product(&map, &placement->pose);
 }
 
-/* The body's girth round a curl's axis. */
-static double girth_within(const struct bvh *body, const struct panel_placement *placement,
-                           double y)
+/* With room to spare, since sewing gives it a slight dome. */
+static bool is_clear(const struct curled *curled, const struct panel_placement *placement)
 {
-    const v3 *axes = placement->pose.axes;
-    v3 centre = on_axis(placement, y), before = centre;
-    double reach = 2 / fabs(placement->curl), girth = 0;
-    for (int i = 0; i <= RAYS; i++) {
-        double angle = 2 * M_PI * i / RAYS;
-        v3 way = v3_add(v3_scale(axes[0], cos(angle)), v3_scale(axes[2], sin(angle)));
-        struct mesh_point hit =
-            tl_first_hit(body, centre, way, &(struct nearest_limits){.distance = reach});
-        v3 point = v3_add(centre, v3_scale(way, hit.triangle >= 0 ? hit.distance : 0));
-        girth += i > 0 ? v3_distance(before, point) : 0;
-        before = point;
+    bool clear = true;
+    for (int steps = 0; clear && steps < 3; steps++) {
+        struct panel_placement tried = tl_open_curl(*placement, -steps * curled->step);
+        clear = !cuts_body(curled, &tried);
     }
-    return girth;
+    return clear;
 }
 
-/* A band that is sewn into a ring on the forearm's lower half. */
-static bool is_cuff(const tulle_pattern *pattern, size_t index, const struct figure_limb *arm,
-                    const struct panel_placement *placement)
-{
-    const struct panel *panel = &pattern->panels[index];
-    struct box box = outline_bounds(panel);
-    v3 middle = on_axis(placement, panel->centre.y);
-    bool is_ring = false;
-    for (size_t s = 0; s < pattern->seam_count; s++)
-        is_ring |= pattern->seams[s].panels[0] == index && pattern->seams[s].panels[1] == index;
-    for (size_t b = 0; b < pattern->buttons_count; b++)
-        is_ring |= pattern->buttons[b].over[0].panel == index &&
-                   pattern->buttons[b].under[0].panel == index;
-    return is_ring && box.high.x - box.low.x > 2 * (box.high.y - box.low.y) &&
-           v3_distance(middle, arm->joints[LIMB_END]) <
-               v3_distance(middle, arm->joints[LIMB_MIDDLE]);
-}
-
-/* About the same axis. */
-static struct panel_placement opened(struct panel_placement placement, double by)
-{
-    by = copysign(by, placement.curl);
-    placement.pose.shift = v3_add(placement.pose.shift, v3_scale(placement.pose.axes[2], by));
-    placement.curl = 1 / (1 / placement.curl + by);
-    return placement;
-}
-
-/* A sleeve is sized with its armhole, which says nothing of the wrist. */
-static void widen_cuff(const struct bvh *body, const struct panel *panel,
+/* Takes the fewest steps. A collar may also be lowered, from under a head that has little neck. */
+static void move_clear(const struct curled *curled, bool may_lower,
                        struct panel_placement *placement)
 {
-    struct box box = outline_bounds(panel);
-    double girth =
-        fmax(girth_within(body, placement, box.low.y), girth_within(body, placement, box.high.y));
-    double growth = fmax(1, cuff_room * girth / ((box.high.x - box.low.x) * placement->scale[0]));
-    placement->scale[0] *= growth;
-    *placement = opened(*placement, (growth - 1) / fabs(placement->curl));
-}
-
-/* It must be clear with room to spare, since sewing gives it a slight dome. */
-static void open_until_clear(const struct bvh *body, const struct panel *panel, double step,
-                             struct panel_placement *placement)
-{
-    for (int steps = 0, clear = 0; steps < OPENING_STEPS; steps++) {
-        struct panel_placement tried = opened(*placement, steps * step);
-        clear = cuts_body(body, panel, &tried) ? 0 : clear + 1;
-        if (clear == 3) {
-            *placement = tried;
-            return;
+    for (int steps = 1; steps < MOST_STEPS; steps++) {
+        for (int down = 0; down <= (may_lower ? steps : 0); down++) {
+            struct panel_placement tried = tl_open_curl(*placement, (steps - down) * curled->step);
+            tried.pose.shift.y -= down * curled->step;
+            if (is_clear(curled, &tried)) {
+                *placement = tried;
+                return;
+            }
         }
     }
 }
@@ -196,26 +180,28 @@ static void curl_bodice(struct clothing *clothing)
     }
 }
 
-bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts)
+bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts, const struct bvh *body)
 {
     const struct figure *figure = &clothing->target->figure;
     struct pool pool = {0};
-    struct bvh body;
-    bool built = tl_bvh_build(&pool, &clothing->target->mesh, &body), has_low_arm = false;
-    for (size_t p = 0; built && p < clothing->pattern->panel_count; p++) {
+    const v3 *points = unplace_vertices(&pool, clothing);
+    bool has_low_arm = false;
+    for (size_t p = 0; points && p < clothing->pattern->panel_count; p++) {
         const struct panel *panel = &clothing->pattern->panels[p];
+        const tulle_garment_panel *meshed = &clothing->meshed->panels[p];
         struct panel_placement *placement = &clothing->placements[p];
-        if (placement->curl == 0 || clothing->meshed->panels[p].triangle_count == 0)
+        if (placement->curl == 0)
             continue;
-        enum body_part part = parts[clothing->meshed->panels[p].first_triangle];
+        const struct curled curled = {body, points,
+                                      clothing->mesh.triangles + 3 * meshed->first_triangle,
+                                      3 * meshed->triangle_count, search_step * figure->height};
+        enum body_part part = parts[meshed->first_triangle];
         const struct figure_limb *arm =
             part >= PART_ARM && part < PART_LEG ? &figure->arms[part - PART_ARM] : NULL;
-        if (arm && (is_off_arm(arm, panel, placement) || cuts_body(&body, panel, placement)))
+        if (arm && (is_off_arm(arm, panel, placement) || cuts_body(&curled, placement)))
             centre_on_arm(arm, panel, placement);
-        if (arm && !clothing->keeps_size && is_cuff(clothing->pattern, p, arm, placement))
-            widen_cuff(&body, panel, placement);
-        if (cuts_body(&body, panel, placement))
-            open_until_clear(&body, panel, 0.003 * figure->height, placement);
+        if (cuts_body(&curled, placement))
+            move_clear(&curled, tl_is_on_neck(clothing, p), placement);
     }
     for (int side = 0; side < SIDES; side++) {
         const v3 *joints = figure->arms[side].joints;
@@ -225,5 +211,5 @@ bool tl_curl_panels(struct clothing *clothing, const enum body_part *parts)
     if (has_low_arm && hangs_from_shoulders(clothing))
         curl_bodice(clothing);
     tl_pool_free(&pool);
-    return built;
+    return points != NULL;
 }

@@ -61,8 +61,7 @@ static tulle_status show_refusal(struct outfit *outfit, const struct clothing *c
     return TULLE_BAD_INPUT;
 }
 
-static tulle_status place(struct outfit *outfit, struct clothing *clothing,
-                          const struct body *made_for, tulle_error *error)
+static tulle_status place(struct outfit *outfit, struct clothing *clothing, tulle_error *error)
 {
     struct pool *pool = &outfit->pool;
     TRY(has_extension(clothing->path, "json") || has_extension(clothing->path, "dxf")
@@ -70,8 +69,7 @@ static tulle_status place(struct outfit *outfit, struct clothing *clothing,
             : read_mesh(pool, clothing, error));
     enum body_part *parts = TAKE(pool, enum body_part, clothing->mesh.triangle_count);
     double tightness = 1;
-    if (!parts || !tl_find_source(pool, clothing, made_for) ||
-        !tl_size_clothing(clothing, &tightness))
+    if (!parts || !tl_find_source(pool, clothing) || !tl_size_clothing(clothing, &tightness))
         return OUT_OF_MEMORY(error);
     tl_label_parts(clothing, parts);
     tulle_status status = tl_check_placing(pool, clothing, parts, tightness, error);
@@ -148,8 +146,6 @@ static tulle_status dress(struct outfit *outfit, tulle_error *error)
 {
     const tulle_dress_def *def = &outfit->def;
     struct pool *pool = &outfit->pool;
-    struct body other;
-    const struct body *made_for = NULL;
     TRY(check_def(def, error));
     size_t length = strlen(def->scene) - strlen(".json");
     outfit->stem = tl_print(pool, "%.*s", (int)length, def->scene);
@@ -158,19 +154,18 @@ static tulle_status dress(struct outfit *outfit, tulle_error *error)
         return OUT_OF_MEMORY(error);
     TRY(tl_read_body(def->body, def->parts, def->height, pool, &outfit->body, error));
     show_figure(outfit);
-    if (def->made_for) {
+    if (def->made_for)
         TRY(tl_read_body(def->made_for, is_same_file(def->made_for, def->body) ? def->parts : NULL,
-                         0, pool, &other, error));
-        made_for = &other;
-    }
+                         0, pool, &outfit->made_for, error));
     for (size_t i = 0; i < def->garment_count; i++) {
         struct clothing *clothing = &outfit->garments[i];
         *clothing = (struct clothing){.shown.name = name_garment(outfit, i),
                                       .path = def->garments[i],
                                       .fabric = def->fabrics ? def->fabrics[i] : NULL,
                                       .target = &outfit->body,
+                                      .made_for = def->made_for ? &outfit->made_for : NULL,
                                       .keeps_size = def->keep_size};
-        TRY(clothing->shown.name ? place(outfit, clothing, made_for, error) : OUT_OF_MEMORY(error));
+        TRY(clothing->shown.name ? place(outfit, clothing, error) : OUT_OF_MEMORY(error));
     }
     return tl_write_outfit(outfit, error);
 }

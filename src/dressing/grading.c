@@ -15,9 +15,17 @@ static v3 point_of(const json_t *list)
     return (v3){number_at(list, 0), number_at(list, 1), 0};
 }
 
-static v3 scaled(v3 point, const double *scale)
+/* The sizing of one panel. */
+struct grading {
+    const struct panel_placement *placement;
+    double unit;      /* m */
+    bool is_absolute; /* the file's control points are not shares of their chords */
+};
+
+static v3 graded(v3 point, const struct grading *grading)
 {
-    return (v3){point.x * scale[0], point.y * scale[1], 0};
+    return v3_scale(tl_sized_point(grading->placement, v3_scale(point, grading->unit)),
+                    1 / grading->unit);
 }
 
 /* Like the functions below, false where memory ran out. */
@@ -31,70 +39,74 @@ static bool set_point(json_t *list, v3 point)
     return set_number(list, 0, point.x) && set_number(list, 1, point.y);
 }
 
-static bool grade_points(const json_t *list, const double *scale)
+static bool grade_points(const json_t *list, const struct grading *grading)
 {
     bool whole = true;
     for (size_t i = 0; whole && i < json_array_size(list); i++) {
         json_t *point = json_array_get(list, i);
-        whole = json_array_size(point) != 2 || set_point(point, scaled(point_of(point), scale));
+        whole = json_array_size(point) != 2 || set_point(point, graded(point_of(point), grading));
     }
     return whole;
 }
 
 /* A point that is given as shares of a chord, along it and to its left. */
-static v3 graded_shares(v3 shares, v3 chord, const double *scale)
+static v3 graded_shares(v3 shares, const v3 *ends, const struct grading *grading)
 {
-    v3 point = scaled(
-        (v3){shares.x * chord.x - shares.y * chord.y, shares.x * chord.y + shares.y * chord.x, 0},
-        scale);
-    chord = scaled(chord, scale);
+    v3 chord = v3_sub(ends[1], ends[0]), start = graded(ends[0], grading);
+    v3 offset = {shares.x * chord.x - shares.y * chord.y, shares.x * chord.y + shares.y * chord.x,
+                 0};
+    v3 point = v3_sub(graded(v3_add(ends[0], offset), grading), start);
+    chord = v3_sub(graded(ends[1], grading), start);
     double squared = v3_dot(chord, chord);
     return squared > 0 ? (v3){v3_dot(point, chord) / squared, v3_cross(chord, point).z / squared, 0}
                        : shares;
 }
 
 /* It stays an arc, of the height that scaling gives it. */
-static bool grade_arc(json_t *params, v3 chord, const double *scale)
+static bool grade_arc(json_t *params, const v3 *ends, const struct grading *grading)
 {
-    if (v3_length(chord) == 0)
+    if (v3_distance(ends[0], ends[1]) == 0)
         return true;
-    double radius = number_at(params, 0) / v3_length(chord),
+    double radius = number_at(params, 0) / v3_distance(ends[0], ends[1]),
            to_centre = sqrt(fmax(radius * radius - 0.25, 0));
     double height = number_at(params, 1) != 0 ? radius + to_centre : 0.25 / (radius + to_centre);
-    height = graded_shares((v3){0.5, height, 0}, chord, scale).y;
+    height = graded_shares((v3){0.5, height, 0}, ends, grading).y;
     return set_number(params, 0,
-                      v3_length(scaled(chord, scale)) * (height * height + 0.25) / (2 * height)) &&
+                      v3_distance(graded(ends[0], grading), graded(ends[1], grading)) *
+                          (height * height + 0.25) / (2 * height)) &&
            json_array_set_new(params, 1, json_integer(height > 0.5)) == 0;
 }
 
-static bool grade_curve(json_t *curvature, v3 chord, const double *scale, bool is_absolute)
+static bool grade_curve(json_t *curvature, const v3 *ends, const struct grading *grading)
 {
     json_t *params = json_object_get(curvature, "params");
     if (json_is_number(json_array_get(params, 0)))
-        return grade_arc(params, chord, scale);
+        return grade_arc(params, ends, grading);
     bool whole = true;
     for (size_t i = 0; whole && i < (params ? json_array_size(params) : json_is_array(curvature));
          i++) {
         json_t *control = params ? json_array_get(params, i) : curvature;
-        whole = set_point(control, is_absolute ? scaled(point_of(control), scale)
-                                               : graded_shares(point_of(control), chord, scale));
+        whole = set_point(control, grading->is_absolute
+                                       ? graded(point_of(control), grading)
+                                       : graded_shares(point_of(control), ends, grading));
     }
     return whole;
 }
 
 /* An outline, a line or a hole. */
-static bool grade_shape(const json_t *shape, const double *scale, bool is_absolute)
+static bool grade_shape(const json_t *shape, const struct grading *grading)
 {
     const json_t *vertices = json_object_get(shape, "vertices"),
                  *edges = json_object_get(shape, "edges");
     bool whole = true;
     for (size_t i = 0; whole && i < json_array_size(edges); i++) {
-        const json_t *edge = json_array_get(edges, i), *ends = json_object_get(edge, "endpoints");
-        v3 chord = v3_sub(point_of(json_array_get(vertices, (size_t)number_at(ends, 1))),
-                          point_of(json_array_get(vertices, (size_t)number_at(ends, 0))));
-        whole = grade_curve(json_object_get(edge, "curvature"), chord, scale, is_absolute);
+        const json_t *edge = json_array_get(edges, i),
+                     *indices = json_object_get(edge, "endpoints");
+        const v3 ends[2] = {point_of(json_array_get(vertices, (size_t)number_at(indices, 0))),
+                            point_of(json_array_get(vertices, (size_t)number_at(indices, 1)))};
+        whole = grade_curve(json_object_get(edge, "curvature"), ends, grading);
     }
-    return whole && grade_points(vertices, scale);
+    return whole && grade_points(vertices, grading);
 }
 
 /* Degrees about X, then Y, then Z. */
@@ -109,18 +121,18 @@ static v3 euler_angles(const v3 *axes)
 }
 
 static bool grade_panel(json_t *panel, const struct clothing *clothing,
-                        const struct panel_placement *placement, bool is_absolute)
+                        const struct grading *grading)
 {
+    const struct panel_placement *placement = grading->placement;
     struct affine pose = tl_affine_product(&clothing->target->to_scene, &placement->pose);
-    double unit = clothing->pattern->unit;
-    const double *scale = placement->scale;
-    bool whole = grade_shape(panel, scale, is_absolute) &&
-                 grade_points(json_object_get(panel, "notches"), scale);
+    double unit = grading->unit;
+    bool whole =
+        grade_shape(panel, grading) && grade_points(json_object_get(panel, "notches"), grading);
     for (int kind = 0; kind < 2; kind++) {
         json_t *shapes = json_object_get(panel, kind == 0 ? "lines" : "holes");
         for (void *at = json_object_iter(shapes); whole && at;
              at = json_object_iter_next(shapes, at))
-            whole = grade_shape(json_object_iter_value(at), scale, is_absolute);
+            whole = grade_shape(json_object_iter_value(at), grading);
     }
     if (whole && placement->curl != 0)
         whole =
@@ -131,7 +143,7 @@ static bool grade_panel(json_t *panel, const struct clothing *clothing,
                                tl_json_vector(v3_scale(pose.shift, 1 / unit))) == 0;
 }
 
-static bool grade_buttons(json_t *rows, const json_t *panel_name, const double *scale)
+static bool grade_buttons(json_t *rows, const json_t *panel_name, const struct grading *grading)
 {
     bool whole = true;
     for (void *at = json_object_iter(rows); at; at = json_object_iter_next(rows, at)) {
@@ -139,7 +151,7 @@ static bool grade_buttons(json_t *rows, const json_t *panel_name, const double *
             const json_t *side =
                 json_object_get(json_object_iter_value(at), k == 0 ? "over" : "under");
             if (json_equal(json_object_get(side, "panel"), panel_name))
-                whole = grade_points(json_object_get(side, "points"), scale);
+                whole = grade_points(json_object_get(side, "points"), grading);
         }
     }
     return whole;
@@ -154,11 +166,12 @@ static bool grade(json_t *top, const struct clothing *clothing)
     for (size_t p = 0; whole && p < clothing->pattern->panel_count; p++) {
         const char *name = clothing->pattern->panels[p].name;
         json_t *quoted = json_string(name);
+        const struct grading grading = {&clothing->placements[p], clothing->pattern->unit,
+                                        is_absolute};
         whole = quoted &&
                 grade_panel(json_object_get(json_object_get(pattern, "panels"), name), clothing,
-                            &clothing->placements[p], is_absolute) &&
-                grade_buttons(json_object_get(pattern, "buttons"), quoted,
-                              clothing->placements[p].scale);
+                            &grading) &&
+                grade_buttons(json_object_get(pattern, "buttons"), quoted, &grading);
         json_decref(quoted);
     }
     return whole;

@@ -11,7 +11,7 @@ struct outfit {
     struct pool pool;
     tulle_dress_def def; /* what it points to lasts only during the call */
     const char *stem;    /* the scene's path without its extension */
-    struct body body;
+    struct body body, made_for;
     struct clothing *garments;
 };
 

@@ -1,7 +1,35 @@
 /* Gives each panel the size and the rigid placement that are nearest to its part's linear map. */
 #include "dressing/clothing.h"
 
-/* A trouser leg swings about the middle of the waist, which keeps it off the other leg. */
+/* A hem that lies wholly outside a narrow stance would shut beside the ankle. It swings in about
+ * the crotch, as far as it stays off the other leg. */
+static struct affine swing_inward(const struct clothing *clothing, int side, struct affine trunk)
+{
+    const struct figure *target = &clothing->target->figure;
+    double sign = sign_of_side(side), slope = INFINITY, most = INFINITY,
+           gap = 0.005 * target->height;
+    double inner = sign * target->legs[side].joints[LIMB_END].x - 0.035 * target->height,
+           crotch = tl_crotch_of_pattern(clothing);
+    if (!(crotch < INFINITY))
+        return trunk;
+    v3 pivot = affine_point(&trunk, (v3){0, crotch, 0});
+    for (int v = 0; v < clothing->mesh.vertex_count; v++) {
+        v3 at = affine_point(&trunk, v3_at(clothing->mesh.positions, v));
+        double drop = pivot.y - at.y;
+        if (sign * at.x < 0 || drop < 0.05 * target->height)
+            continue;
+        most = fmin(most, (sign * at.x - gap) / drop);
+        if (clothing->opening_of[clothing->welded[v]] == clothing->ankles[side].number)
+            slope = fmin(slope, (sign * at.x - inner) / drop);
+    }
+    if (!(slope > 0 && most > 0 && slope < INFINITY))
+        return trunk;
+    struct affine swing =
+        tl_limb_map(pivot, (v3){0, -1, 0}, pivot, (v3){-sign * fmin(slope, most), -1, 0}, 1, 1);
+    return tl_affine_product(&swing, &trunk);
+}
+
+/* A trouser leg swings out about the middle of the waist, which keeps it off the other leg. */
 static struct affine leg_map(const struct clothing *clothing, int side)
 {
     struct affine trunk = tl_trunk_map(clothing);
@@ -13,7 +41,8 @@ static struct affine leg_map(const struct clothing *clothing, int side)
     v3 hem = affine_point(&trunk, clothing->ankles[side].centre);
     double spread = hem.x * from.y / fmin(hem.y - pivot.y, -1e-3);
     from.x = fabs(spread) < fabs(from.x) ? spread : from.x;
-    to.x = fabs(to.x) > fabs(from.x) ? to.x : from.x;
+    if (fabs(to.x) <= fabs(from.x) + 0.005 * clothing->target->figure.height)
+        return swing_inward(clothing, side, trunk);
     to.y = from.y;
     struct affine swing = tl_limb_map(pivot, from, pivot, to, 1, 1);
     return tl_affine_product(&swing, &trunk);
@@ -37,6 +66,31 @@ static double neck_depth(const struct figure *figure)
 {
     struct figure_section section = tl_section_at(figure, figure->neck + 0.015 * figure->height);
     return (section.front + section.back) / 2;
+}
+
+bool tl_is_on_neck(const struct clothing *clothing, size_t panel)
+{
+    const tulle_garment_panel *meshed = &clothing->meshed->panels[panel];
+    v3 centre = tl_centroid_of(&clothing->mesh, meshed->first_triangle, meshed->triangle_count,
+                               &(double){0});
+    return centre.y > clothing->source.neck && fabs(centre.x) < 0.08 * clothing->source.height;
+}
+
+v3 tl_sized_point(const struct panel_placement *placement, v3 point)
+{
+    v3 sized = {point.x * placement->scale[0], point.y * placement->scale[1], point.z};
+    v3 offset = v3_sub(sized, placement->flare_origin),
+       across = v3_unit((v3){placement->flare.y, -placement->flare.x, 0});
+    double growth = fmax(v3_dot(offset, placement->flare), 0);
+    return v3_add(sized, v3_scale(across, growth * v3_dot(offset, across)));
+}
+
+struct panel_placement tl_open_curl(struct panel_placement placement, double by)
+{
+    by = copysign(by, placement.curl);
+    placement.pose.shift = v3_add(placement.pose.shift, v3_scale(placement.pose.axes[2], by));
+    placement.curl = 1 / (1 / placement.curl + by);
+    return placement;
 }
 
 static struct panel_placement place_panel(const struct panel *panel, const struct affine *map)
@@ -64,17 +118,17 @@ bool tl_place_panels(struct pool *pool, struct clothing *clothing, const enum bo
     const tulle_pattern *pattern = clothing->pattern;
     clothing->placements = TAKE(pool, struct panel_placement, pattern->panel_count);
     for (size_t p = 0; clothing->placements && p < pattern->panel_count; p++) {
-        const tulle_garment_panel *panel = &clothing->meshed->panels[p];
-        struct affine map = map_of_part(
-            clothing, panel->triangle_count > 0 ? parts[panel->first_triangle] : PART_TRUNK);
-        v3 centre = tl_centroid_of(&clothing->mesh, panel->first_triangle, panel->triangle_count,
-                                   &(double){0});
-        if (centre.y > clothing->source.neck && fabs(centre.x) < 0.08 * clothing->source.height)
+        struct affine map =
+            map_of_part(clothing, parts[clothing->meshed->panels[p].first_triangle]);
+        if (tl_is_on_neck(clothing, p))
             map.shift.z += neck_depth(&clothing->target->figure) -
                            affine_point(&map, (v3){0, 0, neck_depth(&clothing->source)}).z;
         map = tl_affine_product(&map, &clothing->from_file);
 
         clothing->placements[p] = place_panel(&pattern->panels[p], &map);
     }
-    return clothing->placements && tl_curl_panels(clothing, parts);
+    struct bvh body;
+    return clothing->placements && tl_bvh_build(pool, &clothing->target->mesh, &body) &&
+           (clothing->keeps_size || tl_widen_sleeves(clothing, parts, &body)) &&
+           tl_curl_panels(clothing, parts, &body);
 }

@@ -6,10 +6,13 @@
 
 /* Where the source had more room than this, as a ratio of girths, the target needs only this. */
 static const double needed_room = 1.06;
+/* Of the figure's height: how far a pattern's crotch is kept below the figure's, and how far its
+ * waistband may start above where it will rest. */
+static const double slack = 0.02;
 
 struct sectioning {
     const struct clothing *clothing;
-    enum body_part *parts;
+    enum body_part *parts; /* NULL takes all triangles for the trunk's */
     /* For each welded vertex: its piece of the section, and whether that reaches the trunk. */
     int *pieces;
     bool *is_on_trunk;
@@ -20,7 +23,7 @@ struct sectioning {
 static double cut_triangle(const struct sectioning *sectioning, int t, double y, v3 *ends)
 {
     const struct raw_mesh *mesh = &sectioning->clothing->mesh;
-    enum body_part part = sectioning->parts[t];
+    enum body_part part = sectioning->parts ? sectioning->parts[t] : PART_TRUNK;
     int count = 0;
     for (int k = 0; k < 3 && (part < PART_ARM || part >= PART_LEG); k++) {
         v3 a = triangle_corner(mesh, t, k), b = triangle_corner(mesh, t, (k + 1) % 3);
@@ -38,8 +41,8 @@ static int piece_of(const struct sectioning *sectioning, int t, int corner)
 }
 
 /* The length of the cloth's section at a height. A mesh's sleeve may hang close beside its trunk,
- * so only the pieces count that come near the middle. */
-static double section_length(const struct sectioning *sectioning, double y)
+ * so only the pieces count that come near the middle. `*aside` gets the length of the others. */
+static double cut_pieces(const struct sectioning *sectioning, double y, double *aside)
 {
     const struct clothing *clothing = sectioning->clothing;
     const struct raw_mesh *mesh = &clothing->mesh;
@@ -56,10 +59,20 @@ static double section_length(const struct sectioning *sectioning, double y)
         if (cut_triangle(sectioning, t, y, ends) > 0 &&
             (fabs(ends[0].x) < near || ends[0].x * ends[1].x < 0))
             sectioning->is_on_trunk[piece_of(sectioning, t, 0)] = true;
+    *aside = 0;
     for (int t = 0; t < mesh->triangle_count; t++)
-        length += sectioning->is_on_trunk[piece_of(sectioning, t, 0)] *
-                  cut_triangle(sectioning, t, y, ends);
+        *(sectioning->is_on_trunk[piece_of(sectioning, t, 0)] ? &length : aside) +=
+            cut_triangle(sectioning, t, y, ends);
     return length;
+}
+
+/* Below the armholes the sleeves are pieces of their own, which is surer than the parts' labels. */
+static double section_length(const struct sectioning *sectioning, double y)
+{
+    struct sectioning unlabelled = *sectioning;
+    unlabelled.parts = NULL;
+    double aside = 0, length = cut_pieces(&unlabelled, y, &aside);
+    return aside > length / 3 || !sectioning->parts ? length : cut_pieces(sectioning, y, &aside);
 }
 
 /* Panels are placed with gaps between them, and hems are curved. So a girth is the
@@ -170,6 +183,70 @@ static double girth_scale(const struct clothing *clothing, const double *girths)
     return fmax(scale, least);
 }
 
+/* Where the foot, which is long from heel to toe, narrows to the leg. */
+static double ankle_height(const struct figure *figure)
+{
+    double longest = 0;
+    int section = 0;
+    for (; section < 0.2 * FIGURE_SECTIONS * figure->crotch / figure->height; section++) {
+        double length = figure->sections[section].front - figure->sections[section].back;
+        if (length < 0.6 * longest)
+            break;
+        longest = fmax(longest, length);
+    }
+    return figure->height * section / FIGURE_SECTIONS;
+}
+
+double tl_crotch_of_pattern(const struct clothing *clothing)
+{
+    const struct garment *meshed = clothing->meshed;
+    double lowest = INFINITY;
+    for (size_t s = 0; s < meshed->shown.seam_count; s++) {
+        double sides = 1;
+        for (int k = 0; k < 2; k++) {
+            const tulle_garment_panel *panel = &meshed->panels[meshed->seams[s].panels[k]];
+            sides *= tl_centroid_of(&clothing->mesh, panel->first_triangle, panel->triangle_count,
+                                    &(double){0})
+                         .x;
+        }
+        for (size_t i = 0; sides < 0 && i < meshed->seams[s].vertex_count; i++)
+            lowest = fmin(lowest, v3_at(clothing->mesh.positions, meshed->seam_sides[s][0][i]).y);
+    }
+    return lowest;
+}
+
+/* A waistband sinks from the waist until the figure fills it. */
+static double resting_height(const struct figure *figure, double girth)
+{
+    double y = figure->girth_heights[GIRTH_WAIST];
+    while (y > figure->girth_heights[GIRTH_HIP] && tl_section_at(figure, y).girth < girth)
+        y -= figure->height / FIGURE_SECTIONS;
+    return y;
+}
+
+/* Trousers that are placed down to the soles would be sewn round the feet. They are lifted as far
+ * as the crotch and the waistband allow, and shortened by the rest. */
+static void clear_feet(struct clothing *clothing, double bottom)
+{
+    const struct figure *target = &clothing->target->figure;
+    struct affine map = tl_trunk_map(clothing);
+    double own_crotch = tl_crotch_of_pattern(clothing), ankle = ankle_height(target);
+    double hem = affine_point(&map, (v3){0, bottom, 0}).y,
+           crotch = affine_point(&map, (v3){0, own_crotch, 0}).y;
+    if (hem > 0.75 * ankle || !(own_crotch < INFINITY) || crotch < 3 * ankle)
+        return;
+    double band = resting_height(target, clothing->top.length * clothing->shown.girth_scale);
+    double room = target->crotch - slack * target->height - crotch;
+    if (!clothing->keeps_size)
+        room =
+            fmin(room, band + slack * target->height - affine_point(&map, clothing->top.centre).y);
+    double rise = clamp_between(room, 0, ankle - hem);
+    if (!clothing->keeps_size)
+        clothing->shown.length_scale *= (crotch + rise - ankle) / (crotch - hem);
+    map = tl_trunk_map(clothing);
+    clothing->lift = crotch + rise - affine_point(&map, (v3){0, own_crotch, 0}).y;
+}
+
 bool tl_size_clothing(struct clothing *clothing, double *tightness)
 {
     const struct figure *source = &clothing->source, *target = &clothing->target->figure;
@@ -185,6 +262,8 @@ bool tl_size_clothing(struct clothing *clothing, double *tightness)
     shown->length_scale =
         (tl_matching_height(clothing, top) - tl_matching_height(clothing, bottom)) / (top - bottom);
     shown->girth_scale = clothing->keeps_size ? 1 : girth_scale(clothing, girths);
+    if (clothing->pattern && has_legs(clothing) && !hangs_from_shoulders(clothing))
+        clear_feet(clothing, bottom);
     *tightness = INFINITY;
     for (int kind = 0; kind < GIRTH_KINDS; kind++) {
         double girth = girths[kind] * shown->girth_scale;
@@ -209,7 +288,8 @@ struct affine tl_trunk_map(const struct clothing *clothing)
     enum girth_kind kind = hangs_from_shoulders(clothing) ? GIRTH_CHEST : GIRTH_HIP;
     return (struct affine){
         {{around, 0, 0}, {0, along, 0}, {0, 0, around}},
-        {0, tl_matching_height(clothing, clothing->anchor) - along * clothing->anchor,
+        {0,
+         tl_matching_height(clothing, clothing->anchor) - along * clothing->anchor + clothing->lift,
          trunk_depth(&clothing->target->figure, kind) -
              around * trunk_depth(&clothing->source, kind)}};
 }

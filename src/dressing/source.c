@@ -164,6 +164,13 @@ static bool size_pattern_by_girth(struct pool *pool, struct clothing *clothing)
            hang_by_girth(pool, clothing, least > 0 ? clamp_between(adult, least, most) : adult);
 }
 
+/* In m, cm or mm. */
+static bool is_a_persons_height(double height)
+{
+    double metres = height * (height > 500 ? 0.001 : height > 50 ? 0.01 : 1);
+    return metres > 0.5 * adult_height && metres < 1.4 * adult_height;
+}
+
 /* A garment is usually placed as it is worn, over a floor at y = 0, which gives its wearer's
  * height. That is believed where it is a person's, or, of a mesh, where the girth bears it out. */
 static bool infer_size(struct pool *pool, struct clothing *clothing)
@@ -178,7 +185,8 @@ static bool infer_size(struct pool *pool, struct clothing *clothing)
     } else {
         if (!size_mesh_by_girth(clothing, &by_girth))
             return false;
-        if (length < 0.7 * by_girth || length > 1.45 * by_girth)
+        double doubt = is_a_persons_height(target->height / length) ? 1.45 : 1.1;
+        if (length * doubt < by_girth || length > doubt * by_girth)
             return hang_by_girth(pool, clothing, by_girth);
     }
     length = fabs(length - 1) < length_tolerance ? 1 : length;
@@ -201,28 +209,41 @@ static v3 middle_of_cloth(const struct raw_mesh *mesh)
     return (v3){(upper.low.x + upper.high.x) / 2, 0, (upper.low.z + upper.high.z) / 2};
 }
 
+/* A boat neck, which dips about as far on both sides, does not. */
+static bool dips_behind(const struct clothing *clothing)
+{
+    const struct opening *neck = &clothing->top;
+    double front = INFINITY;
+    for (int v = 0; v < clothing->mesh.vertex_count; v++) {
+        v3 at = v3_at(clothing->mesh.positions, v);
+        if (clothing->opening_of[v] == neck->number && at.z > neck->centre.z)
+            front = fmin(front, at.y);
+    }
+    return neck->lowest.z < neck->centre.z - neck->length / 16 &&
+           neck->lowest.y < front - neck->length / 25;
+}
+
 /* One that lies about the target is taken to share its file's axes. Any other faces +Z, unless it
  * has cuffs and its neckline dips behind. */
 static bool centre_mesh(struct pool *pool, struct clothing *clothing)
 {
     const struct body *target = clothing->target;
     struct raw_mesh on_target;
-    enum mesh_place place = MESH_APART;
+    struct wearing wearing;
     if (!tl_map_mesh(pool, &clothing->mesh, &target->from_file, &on_target) ||
-        !tl_find_mesh_place(target, &on_target, &place))
+        !tl_survey_wearing(target, &on_target, &wearing))
         return false;
-    if (place != MESH_APART && !move_mesh(pool, clothing, target->from_file))
+    bool lies_about = wearing.near >= 0.15;
+    if (lies_about && !move_mesh(pool, clothing, target->from_file))
         return false;
     clothing->source = target->figure;
-    clothing->is_worn = place == MESH_WORN;
+    clothing->is_worn = lies_about && wearing.buried <= 0.002;
     if (clothing->is_worn)
         return true;
     if (!shift_mesh(pool, clothing, v3_scale(middle_of_cloth(&clothing->mesh), -1)) ||
         !infer_size(pool, clothing))
         return false;
-    const struct opening *neck = &clothing->top;
-    if (place != MESH_APART || !tl_has_sleeve(clothing, 0) ||
-        neck->lowest.z > neck->centre.z - neck->length / 16)
+    if (lies_about || !tl_has_sleeve(clothing, 0) || !dips_behind(clothing))
         return true;
     return move_mesh(pool, clothing,
                      (struct affine){{{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, 0}}) &&
@@ -250,11 +271,13 @@ static bool infer_source(struct pool *pool, struct clothing *clothing)
     enum girth_kind kind = hangs_from_shoulders(clothing) ? GIRTH_CHEST : GIRTH_WAIST;
     struct figure_section section =
         tl_section_at(&clothing->source, clothing->source.girth_heights[kind]);
-    return shift_mesh(pool, clothing, (v3){0, 0, (section.front + section.back) / 2});
+    return shift_mesh(pool, clothing, (v3){0, 0, (section.front + section.back) / 2}) &&
+           tl_fit_arms_to_sleeves(clothing);
 }
 
-bool tl_find_source(struct pool *pool, struct clothing *clothing, const struct body *made_for)
+bool tl_find_source(struct pool *pool, struct clothing *clothing)
 {
+    const struct body *made_for = clothing->made_for;
     clothing->from_file = AFFINE_IDENTITY;
     if (!made_for)
         return infer_source(pool, clothing);

@@ -164,26 +164,6 @@ static double arm_share_at(const struct figure *source, v3 point)
     return smooth_step(-1.2, 1.6, along) * smooth_step(-1, 1, nearer);
 }
 
-/* Shortest paths from the cuffs along the edges, by Bellman-Ford. */
-static void spread_distances(const struct clothing *clothing, double *distances)
-{
-    const struct raw_mesh *mesh = &clothing->mesh;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int i = 0; i < 3 * mesh->triangle_count; i++) {
-            uint32_t from = mesh->triangles[i], to = mesh->triangles[i - i % 3 + (i + 1) % 3];
-            double *a = &distances[clothing->welded[from]], *b = &distances[clothing->welded[to]];
-            double nearer = fmin(*a, *b), *further = *a < *b ? b : a;
-            if (nearer > 0.6 * clothing->source.height)
-                continue;
-            double through =
-                nearer + v3_distance(v3_at(mesh->positions, from), v3_at(mesh->positions, to));
-            changed |= through < *further - 1e-3 * clothing->source.height;
-            *further = fmin(*further, through);
-        }
-    }
-}
-
 /* A piece without a cuff, such as a button or a loose panel, goes by its place alone, unless it
  * lies wholly below the armpits and reaches the trunk. */
 static bool free_loose_pieces(struct pool *pool, const struct warp *warp)
@@ -218,14 +198,9 @@ static bool trace_sleeves(struct pool *pool, struct warp *warp)
 {
     const struct clothing *clothing = warp->clothing;
     const struct raw_mesh *mesh = &clothing->mesh;
-    double *distances = warp->past_shoulder = TAKE(pool, double, mesh->vertex_count);
+    double *distances = warp->past_shoulder = tl_distances_from_cuffs(pool, clothing);
     if (!distances)
         return false;
-    for (int v = 0; v < mesh->vertex_count; v++) {
-        const struct opening *cuff = &clothing->cuffs[v3_at(mesh->positions, v).x < 0];
-        distances[v] = cuff->length > 0 && clothing->opening_of[v] == cuff->number ? 0 : INFINITY;
-    }
-    spread_distances(clothing, distances);
     for (int v = 0; v < mesh->vertex_count; v++) {
         int side = v3_at(mesh->positions, v).x < 0;
         const struct figure_limb *arm = &clothing->source.arms[side];

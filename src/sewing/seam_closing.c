@@ -198,12 +198,14 @@ static tulle_status fasten(struct sewing *sewing)
         if (gap <= 0 ||
             (frame == MOST_CLOSING_FRAMES && gap < widest_gap * sewing->garment->shown.edge_length))
             return TULLE_OK;
-        if (frame == MOST_CLOSING_FRAMES)
+        if (frame == MOST_CLOSING_FRAMES) {
+            TRY(show_open_stitches(sewing));
             return REFUSE(
                 sewing->error,
                 "the zip or buttons \"%s\" stay %.3g m open; something is in their way, or "
-                "the garment is too small for what it is sewn around",
+                "the garment is too small there; give the cloth \"fasteners\" that start open",
                 name, gap);
+        }
         tl_route_seams(&sewing->routes, sewing->loose);
         TRY(step_stitches(sewing, 0, soft_frequency));
     }

@@ -65,7 +65,9 @@ static bool is_panel_blocked(const struct seam_routes *routes, const tulle_garme
         if (is_blocked(routes, ends, shift))
             return true;
     }
-    return false;
+    /* A small panel may be shifted until it is wholly inside, as a collar in a head. */
+    return v3_length(shift) > 0 && tl_is_enclosed(&routes->obstacles->tree,
+                                                  v3_add(v3_at(garment->placed, *corners), shift));
 }
 
 v3 tl_clear_panel(const struct seam_routes *routes, const tulle_garment_panel *panel, v3 front,

@@ -99,7 +99,7 @@ START_TEST(a_pattern_keeps_its_size_where_it_fits_or_on_request)
 }
 
 /* The mannequin's wrist is over 15 cm round, and this figure is 2.5 cm thicker all over. */
-START_TEST(a_cuff_goes_round_a_thick_wrist)
+START_TEST(a_sleeve_and_its_cuff_go_round_a_thick_wrist)
 {
     tulle_error error;
     struct path folder = temp_folder();
@@ -107,15 +107,39 @@ START_TEST(a_cuff_goes_round_a_thick_wrist)
     write_variant(def.body, AS_MADE, NULL, 0.025);
     ASSERT_OK(tulle_dress(&def, NULL, &error));
     tulle_pattern *worn = read_worn_pattern(folder.text);
-    int cuffs = 0;
+    int count = 0;
     for (size_t p = 0; p < tulle_pattern_panel_count(worn); p++) {
         const tulle_panel_def *panel = tulle_pattern_panel_at(worn, p);
-        if (strncmp(panel->name, "cuff", 4) != 0)
+        if (strncmp(panel->name, "cuff", 4) != 0 && strncmp(panel->name, "sleeve", 6) != 0)
             continue;
-        ck_assert_double_gt(panel->points[2] - panel->points[0], 0.15 + 2 * M_PI * 0.025);
-        cuffs++;
+        double hem = panel->points[2] - panel->points[0];
+        ck_assert_double_gt(hem, 0.15 + 2 * M_PI * 0.025);
+        ck_assert_double_lt(hem * fabs(panel->curl), 2 * M_PI);
+        /* The sleeve's head, of 41 cm, is sized with its armhole alone. */
+        if (*panel->name == 's')
+            ck_assert_double_lt(2 * panel->points[4], 1.3 * 0.41);
+        count++;
     }
-    ck_assert_int_eq(cuffs, 2);
+    ck_assert_int_eq(count, 4);
+    tulle_pattern_destroy(worn);
+}
+
+/* They are placed for a figure whose soles are 12 cm above their hems. 1 keeps their size. */
+START_TEST(trousers_that_are_placed_too_low_end_above_the_feet)
+{
+    tulle_error error;
+    struct path folder = temp_folder(), other = path_in(folder.text, "other.obj");
+    tulle_dress_def def = dress_in(folder.text, source_path("examples/trousers.pattern.json").text);
+    write_variant(def.body, AS_MADE, NULL, 0);
+    write_variant(other.text, (struct variant){.scale = 1, .shift = {0, 0.12, 0}}, NULL, 0);
+    def.made_for = other.text;
+    def.keep_size = _i == 1;
+    ASSERT_OK(tulle_dress(&def, NULL, &error));
+    tulle_pattern *worn = read_worn_pattern(folder.text);
+    const double *hem = tulle_pattern_panel_at(worn, 0)->points;
+    double at[3];
+    ASSERT_OK(tulle_pattern_position(worn, &(tulle_place){0, {hem[0], hem[1]}}, at, &error));
+    ck_assert_double_eq_tol(at[1], 0.07, 0.035);
     tulle_pattern_destroy(worn);
 }
 
@@ -191,6 +215,62 @@ START_TEST(a_mesh_comes_over_with_its_uvs_and_clear_of_the_body)
     tulle_mesh_destroy(made);
     tulle_mesh_destroy(worn);
     tulle_mesh_destroy(body);
+}
+
+static bool has_long_sleeves(v3 point)
+{
+    return point.y > 1.04 && point.y < 1.5;
+}
+
+/* The source is inferred. The mesh is in no known unit, and high above its floor. */
+START_TEST(hanging_sleeves_come_onto_the_arms)
+{
+    tulle_error error;
+    struct path folder = temp_folder();
+    tulle_dress_def def = dress_in(folder.text, path_in(folder.text, "made.obj").text);
+    write_variant(def.body, AS_MADE, NULL, 0);
+    write_variant(def.garments[0], (struct variant){-28, 30, {0, 0, 0}, {0, 12, 0}},
+                  has_long_sleeves, 0.012);
+    ASSERT_OK(tulle_dress(&def, NULL, &error));
+    tulle_mesh *worn = NULL;
+    ASSERT_OK(tulle_mesh_read(path_in(folder.text, "scene.garment.obj").text, &worn, &error));
+    const v3 shoulder = {0.188, 1.392, -0.012}, fingers = {0.672, 0.884, 0.01};
+    double furthest = 0;
+    for (size_t i = 0; i < 3 * worn->triangle_count; i++) {
+        v3 at = v3_at(worn->positions, worn->triangles[i]);
+        v3 on_arm = v3_between(shoulder, fingers, v3_share_along(shoulder, fingers, at));
+        if (worn->uvs[2 * i] > 0.32)
+            furthest = fmax(furthest, v3_distance(at, on_arm));
+    }
+    /* As it was made, the sleeve is up to 7 cm from that line. */
+    ck_assert_double_eq_tol(furthest, 0.07, 0.02);
+    tulle_mesh_destroy(worn);
+}
+
+/* A mesh in another unit, a mesh that is inside the body, and a pattern for a much taller figure.
+ */
+START_TEST(a_garment_that_is_not_on_its_named_body_is_refused)
+{
+    tulle_error error;
+    struct path folder = temp_folder(), other = path_in(folder.text, "other.obj"),
+                mesh = path_in(folder.text, "made.obj");
+    tulle_dress_def def =
+        dress_in(folder.text, _i < 2 ? mesh.text : source_path("examples/shirt.pattern.json").text);
+    write_variant(def.body, AS_MADE, NULL, 0);
+    write_variant(other.text, (struct variant){.scale = _i < 2 ? 1 : 0.7}, NULL, 0);
+    write_variant(mesh.text, (struct variant){.scale = _i == 0 ? 10 : 0.8}, is_top, 0.012);
+    def.made_for = other.text;
+    ASSERT_FAILS(tulle_dress(&def, NULL, &error), TULLE_BAD_INPUT, "said to be made for");
+    ck_assert_int_ne(access(def.scene, F_OK), 0);
+}
+
+START_TEST(an_arm_that_lies_against_the_ribs_takes_no_sleeve)
+{
+    tulle_error error;
+    struct path folder = temp_folder();
+    tulle_dress_def def = dress_in(folder.text, source_path("examples/shirt.pattern.json").text);
+    write_variant(def.body, (struct variant){.raised = -36, .scale = 1}, NULL, 0.025);
+    ASSERT_FAILS(tulle_dress(&def, NULL, &error), TULLE_BAD_INPUT, "with its arms out");
 }
 
 static bool lacks_right_arm(v3 point)
@@ -281,7 +361,11 @@ Suite *garment_placing_suite(void)
     tcase_add_loop_test(tests, each_panel_goes_where_its_part_of_the_figure_went, 0, 2);
     tcase_add_loop_test(tests, a_pattern_keeps_its_size_where_it_fits_or_on_request, 0, 2);
     tcase_add_loop_test(tests, a_mesh_comes_over_with_its_uvs_and_clear_of_the_body, 0, 4);
-    tcase_add_test(tests, a_cuff_goes_round_a_thick_wrist);
+    tcase_add_test(tests, a_sleeve_and_its_cuff_go_round_a_thick_wrist);
+    tcase_add_loop_test(tests, trousers_that_are_placed_too_low_end_above_the_feet, 0, 2);
+    tcase_add_test(tests, hanging_sleeves_come_onto_the_arms);
+    tcase_add_loop_test(tests, a_garment_that_is_not_on_its_named_body_is_refused, 0, 3);
+    tcase_add_test(tests, an_arm_that_lies_against_the_ribs_takes_no_sleeve);
     tcase_add_test(tests, beside_low_arms_the_side_seams_start_inside_them);
     tcase_add_test(tests, a_sleeve_without_an_arm_is_refused_by_panel_with_a_picture);
     tcase_add_loop_test(tests, a_bare_dxf_and_a_loose_panel_are_refused, 0, 2);

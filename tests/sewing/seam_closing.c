@@ -133,6 +133,24 @@ START_TEST(a_panel_that_is_placed_through_the_body_is_sewn_outside_it)
 }
 END_TEST
 
+/* They are tilted, and mostly under the skin, so the shortest way to cross nothing is inward. */
+START_TEST(small_panels_that_are_placed_deep_in_the_body_are_sewn_outside_it)
+{
+    tulle_world *world = make_world(ON_REFERENCE);
+    add_capsule(world, (v3){-0.4, 0, 0}, (v3){0.4, 0, 0}, 0.2);
+    tulle_pattern *pattern = new_pattern();
+    add_rectangle(pattern, "upper", 0.08, 0.04, (v3){0, 0.022, 0.19}, 25);
+    add_rectangle(pattern, "lower", 0.08, 0.04, (v3){0, -0.022, 0.19}, 25);
+    add_seam(pattern, 0, 0, 1, 2);
+    tulle_garment *garment = make_garment(pattern, 0.012);
+    tulle_object cloth = sew(world, garment, NULL);
+    for (size_t v = 0; v < garment->vertex_count; v++)
+        ck_assert_double_gt(position_of(world, cloth, v).z, 0.19);
+    tulle_garment_destroy(garment);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_garment_that_is_too_small_is_refused_by_its_seam)
 {
     tulle_error error;
@@ -224,6 +242,7 @@ Suite *seam_closing_suite(void)
     tcase_add_test(tests, a_taut_seam_is_welded_outside_the_body);
     tcase_add_test(tests, a_taut_tube_does_not_slide_down_a_cone_of_skinned_capsules);
     tcase_add_test(tests, a_panel_that_is_placed_through_the_body_is_sewn_outside_it);
+    tcase_add_test(tests, small_panels_that_are_placed_deep_in_the_body_are_sewn_outside_it);
     tcase_add_test(tests, a_garment_that_is_too_small_is_refused_by_its_seam);
     tcase_add_test(tests, a_dart_makes_a_cone);
     tcase_add_test(tests, a_long_edge_is_gathered_to_the_short_one);

@@ -213,3 +213,15 @@ int tl_triangles_near(const struct bvh *bvh, v3 point, double distance, int *tri
     }
     return count;
 }
+
+bool tl_is_enclosed(const struct bvh *bvh, v3 point)
+{
+    /* Off the axes, along which a mesh's edges often run. */
+    static const v3 ways[] = {{0.01, 0.02, 1},  {0.02, 0.01, -1}, {1, 0.01, 0.02},
+                              {-1, 0.02, 0.01}, {0.01, 1, 0.02},  {0.02, -1, 0.01}};
+    const struct nearest_limits limits = {.distance = INFINITY};
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        if (tl_first_hit(bvh, point, ways[i], &limits).triangle < 0)
+            return false;
+    return true;
+}

@@ -33,6 +33,9 @@ struct mesh_point tl_first_hit(const struct bvh *bvh, v3 from, v3 direction,
                                const struct nearest_limits *limits);
 /* Whether the segment passes through any triangle. */
 bool tl_segment_meets(const struct bvh *bvh, v3 from, v3 to);
+/* Whether rays from the point meet the mesh in all of six directions. That stands for "inside"
+ * where the mesh may be open, inside out, or in pieces that overlap. */
+bool tl_is_enclosed(const struct bvh *bvh, v3 point);
 
 struct mesh_point tl_nearest_in_triangle(const struct raw_mesh *mesh, int triangle, v3 point);
 /* The projection onto the triangle's plane, which may lie outside the triangle. For a degenerate
