@@ -11,9 +11,9 @@ typedef struct tulle_wrench {
     double point[3];  /* m */
 } tulle_wrench;
 
-/* Of contact, with its friction, on a collider whose "force_sensor" is on. The point is the centre
- * of a sphere, capsule or box, a plane's own point, or else the pivot of the collider's keys, and
- * moves with those keys. */
+/* Of contact, with its friction and adhesion, on a collider whose "force_sensor" is on. The point
+ * is the centre of a sphere, capsule or box, a plane's own point, or else the pivot of the
+ * collider's keys, and moves with those keys. */
 TULLE_API tulle_status tulle_get_wrench(const tulle_world *world, tulle_object collider,
                                         tulle_wrench *wrench, tulle_error *error);
 

@@ -25,7 +25,8 @@ struct contact_corrections {
     mask live;
     lane_index corners[3];
     vec3 weights, change;
-    vec3 normal; /* toward the particle */
+    vec3 normal;     /* toward the particle */
+    lane_int object; /* as in struct closest_contact */
 };
 
 INLINE mask is_bonding(real one, real other)
@@ -47,7 +48,7 @@ INLINE vec3 holding_part(vec3 force, vec3 outward)
 }
 
 INLINE void add_bond_correction(const struct arrays *arrays, int i, mask bonded, vec3 error,
-                                vec3 displacement, vec3 normal,
+                                vec3 displacement, vec3 normal, lane_int object,
                                 struct contact_corrections *corrections)
 {
     bonded = bonded & (vec3_length(error) <
@@ -55,6 +56,7 @@ INLINE void add_bond_correction(const struct arrays *arrays, int i, mask bonded,
     corrections->live = corrections->live | bonded;
     corrections->change = vec3_select(bonded, error, corrections->change);
     corrections->normal = vec3_select(bonded, normal, corrections->normal);
+    corrections->object = bonded ? object : corrections->object;
 }
 
 INLINE vec3 predicted_edge(const struct arrays *arrays, const lane_index *from,
@@ -97,6 +99,7 @@ INLINE void solve_triangle_bonds(const struct arrays *arrays, const struct launc
     add_bond_correction(arrays, i, bonded, vec3_sub(target, predicted_edge(arrays, corners, &run)),
                         relative_to_triangle(arrays->displacement, i, corners, weights),
                         vec3_scale(normal, with_sign_of((real)1.0f, local_position.z)),
+                        TO_INT(material_object(gather(arrays->contact_material, corners))),
                         corrections);
     corrections->weights = vec3_select(corrections->live, weights, corrections->weights);
 }
@@ -127,7 +130,7 @@ INLINE void solve_shape_bonds(const struct arrays *arrays, const struct launch *
         vec3_sub(load_run(arrays->displacement + i).v, contact.surface_displacement);
     add_bond_correction(arrays, i, bonded,
                         vec3_sub(vec3_sub(target, load_run(arrays->position + i).v), displacement),
-                        displacement, contact.normal, corrections);
+                        displacement, contact.normal, (lane_int)object, corrections);
 }
 
 /* Releases the bonds that are not `held`, and makes a new one at each contact that is sticky
@@ -167,7 +170,8 @@ INLINE struct contact_corrections find_bonds(const struct arrays *arrays,
     bool has_adhesion = arrays->force_settings->has_adhesion;
     lane_index run = lane_index_from(i + LANE_NUMBERS);
     vec3 zero = vec3_splat(0, 0, 0);
-    struct contact_corrections corrections = {(mask)0, {run, run, run}, zero, zero, zero};
+    struct contact_corrections corrections = {(mask)0, {run, run, run}, zero, zero,
+                                              zero,    (lane_int)0};
     *closest = closest_mesh_contact(arrays, i);
     if (has_adhesion)
         solve_triangle_bonds(arrays, launch, i, &corrections);
@@ -193,6 +197,7 @@ INLINE void add_closest(const struct closest_contact *closest, mask chosen, vec3
     corrections->weights = vec3_select(added, closest->weights, corrections->weights);
     corrections->change = vec3_select(added, change, corrections->change);
     corrections->normal = vec3_select(added, closest->normal, corrections->normal);
+    corrections->object = added ? closest->object : corrections->object;
     corrections->live = corrections->live | added;
 }
 

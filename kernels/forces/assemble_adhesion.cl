@@ -46,8 +46,9 @@ INLINE void assemble_holds(const struct arrays *arrays, const struct launch *lau
     struct contact_terms terms = hold_terms(&hold, &scale, corrections->live,
                                             vec3_scale(trial, share), stiffness, stiffness);
     index4 keys[LANES];
+    lane_index objects = lane_index_from(corrections->object);
     FOR_EACH_LANE (lane)
-        keys[lane] = INDEX4(HOLD_KEY - (i + lane), -1, 0, 0);
+        keys[lane] = INDEX4(HOLD_KEY - (i + lane), ADHESION_KEY, (int)objects.lane[lane], 0);
     list_contacts(arrays, &scale, &terms, 1, keys, &run);
 }
 

@@ -12,6 +12,7 @@ struct closest_contact {
     lane_index corners[3]; /* of a triangle, or else the particle itself */
     vec3 weights;          /* barycentric; all 0 for an analytic collider */
     lane_int shape;        /* that collider's id, or 0 */
+    lane_int object;       /* the collider's index, if the other side is one */
     real gap;              /* distance less thickness */
     real reach;            /* the gap up to which it touches */
     vec3 normal;
@@ -105,6 +106,7 @@ INLINE struct closest_contact closest_mesh_contact(const struct arrays *arrays, 
     closest.found = material.thickness > 0.0f;
     closest.weights = vec(-near.weight[1], -near.weight[2], -near.weight[3]);
     closest.shape = (lane_int)0;
+    closest.object = TO_INT(material.object);
     closest.gap = near.distance - material.thickness;
     closest.reach = touching_reach(material.thickness, run_edge(arrays, i));
     closest.normal = near.normal;
@@ -147,6 +149,7 @@ INLINE void update_closest_with_shape(const struct arrays *arrays, const struct 
     closest->found = closest->found | is_closer;
     closest->weights = vec3_select(is_closer, vec3_splat(0, 0, 0), closest->weights);
     closest->shape = is_closer ? (lane_int)object_id(arrays, object) : closest->shape;
+    closest->object = is_closer ? (lane_int)object : closest->object;
     closest->gap = is_closer ? gap : closest->gap;
     closest->reach = is_closer ? reach : closest->reach;
     closest->normal = vec3_select(is_closer, contact.normal, closest->normal);

@@ -14,6 +14,7 @@
 #define TL_KERNELS_FORCES_RESTITUTION_ADHESION_CL
 
 #include "kernels/forces/adhesion.h"
+#include "kernels/sensors/wrench.h"
 
 /* Links each touching vertex-triangle pair into its vertex's list. */
 KERNEL(list_touching_pairs)
@@ -100,10 +101,12 @@ INLINE void store_contact_corrections(const struct arrays *arrays, int i,
     store_run(arrays->restitution_weights + i, vec4_of(corrections->weights, (real)0.0f));
     store_run(arrays->restitution_correction + i, vec4_of(corrections->change, (real)0.0f));
     unsigned live = bits_of(corrections->live);
+    lane_index objects = lane_index_from(corrections->object);
     FOR_ROLLED (lane, LANES) {
-        index4 indices = INDEX4((int)(live >> lane & 1), (int)corrections->corners[0].lane[lane],
-                                (int)corrections->corners[1].lane[lane],
-                                (int)corrections->corners[2].lane[lane]);
+        index4 indices =
+            INDEX4(live >> lane & 1 ? 1 + (int)objects.lane[lane] : 0,
+                   (int)corrections->corners[0].lane[lane], (int)corrections->corners[1].lane[lane],
+                   (int)corrections->corners[2].lane[lane]);
         arrays->restitution_indices[i + lane] = indices;
         if (!indices.x)
             continue;
@@ -149,6 +152,11 @@ KERNEL(sum_restitution)
             inverse_effective_mass +=
                 fabs(shares[k]) * WEIGHT_UNIT * (scalar)restitution_words(arrays, particles[k])[3];
         }
+        scalar squared = (scalar)launch->island.dt * launch->island.dt;
+        if (has_sensors(launch))
+            sense_particle(arrays, indices.x - 1, (unsigned)i,
+                           scale4(correction, shares[0] / inverse_effective_mass /
+                                                  (squared * (scalar)launch->island.substeps)));
         for (int k = 0; k < 4; k++) {
             if (shares[k] == 0.0f)
                 continue;

@@ -14,7 +14,8 @@ INLINE int sensor_of_term(const struct arrays *arrays, const struct launch *laun
 {
     if (key.x >= 0)
         return sensor_of_pair(arrays, launch, key.x, key.z);
-    return !is_hold(key) && is_sensor(arrays, key.y) ? key.y : -1;
+    int object = !is_hold(key) ? key.y : key.y == ADHESION_KEY ? key.z : -1;
+    return object >= 0 && is_sensor(arrays, object) ? object : -1;
 }
 
 KERNEL(sense_terms)
@@ -40,7 +41,7 @@ KERNEL(sense_terms)
         }
         GLOBAL const scalar4 *outcome = arrays->term_outcome + (size_t)term * OUTCOMES;
         scalar4 push = outcome[OUTCOME_NORMAL];
-        scalar impact = 1.0f - LASTING_PUSH(push) / (WHOLE_PUSH(push) + TINY);
+        scalar impact = (WHOLE_PUSH(push) - LASTING_PUSH(push)) / (WHOLE_PUSH(push) + TINY);
         scalar share = ends_history ? 1.0f - impact * ((scalar)5 / 9) : 1.0f;
         if (fabs(total) > TINY)
             add_reaction(

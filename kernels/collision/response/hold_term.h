@@ -7,8 +7,9 @@
 #include "kernels/collision/response/contact_term.h"
 
 /* The x of a hold's `term_key` is this less a particle. Its `term_source` is its slot of
- * `adhesion_force`, or -1. */
-enum { HOLD_KEY = -3 };
+ * `adhesion_force`, or -1. Adhesion has ADHESION_KEY in y, and in z the object that it sticks to.
+ */
+enum { HOLD_KEY = -3, ADHESION_KEY = -1 };
 
 INLINE bool is_hold(index4 key)
 {

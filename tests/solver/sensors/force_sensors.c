@@ -73,6 +73,22 @@ START_TEST(a_blow_gives_a_collider_the_momentum_that_the_body_loses)
 }
 END_TEST
 
+START_TEST(a_sticky_collider_bears_what_hangs_from_it)
+{
+    tulle_world *world = make_tool_world(BACKEND, ROW % METHODS, GRAVITY);
+    tulle_object support = add_support(world, ROW / METHODS);
+    struct sheet sheet = make_square(3, 0.04, (v3){0.1, 0.002, 0});
+    tulle_object cloth = add_ideal_cloth(world, &sheet);
+    set_number(world, support, "stickiness", 2);
+    step_frames(world, 4);
+    set_world_vector(world, "gravity", (v3){0, GRAVITY, 0});
+    step_frames(world, 4);
+    ASSERT_ABOUT(force_of(wrench_on(world, support, (v3){0, 0, 0})).y,
+                 bulk_of(world, cloth, &sheet).mass * GRAVITY, 0.02);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 /* F = 4/3 E* √R d^(3/2). The contact has a radius of 9 mm, or under three cells. */
 START_TEST(a_ball_that_dents_tissue_feels_the_force_of_hertz_steadily)
 {
@@ -140,6 +156,7 @@ Suite *force_sensors_suite(void)
     TCase *small = add_case(suite, "small", NULL), *hertz = add_case(suite, "hertz", "slow");
     ADD_FOR_ROWS(small, a_collider_bears_the_weight_that_rests_on_it, 4 * METHODS);
     ADD_FOR_ROWS(small, a_blow_gives_a_collider_the_momentum_that_the_body_loses, 2 * METHODS);
+    ADD_FOR_ROWS(small, a_sticky_collider_bears_what_hangs_from_it, 2 * METHODS);
     ADD_ON_BACKENDS(small, a_sensor_moves_nothing_and_its_reading_is_in_a_saved_state);
     ADD_ON_BACKENDS(hertz, a_ball_that_dents_tissue_feels_the_force_of_hertz_steadily);
     return suite;
