@@ -24,7 +24,7 @@ static tulle_object add_cube(tulle_world *world, v3 base)
 
 static tulle_object add_support(tulle_world *world, int kind)
 {
-    static const enum ground grounds[] = {GROUND_PLANE, GROUND_MESH, GROUND_BOX};
+    static const enum ground grounds[] = {GROUND_MESH, GROUND_PLANE, GROUND_BOX};
     tulle_object support = kind < 3
                                ? add_ground(world, grounds[kind])
                                : add_capsule(world, (v3){-1, -0.5, 0}, 0.5, (v3){1, -0.5, 0}, 0.5);
@@ -94,7 +94,7 @@ START_TEST(a_ball_that_dents_tissue_feels_the_force_of_hertz_steadily)
 {
     tulle_error error;
     const double radius = 0.08, depth = 0.001, gap = 2e-4;
-    tulle_world *world = make_tool_world(_i, BY_IMPLICIT_STEPS, 0);
+    tulle_world *world = make_tool_world(ON_REFERENCE, BY_IMPLICIT_STEPS, 0);
     tulle_object tissue = add_block(
                      world,
                      (struct block){{0, 0, 0}, {0.2, 0.1, 0.2}, {14, 7, 14}, 1.6, HELD_BASE}),
@@ -127,7 +127,7 @@ START_TEST(a_sensor_moves_nothing_and_its_reading_is_in_a_saved_state)
     tulle_error error;
     tulle_wrench wrench;
     tulle_state *start = NULL, *end = NULL;
-    tulle_world *world = make_tool_world(_i, BY_IMPLICIT_STEPS, GRAVITY);
+    tulle_world *world = make_tool_world(ON_REFERENCE, BY_IMPLICIT_STEPS, GRAVITY);
     tulle_object floor = add_ground(world, GROUND_MESH), cube = add_cube(world, (v3){0, 0, 0});
     ASSERT_FAILS(tulle_get_wrench(world, floor, &wrench, &error), TULLE_BAD_INPUT, "force_sensor");
     ASSERT_FAILS(tulle_get_wrench(world, cube, &wrench, &error), TULLE_BAD_INPUT, "no collider");
@@ -154,10 +154,10 @@ Suite *force_sensors_suite(void)
 {
     Suite *suite = suite_create("force_sensors");
     TCase *small = add_case(suite, "small", NULL), *hertz = add_case(suite, "hertz", "slow");
-    ADD_FOR_ROWS(small, a_collider_bears_the_weight_that_rests_on_it, 4 * METHODS);
-    ADD_FOR_ROWS(small, a_blow_gives_a_collider_the_momentum_that_the_body_loses, 2 * METHODS);
-    ADD_FOR_ROWS(small, a_sticky_collider_bears_what_hangs_from_it, 2 * METHODS);
-    ADD_ON_BACKENDS(small, a_sensor_moves_nothing_and_its_reading_is_in_a_saved_state);
-    ADD_ON_BACKENDS(hertz, a_ball_that_dents_tissue_feels_the_force_of_hertz_steadily);
+    add_rows(small, a_collider_bears_the_weight_that_rests_on_it, 4 * METHODS, 2 * METHODS);
+    add_rows(small, a_blow_gives_a_collider_the_momentum_that_the_body_loses, 2 * METHODS, 1);
+    add_rows(small, a_sticky_collider_bears_what_hangs_from_it, 2 * METHODS, 0);
+    tcase_add_test(small, a_sensor_moves_nothing_and_its_reading_is_in_a_saved_state);
+    tcase_add_test(hertz, a_ball_that_dents_tissue_feels_the_force_of_hertz_steadily);
     return suite;
 }

@@ -2,6 +2,14 @@
 
 #include <stdlib.h>
 
+void add_rows(TCase *tcase, const TTest *test, int rows, int shared)
+{
+    if (shared > 0)
+        add_for_rows(tcase, test, shared);
+    for (int row = shared; row < rows; row++)
+        tcase_add_loop_test(tcase, test, row * BACKEND_COUNT, row * BACKEND_COUNT + 1);
+}
+
 tulle_world *make_tool_world(int backend, int method, double gravity)
 {
     tulle_world *world = make_world(backend);

@@ -22,6 +22,9 @@ struct block {
     int held;      /* `enum held_side` bits */
 };
 
+/* As ADD_FOR_ROWS, but the rows from `shared` on take only the reference. */
+void add_rows(TCase *tcase, const TTest *test, int rows, int shared);
+
 tulle_world *make_tool_world(int backend, int method, double gravity);
 tulle_object add_block(tulle_world *world, struct block block);
 /* The vertex that is now nearest to a point. */

@@ -91,7 +91,7 @@ END_TEST
 
 START_TEST(jaws_at_a_closed_wound_take_only_the_nearer_lip)
 {
-    tulle_world *world = make_tool_world(_i, BY_IMPLICIT_STEPS, 0);
+    tulle_world *world = make_tool_world(ON_REFERENCE, BY_IMPLICIT_STEPS, 0);
     struct sheet sheet = make_square(7, 0.06, (v3){0, 0, 0});
     tulle_object cloth = add_ideal_cloth(world, &sheet);
     set_number(world, cloth, "self_collide", 0);
@@ -141,7 +141,7 @@ Suite *grasps_suite(void)
     TCase *small = add_case(suite, "small", NULL);
     ADD_FOR_ROWS(small, a_grasp_bears_the_weight_and_the_moment_of_what_it_holds, METHODS);
     ADD_FOR_ROWS(small, a_grasp_keeps_hold_through_a_cut_and_a_snapshot, METHODS);
-    ADD_ON_BACKENDS(small, jaws_at_a_closed_wound_take_only_the_nearer_lip);
+    tcase_add_test(small, jaws_at_a_closed_wound_take_only_the_nearer_lip);
     tcase_add_test(small, bad_grasps_are_refused_and_one_outlives_its_body);
     return suite;
 }

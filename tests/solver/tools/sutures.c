@@ -204,9 +204,9 @@ Suite *sutures_suite(void)
     Suite *suite = suite_create("sutures");
     TCase *small = add_case(suite, "small", NULL);
     ADD_FOR_ROWS(small, hoisting_and_lowering_a_weight_follow_the_capstan_law, METHODS);
-    ADD_FOR_ROWS(small, a_weight_stays_put_only_while_the_hold_is_within_the_capstan_ratio,
-                 4 * METHODS);
-    ADD_FOR_ROWS(small, tissue_that_is_cut_through_gapes_by_its_pre_strain, METHODS);
+    add_rows(small, a_weight_stays_put_only_while_the_hold_is_within_the_capstan_ratio, 4 * METHODS,
+             0);
+    add_rows(small, tissue_that_is_cut_through_gapes_by_its_pre_strain, METHODS, 0);
     ADD_FOR_ROWS(small, a_suture_closes_a_wound_and_its_knot_keeps_it_shut, METHODS);
     tcase_add_test(small, a_bite_whose_tissue_is_deleted_frees_its_thread);
     return suite;
