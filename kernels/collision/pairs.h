@@ -22,7 +22,7 @@
 struct pair_lanes {
     lane_index index, indices[4];
     mask live;      /* the lane holds a pair that is not retired */
-    mask is_signed; /* see solid_self_contact.h */
+    mask is_signed, is_lip; /* see solid_self_contact.h */
     vec3 point[4], displacement[4];
     real inverse_mass[4];
     real thickness, friction, layer_bias;
@@ -61,7 +61,8 @@ INLINE bool load_pairs(const struct arrays *arrays, int kind, int count, struct 
     pair->thickness = material.thickness;
     pair->friction = material.friction;
     pair->object = material.object;
-    pair->is_signed = material.layer_bias == SIGNED_PAIR;
+    pair->is_signed = material.layer_bias >= SIGNED_PAIR;
+    pair->is_lip = material.layer_bias == LIP_PAIR;
     real bias = pair->layer_bias = pair->is_signed ? (real)0.0f : material.layer_bias;
     pair->live = first_lanes(count) & (pair->thickness > 0.0f);
     if (!bits_of(pair->live))

@@ -104,4 +104,13 @@ enum pinch_field {
  * moved if any of its particles has a new swept bound. */
 enum cluster_class { CLASS_MOVED = 1, CLASS_BODY = 2, CLASS_COUNT = 4 };
 
+/* See broad_phase/lips.h. */
+enum { LIP_TWINS = 4 };
+
+struct lip_pair {
+    int particles[4]; /* as in `pair_indices` */
+    int twin;         /* the triangle's corner that is the vertex's twin */
+    int clusters[2];  /* that have the vertex and the triangle */
+};
+
 #endif

@@ -34,11 +34,13 @@ INLINE real least_thickness(real edge)
     return real_min(real_max((real)1.5e-4f, 0.002f * edge), 0.02f * edge);
 }
 
+enum { LIP_FACE = -2 }; /* in a queue, marks a lip pair */
+
 /* Pairs that wait for the next test. */
 struct queue {
     int count;
     lane_index indices[4];
-    int face[LANES];     /* the triangle's index in `face_offset`, or -1 */
+    int face[LANES];     /* the triangle's index in `face_offset`, or else negative */
     scalar width[LANES]; /* the least gap between the swept bounds, the particles' radii included */
     scalar separation[LANES]; /* the least gap between the bounds' axes */
 };
@@ -100,7 +102,7 @@ OUTLINE void list_pairs(const struct arrays *arrays, const struct launch *launch
         arrays->pair_indices[pair] = found->indices[i];
         arrays->pair_material[pair] = found->material[i];
         arrays->pair_separation[pair] =
-            layer_bias_of_pair(arrays, pair) == SIGNED_PAIR ? 0.0f : found->separation[i];
+            layer_bias_of_pair(arrays, pair) >= SIGNED_PAIR ? 0.0f : found->separation[i];
         restore_contact(arrays, launch, kind, pair, SCALAR4(0.0f, 0.0f, 0.0f, found->gap[i]));
     }
     found->count = 0;
@@ -190,8 +192,9 @@ INLINE void add_pairs(const struct arrays *arrays, const struct launch *launch, 
         total_inverse_mass += INVERSE_MASS(position);
     }
     /* Within one solid, a vertex does not collide with a triangle that faces the same way. */
-    if (bits_of(same_solid))
-        kept = kept & !(same_solid & (facing_cosine(arrays, &queue->indices[0],
+    mask is_lip = LOAD(queue->face) == (lane_int)LIP_FACE;
+    if (bits_of(same_solid & !is_lip))
+        kept = kept & !(same_solid & !is_lip & (facing_cosine(arrays, &queue->indices[0],
                                                     triangle_normal(point), same_solid) < -0.3f));
     int first_side = kind == PAIR_VERTEX_TRIANGLE ? 1 : 2;
     kept = kept & (total_inverse_mass > 0.0f) &
@@ -206,7 +209,7 @@ INLINE void add_pairs(const struct arrays *arrays, const struct launch *launch, 
     struct pair_material combined;
     combined.thickness = thickness;
     combined.friction = friction_coefficient(kind, material);
-    combined.layer_bias = same_solid ? (real)SIGNED_PAIR : bias;
+    combined.layer_bias = is_lip ? (real)LIP_PAIR : same_solid ? (real)SIGNED_PAIR : bias;
     combined.object = first > second ? material_object(material[0]) : material_object(material[3]);
     /* A pair that starts within its thickness keeps that gap at first, so it is not thrown apart.
      */
@@ -299,6 +302,27 @@ INLINE int vertex_targets(const int *modes, int side)
     return modes[1 - side] == MODE_EDGE ? LEAF_EDGES : side == 0 ? LEAF_VERTICES : -1;
 }
 
+/* Lists the lip pairs that stand in for the search of a buried cluster. */
+INLINE void add_lip_pairs(const struct arrays *arrays, const struct launch *launch,
+                          struct queues *queues)
+{
+    FOR_EACH (i, launch->collision.colliders_only ? 0 : launch->collision.lip_pair_count) {
+        struct lip_pair lip = arrays->lip_pair[i];
+        index4 indices =
+            INDEX4(lip.particles[0], lip.particles[1], lip.particles[2], lip.particles[3]);
+        if (!(arrays->cluster_is_buried[lip.clusters[0]] |
+              arrays->cluster_is_buried[lip.clusters[1]]) ||
+            !(object_flags(arrays, cluster_object(arrays, lip.clusters[0])) & OBJECT_SELF_COLLIDES) ||
+            !(launch->collision.full_rebuild || has_new_bound(arrays, launch, indices)) ||
+            !stay_near(arrays, launch, indices.x, lip.twin))
+            continue;
+        queues->near.width[queues->near.count] = -HUGE_LENGTH;
+        queues->near.separation[queues->near.count] = 0.0f;
+        if (enqueue(&queues->near, indices, LIP_FACE))
+            cull_by_thickness(arrays, launch, PAIR_VERTEX_TRIANGLE, queues);
+    }
+}
+
 KERNEL(find_pairs)
 {
     if (!search_is_due(arrays, launch))
@@ -331,6 +355,7 @@ KERNEL(find_pairs)
                           block_test_of(arrays, &loaded, 0, LEAF_EDGES, LEAF_EDGES),
                           queues + PAIR_EDGE_EDGE);
     }
+    add_lip_pairs(arrays, launch, queues + PAIR_VERTEX_TRIANGLE);
     for (int kind = 0; LANES > 1 ? kind < PAIR_KINDS : false; kind++) {
         if (queues[kind].overlapping.count)
             cull_by_separation(arrays, launch, kind, queues + kind);

@@ -13,7 +13,7 @@
 #ifndef TL_KERNELS_COLLISION_BROAD_PHASE_SPATIAL_HASH_CL
 #define TL_KERNELS_COLLISION_BROAD_PHASE_SPATIAL_HASH_CL
 
-#include "kernels/collision/broad_phase/swept_bounds.cl"
+#include "kernels/collision/broad_phase/lips.h"
 #include "kernels/collision/filter.h"
 #include "kernels/collision/response/contact_cache.cl"
 #include "kernels/collision/untangle/marks.h"
@@ -116,6 +116,7 @@ INLINE void insert_clusters(const struct arrays *arrays, const struct launch *la
     FOR_EACH (cluster, launch->collision.cluster_count) {
         scalar box[BOX_FIELDS];
         bound_cluster(arrays, launch, cluster, box);
+        arrays->cluster_is_buried[cluster] = is_buried(arrays, launch, cluster);
         int class = cluster_has_moved(arrays, cluster) ? CLASS_MOVED : 0;
         class |=
             object_flags(arrays, cluster_object(arrays, cluster)) & OBJECT_BODY ? CLASS_BODY : 0;
@@ -201,6 +202,9 @@ INLINE void visit_cell(const struct arrays *arrays, const struct launch *launch,
         index4 its = arrays->cluster_cell[other];
         if ((other < least) | (its.x != cell.x) | (its.y != cell.y) | (its.z != cell.z) |
             (its.w != cell.w))
+            continue;
+        if ((arrays->cluster_is_buried[query->cluster] | arrays->cluster_is_buried[other]) &&
+            cluster_object(arrays, query->cluster) == cluster_object(arrays, other))
             continue;
         scalar box[BOX_FIELDS];
         load_cluster_box(arrays, other, box);

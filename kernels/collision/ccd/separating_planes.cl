@@ -63,6 +63,7 @@ INLINE void check_lanes(const struct arrays *arrays, const struct launch *launch
         real height = vec3_dot(triangle_normal(pair->point), closest.normal) * closest.distance;
         real reach = 3.0f * vec3_length(weighted(closest.weight, pair->displacement));
         is_active = pair->is_signed ? is_over(&closest, height, pair->thickness, reach) : is_active;
+        is_active = is_active | pair->is_lip;
     }
     append_lanes(&lists->active, &pair->index, pair->live & is_active);
 

@@ -13,8 +13,10 @@
 #include "kernels/collision/accessors.h"
 #include "kernels/collision/proximity.h"
 
-/* A signed pair has this in place of its layer bias. */
+/* A signed pair has the first in place of its layer bias, or the second if it is a lip pair
+ * (broad_phase/lips.h). That acts on the triangle's whole plane, and at any depth. */
 #define SIGNED_PAIR 2.0f
+#define LIP_PAIR 3.0f
 /* In units of MIN_BOUND_RADIUS: the depth to which a vertex is pushed out, and the distance
  * within which a vertex that is behind a triangle at rest belongs to the same piece. */
 #define SIGNED_DEPTH 3.0f
@@ -67,7 +69,7 @@ INLINE mask is_over(const struct proximity *closest, real height, real depth, re
 /* Makes the distance and the normal of the `chosen` lanes signed. Returns which of them count:
  * those whose vertex lies over the triangle, and faces it. */
 INLINE mask sign_proximity(const struct arrays *arrays, const lane_index *vertices,
-                           const vec3 *point, real depth, mask chosen, struct proximity *closest)
+                           const vec3 *point, real depth, mask chosen, mask is_lip, struct proximity *closest)
 {
     vec3 normal = triangle_normal(point);
     real height = vec3_dot(normal, closest->normal) * closest->distance;
@@ -75,7 +77,7 @@ INLINE mask sign_proximity(const struct arrays *arrays, const lane_index *vertic
                   (facing_cosine(arrays, vertices, normal, chosen) > 0.1f);
     closest->normal = vec3_select(chosen, normal, closest->normal);
     closest->distance = chosen ? height : closest->distance;
-    return chosen & counts;
+    return chosen & (counts | (is_lip & (vec3_dot(normal, normal) > 0.0f)));
 }
 
 #endif

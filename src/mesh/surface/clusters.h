@@ -5,11 +5,14 @@
 #include "mesh/spatial/kd_order.h"
 #include "mesh/surface/edges.h"
 
+#include <stdint.h>
+
 /* Triangles in an order that keeps near ones near. */
 struct ordered_faces {
     struct faces faces;
     const struct kd_point *centres;
     const int *across; /* for each side: another triangle on its edge, or -1 */
+    const uint8_t *kinds; /* of each triangle. A group has one, and `across` joins no two. */
 };
 
 struct grouping {

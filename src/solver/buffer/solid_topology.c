@@ -2,10 +2,15 @@
  * numbered after the surface's. All of it is linear in time, since every cut needs a new one. */
 #include "solver/buffer/topology.h"
 
+#include "mesh/surface/lengths.h"
+
 #include <pthread.h>
 
 /* A patch of tetrahedra has about as many particles as one of a third as many triangles. */
 enum { TETS_A_TRIANGLE = 3, TETS_A_CELL = 6, MOST_CELL_BITS = 7 };
+
+/* Of an edge that was cut, which is often a diagonal. */
+#define KEPT_EDGE_SHARE 0.7
 
 static unsigned spaced_bits(unsigned bits)
 {
@@ -85,6 +90,47 @@ static tulle_status adopt_inner_vertices(struct topology *topology,
     return TULLE_OK;
 }
 
+/* Margins, depths and tolerances go by the local edge. Were that of the thin pieces that cuts leave,
+ * they would set the pace of the whole body. So it is kept near the edges that were cut. */
+static tulle_status keep_local_edges(struct topology *topology, const struct model_object *object,
+                                     int outer_count, struct pool *scratch, tulle_error *error)
+{
+    struct surface *surface = &topology->surface;
+    double *edges = tl_local_edges(&topology->pool, surface), sum = 0;
+    double *cut_edges = TAKE(scratch, double, object->mesh.vertex_count);
+    if (!edges || !cut_edges)
+        return OUT_OF_MEMORY(error);
+    for (int v = object->original_count; v < object->mesh.vertex_count; v++) {
+        const uint32_t *ends = object->vertex_parents[v - object->original_count].ends;
+        cut_edges[v] = fmax(v3_distance(v3_at(object->mesh.positions, ends[0]),
+                                        v3_at(object->mesh.positions, ends[1])),
+                            fmax(cut_edges[ends[0]], cut_edges[ends[1]]));
+        for (int k = 0; k < 2; k++)
+            if (cut_edges[ends[k]] == 0)
+                cut_edges[ends[k]] = cut_edges[v];
+    }
+    for (int v = 0; v < outer_count; v++)
+        sum += edges[v] = fmax(edges[v], KEPT_EDGE_SHARE * cut_edges[surface->user_vertex[v]]);
+    surface->mean_edge = outer_count > 0 ? sum / outer_count : 0;
+    topology->local_edges = edges;
+    return TULLE_OK;
+}
+
+static tulle_status build_surface(struct topology *topology, const struct model_object *object,
+                                  struct pool *scratch, tulle_error *error)
+{
+    if (!tl_find_lips(object, &topology->pool, &topology->lips))
+        return OUT_OF_MEMORY(error);
+    struct raw_mesh mesh = object->mesh;
+    mesh.cluster_kinds = topology->lips.is_lip;
+    TRY(tl_surface_build(&mesh, &topology->surface, error));
+    int outer_count = topology->surface.vertex_count;
+    TRY(adopt_inner_vertices(topology, object, error));
+    return mesh.vertex_count > object->original_count
+               ? keep_local_edges(topology, object, outer_count, scratch, error)
+               : TULLE_OK;
+}
+
 /* The schedule needs only the user's numbering, so it is made while the surface is. */
 struct scheduling {
     struct topology *topology;
@@ -124,9 +170,7 @@ tulle_status tl_solid_topology(struct topology *topology, const struct model_obj
     pthread_t thread;
     bool apart = object->tet_count > TETS_A_TRIANGLE * topology->sizes.patch &&
                  pthread_create(&thread, NULL, schedule_tets, &job) == 0;
-    tulle_status status = tl_surface_build(&object->mesh, &topology->surface, error);
-    if (status == TULLE_OK)
-        status = adopt_inner_vertices(topology, object, error);
+    tulle_status status = build_surface(topology, object, scratch, error);
     if (apart)
         (void)pthread_join(thread, NULL);
     else

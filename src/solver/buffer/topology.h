@@ -7,6 +7,7 @@
 #include "mesh/geodesic/tethers.h"
 #include "mesh/schedule/schedule.h"
 #include "mesh/spatial/interior.h"
+#include "solver/collision/lips.h"
 #include "solver/elastic/tiling.h"
 #include "solver/model.h"
 
@@ -35,6 +36,8 @@ struct topology {
     /* The triangle of each membrane and bending element, or the user's index of each of `tets`. */
     int *element_source[SCHEDULE_KINDS];
     int (*tets)[4];
+    struct lips lips;
+    const double *local_edges; /* m: a solid's, at each vertex, as before its cuts; or NULL */
     struct schedule elements;
     struct tiling tiling;
     struct long_range_set long_range;

@@ -32,6 +32,7 @@ int tl_searched_clusters(const struct solver *solver, const struct model *model)
 tulle_status tl_pack_object(const struct packing *packing, tulle_error *error);
 tulle_status tl_pack_faces(const struct packing *packing, tulle_error *error);
 tulle_status tl_pack_clusters(const struct packing *packing, tulle_error *error);
+tulle_status tl_pack_lips(const struct packing *packing, tulle_error *error);
 tulle_status tl_pack_exclusions(struct solver *solver, const struct model *model,
                                 tulle_error *error);
 

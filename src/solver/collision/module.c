@@ -14,6 +14,7 @@ static void count_items(const struct layout *layout, const struct model_object *
 {
     (void)object;
     range->count[DOMAIN_CLUSTERS] = range->topology->surface.cluster_count;
+    range->count[DOMAIN_LIP_PAIRS] = range->topology->lips.count;
     range->count[DOMAIN_SHAPED_PARTICLES] = allows_implicit(layout) && layout->shape_count > 0
                                                 ? range->count[DOMAIN_BODY_PARTICLES]
                                                 : 0;
@@ -50,6 +51,7 @@ static const struct packer packers[] = {
     {tl_pack_object, CHANGED_ATTRIBUTES},
     {tl_pack_faces, CHANGED_ATTRIBUTES},
     {tl_pack_clusters, 0},
+    {tl_pack_lips, 0},
     {0},
 };
 
@@ -111,6 +113,7 @@ static tulle_status configure(struct run *run)
     *own = (struct collision_parameters){
         .shape_count = run->solver->layout.shape_count,
         .cluster_count = tl_searched_clusters(run->solver, model),
+        .lip_pair_count = run->solver->layout.extents[DOMAIN_LIP_PAIRS],
         .bucket_count = 1,
         .cluster_pair_capacity = controller->cluster_pair_capacity,
         .pair_capacity = run->launch.dry_run ? 1 : controller->pair_capacity,
