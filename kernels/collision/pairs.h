@@ -21,7 +21,7 @@
 
 struct pair_lanes {
     lane_index index, indices[4];
-    mask live;      /* the lane holds a pair that is not retired */
+    mask live;              /* the lane holds a pair that is not retired */
     mask is_signed, is_lip; /* see solid_self_contact.h */
     vec3 point[4], displacement[4];
     real inverse_mass[4];

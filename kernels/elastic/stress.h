@@ -37,12 +37,12 @@ INLINE struct star_sums empty_star(void)
     return star;
 }
 
-/* `field` is a neo-Hookean tetrahedron's, and `rest` its volume. */
-INLINE void add_star_material(struct star_sums *star, const real *field, scalar rest)
+/* A tetrahedron's moduli in Pa, and its volume at rest. */
+INLINE void add_star_moduli(struct star_sums *star, struct moduli moduli, scalar rest)
 {
-    star->least.mu = real_min(star->least.mu, field[TET_MU] / rest);
-    star->least.lambda = real_min(star->least.lambda, field[TET_LAMBDA] / rest);
-    star->most_mu = real_max(star->most_mu, field[TET_MU] / rest);
+    star->least.mu = real_min(star->least.mu, moduli.mu);
+    star->least.lambda = real_min(star->least.lambda, moduli.lambda);
+    star->most_mu = real_max(star->most_mu, moduli.mu);
     star->volume += rest;
 }
 
@@ -51,7 +51,8 @@ INLINE void add_to_star(struct star_sums *star, const vec3 *side, const real *fi
 {
     real immovable[4] = {(real)0.0f, (real)0.0f, (real)0.0f, (real)0.0f};
     struct deformation d = deformation_of(side, field, immovable);
-    add_star_material(star, field, rest);
+    struct moduli moduli = {field[TET_MU] / rest, field[TET_LAMBDA] / rest};
+    add_star_moduli(star, moduli, rest);
     FOR_UNROLLED (k, 3)
         star->column[k] = vec3_madd(star->column[k], d.column[k], (real)rest);
 }

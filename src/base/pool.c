@@ -8,10 +8,13 @@ struct pool_block {
     max_align_t data[];
 };
 
-void *tl_pool_take(struct pool *pool, size_t count, size_t size)
+static bool fits(size_t count, size_t size)
 {
-    bool fits = size == 0 || count <= (SIZE_MAX - sizeof(struct pool_block)) / size;
-    struct pool_block *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
+    return size == 0 || count <= (SIZE_MAX - sizeof(struct pool_block)) / size;
+}
+
+static void *add_block(struct pool *pool, struct pool_block *block)
+{
     if (!block) {
         pool->failed = true;
         return NULL;
@@ -19,6 +22,18 @@ void *tl_pool_take(struct pool *pool, size_t count, size_t size)
     block->previous = pool->last;
     pool->last = block;
     return block->data;
+}
+
+void *tl_pool_take(struct pool *pool, size_t count, size_t size)
+{
+    return add_block(pool, fits(count, size) ? calloc(1, sizeof(struct pool_block) + count * size)
+                                             : NULL);
+}
+
+void *tl_pool_take_unzeroed(struct pool *pool, size_t count, size_t size)
+{
+    return add_block(pool,
+                     fits(count, size) ? malloc(sizeof(struct pool_block) + count * size) : NULL);
 }
 
 void tl_pool_adopt(struct pool *pool, struct pool *from)

@@ -194,8 +194,9 @@ INLINE void add_pairs(const struct arrays *arrays, const struct launch *launch, 
     /* Within one solid, a vertex does not collide with a triangle that faces the same way. */
     mask is_lip = LOAD(queue->face) == (lane_int)LIP_FACE;
     if (bits_of(same_solid & !is_lip))
-        kept = kept & !(same_solid & !is_lip & (facing_cosine(arrays, &queue->indices[0],
-                                                    triangle_normal(point), same_solid) < -0.3f));
+        kept = kept & !(same_solid & !is_lip &
+                        (facing_cosine(arrays, &queue->indices[0], triangle_normal(point),
+                                       same_solid) < -0.3f));
     int first_side = kind == PAIR_VERTEX_TRIANGLE ? 1 : 2;
     kept = kept & (total_inverse_mass > 0.0f) &
            !sides_excluded(arrays, launch, queue->indices, first_side, 4);
@@ -312,7 +313,8 @@ INLINE void add_lip_pairs(const struct arrays *arrays, const struct launch *laun
             INDEX4(lip.particles[0], lip.particles[1], lip.particles[2], lip.particles[3]);
         if (!(arrays->cluster_is_buried[lip.clusters[0]] |
               arrays->cluster_is_buried[lip.clusters[1]]) ||
-            !(object_flags(arrays, cluster_object(arrays, lip.clusters[0])) & OBJECT_SELF_COLLIDES) ||
+            !(object_flags(arrays, cluster_object(arrays, lip.clusters[0])) &
+              OBJECT_SELF_COLLIDES) ||
             !(launch->collision.full_rebuild || has_new_bound(arrays, launch, indices)) ||
             !stay_near(arrays, launch, indices.x, lip.twin))
             continue;

@@ -37,8 +37,9 @@ INLINE mask find_touching(const struct arrays *arrays, const struct launch *laun
     *closest = proximity_of(kind, pair->point);
     mask has_normal = !pair->is_signed & (closest->distance > TOUCHING * pair->thickness);
     if (bits_of(pair->is_signed))
-        has_normal = has_normal | sign_proximity(arrays, &pair->indices[0], pair->point,
-                                                 pair->thickness, pair->is_signed, pair->is_lip, closest);
+        has_normal =
+            has_normal | sign_proximity(arrays, &pair->indices[0], pair->point, pair->thickness,
+                                        pair->is_signed, pair->is_lip, closest);
     return pair->live & has_normal & !pairs_suppressed(arrays, launch, kind, pair, closest->normal);
 }
 

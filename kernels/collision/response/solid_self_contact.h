@@ -69,7 +69,8 @@ INLINE mask is_over(const struct proximity *closest, real height, real depth, re
 /* Makes the distance and the normal of the `chosen` lanes signed. Returns which of them count:
  * those whose vertex lies over the triangle, and faces it. */
 INLINE mask sign_proximity(const struct arrays *arrays, const lane_index *vertices,
-                           const vec3 *point, real depth, mask chosen, mask is_lip, struct proximity *closest)
+                           const vec3 *point, real depth, mask chosen, mask is_lip,
+                           struct proximity *closest)
 {
     vec3 normal = triangle_normal(point);
     real height = vec3_dot(normal, closest->normal) * closest->distance;

@@ -99,7 +99,9 @@ static int find_host(const struct growth *growth, const int *triangles, int coun
         const int *fan = bucket_items(&growth->fans, vertex);
         for (int j = 0; j < bucket_size(&growth->fans, vertex) && j < FAN_LIMIT; j++) {
             int other = group_of[fan[j] / 3];
-            if (other != own && growth->ordered->kinds[fan[j] / 3] == growth->ordered->kinds[triangles[0]] && CLUSTER_TRIANGLES - growth->sizes[other] > room) {
+            if (other != own &&
+                growth->ordered->kinds[fan[j] / 3] == growth->ordered->kinds[triangles[0]] &&
+                CLUSTER_TRIANGLES - growth->sizes[other] > room) {
                 host = other;
                 room = CLUSTER_TRIANGLES - growth->sizes[other];
             }

@@ -11,7 +11,7 @@
 struct ordered_faces {
     struct faces faces;
     const struct kd_point *centres;
-    const int *across; /* for each side: another triangle on its edge, or -1 */
+    const int *across;    /* for each side: another triangle on its edge, or -1 */
     const uint8_t *kinds; /* of each triangle. A group has one, and `across` joins no two. */
 };
 

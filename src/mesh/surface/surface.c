@@ -66,16 +66,19 @@ static bool link_sides(struct surface_builder *builder)
 {
     int *across = tl_take_unset(&builder->pool, 3 * builder->ordered.faces.count);
     uint8_t *kinds = TAKE(&builder->pool, uint8_t, builder->ordered.faces.count);
-    if (!across || !kinds || !tl_edges_find(&builder->pool, &builder->ordered.faces, &builder->edges))
+    if (!across || !kinds ||
+        !tl_edges_find(&builder->pool, &builder->ordered.faces, &builder->edges))
         return false;
     for (int t = 0; builder->raw->cluster_kinds && t < builder->ordered.faces.count; t++)
-        kinds[t] = builder->raw->cluster_kinds[builder->welded.user_triangle[builder->ordered.centres[t].index]];
+        kinds[t] =
+            builder->raw
+                ->cluster_kinds[builder->welded.user_triangle[builder->ordered.centres[t].index]];
     for (int edge = 0; edge < builder->edges.count; edge++) {
         const int *sides = bucket_items(&builder->edges.sides, edge);
         int count = bucket_size(&builder->edges.sides, edge);
         for (int i = 0; i < count && count > 1; i++)
             if (kinds[sides[i] / 3] == kinds[sides[(i + 1) % count] / 3])
- across[sides[i]] = sides[(i + 1) % count] / 3;
+                across[sides[i]] = sides[(i + 1) % count] / 3;
     }
     builder->ordered.across = across;
     builder->ordered.kinds = kinds;

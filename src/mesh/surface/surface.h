@@ -28,7 +28,8 @@ struct raw_mesh {
     bool rests_flat; /* `rest` is panels in the plane z = 0, with no fold between any two */
     enum welding welding;
     const uint64_t *kinds; /* NULL, or one a vertex: only those of a kind are welded */
-    const uint8_t *cluster_kinds; /* NULL, or one a triangle: only those of a kind share a cluster */
+    const uint8_t
+        *cluster_kinds; /* NULL, or one a triangle: only those of a kind share a cluster */
     /* NULL, or a checkpoint's result of welding, which takes the welder's place: the lowest vertex
      * that each vertex is welded to, and a flag for each triangle that is left out. */
     const uint32_t *welded_to;

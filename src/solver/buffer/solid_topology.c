@@ -2,9 +2,11 @@
  * numbered after the surface's. All of it is linear in time, since every cut needs a new one. */
 #include "solver/buffer/topology.h"
 
+#include "base/side_job.h"
 #include "mesh/surface/lengths.h"
+#include "mesh/union_find.h"
 
-#include <pthread.h>
+#include <stdlib.h>
 
 /* A patch of tetrahedra has about as many particles as one of a third as many triangles. */
 enum { TETS_A_TRIANGLE = 3, TETS_A_CELL = 6, MOST_CELL_BITS = 7 };
@@ -90,8 +92,8 @@ static tulle_status adopt_inner_vertices(struct topology *topology,
     return TULLE_OK;
 }
 
-/* Margins, depths and tolerances go by the local edge. Were that of the thin pieces that cuts leave,
- * they would set the pace of the whole body. So it is kept near the edges that were cut. */
+/* Margins, depths and tolerances go by the local edge. Were that of the thin pieces that cuts
+ * leave, they would set the pace of the whole body. So it is kept near the edges that were cut. */
 static tulle_status keep_local_edges(struct topology *topology, const struct model_object *object,
                                      int outer_count, struct pool *scratch, tulle_error *error)
 {
@@ -116,6 +118,20 @@ static tulle_status keep_local_edges(struct topology *topology, const struct mod
     return TULLE_OK;
 }
 
+static tulle_status find_pieces(struct topology *topology, int tet_count, tulle_error *error)
+{
+    int *sets = topology->piece_of = take_sets(&topology->pool, topology->surface.vertex_count);
+    if (!sets)
+        return OUT_OF_MEMORY(error);
+    for (int t = 0; t < tet_count; t++)
+        for (int k = 1; k < 4; k++)
+            if (sets[topology->tets[t][0]] != sets[topology->tets[t][k]])
+                join_sets(sets, topology->tets[t][0], topology->tets[t][k]);
+    for (int v = 0; v < topology->surface.vertex_count; v++)
+        sets[v] = sets[sets[v]];
+    return TULLE_OK;
+}
+
 static tulle_status build_surface(struct topology *topology, const struct model_object *object,
                                   struct pool *scratch, tulle_error *error)
 {
@@ -126,6 +142,7 @@ static tulle_status build_surface(struct topology *topology, const struct model_
     TRY(tl_surface_build(&mesh, &topology->surface, error));
     int outer_count = topology->surface.vertex_count;
     TRY(adopt_inner_vertices(topology, object, error));
+    TRY(find_pieces(topology, object->tet_count, error));
     return mesh.vertex_count > object->original_count
                ? keep_local_edges(topology, object, outer_count, scratch, error)
                : TULLE_OK;
@@ -140,7 +157,7 @@ struct scheduling {
     tulle_error error;
 };
 
-static void *schedule_tets(void *argument)
+static void schedule_tets(void *argument)
 {
     struct scheduling *job = argument;
     const struct model_object *object = job->object;
@@ -154,12 +171,24 @@ static void *schedule_tets(void *argument)
     job->status = tl_schedule_patches(&set, 1, object->mesh.vertex_count,
                                       TETS_A_TRIANGLE * job->topology->sizes.patch,
                                       &job->topology->elements, &job->error);
-    return NULL;
+}
+
+/* A body that has been cut will be cut again, and new pages would take a third of each rebuild's
+ * time. glibc's allocator keeps as much free memory as twice the largest block that it has had
+ * back, up to 32 MB. This block is never touched, and so costs other allocators nothing. */
+static void keep_free_memory(int tet_count)
+{
+    enum { BYTES_A_TET = 1024, MOST_TETS = 31 << 10 };
+    void *volatile block =
+        malloc((size_t)BYTES_A_TET * (size_t)(1 + (tet_count < MOST_TETS ? tet_count : MOST_TETS)));
+    free(block);
 }
 
 tulle_status tl_solid_topology(struct topology *topology, const struct model_object *object,
                                struct pool *scratch, tulle_error *error)
 {
+    if (object->mesh.vertex_count > object->original_count)
+        keep_free_memory(object->tet_count);
     TRY(order_tets(topology, object, scratch, error));
     struct scheduling job = {.topology = topology,
                              .object = object,
@@ -167,14 +196,10 @@ tulle_status tl_solid_topology(struct topology *topology, const struct model_obj
                              .places = TAKE(scratch, int, object->tet_count)};
     if (!job.vertices || !job.places)
         return OUT_OF_MEMORY(error);
-    pthread_t thread;
-    bool apart = object->tet_count > TETS_A_TRIANGLE * topology->sizes.patch &&
-                 pthread_create(&thread, NULL, schedule_tets, &job) == 0;
+    struct side_job side = {.run = schedule_tets, .context = &job};
+    tl_side_job_start(&side, object->tet_count > TETS_A_TRIANGLE * topology->sizes.patch);
     tulle_status status = build_surface(topology, object, scratch, error);
-    if (apart)
-        (void)pthread_join(thread, NULL);
-    else
-        schedule_tets(&job);
+    tl_side_job_finish(&side);
     TRY(status);
     return job.status == TULLE_OK ? TULLE_OK : FAIL(error, job.status, "%s", job.error.message);
 }

@@ -36,6 +36,7 @@ struct topology {
     /* The triangle of each membrane and bending element, or the user's index of each of `tets`. */
     int *element_source[SCHEDULE_KINDS];
     int (*tets)[4];
+    int *piece_of; /* for each vertex of a solid: the lowest that its tetrahedra connect it to */
     struct lips lips;
     const double *local_edges; /* m: a solid's, at each vertex, as before its cuts; or NULL */
     struct schedule elements;

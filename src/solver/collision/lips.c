@@ -84,8 +84,8 @@ static v3 way_to_middle(const struct raw_mesh *mesh, int corner)
     const uint32_t *triangle = mesh->triangles + (size_t)(corner - corner % 3);
     v3 from = v3_at(mesh->positions, mesh->triangles[corner]), sum = {0, 0, 0};
     for (int k = 1; k < 3; k++)
-        sum = v3_add(sum,
-                     v3_unit(v3_sub(v3_at(mesh->positions, triangle[(corner + k) % 3]), from)));
+        sum =
+            v3_add(sum, v3_unit(v3_sub(v3_at(mesh->positions, triangle[(corner + k) % 3]), from)));
     return v3_unit(sum);
 }
 

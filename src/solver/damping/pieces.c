@@ -55,12 +55,10 @@ static void add_body(struct builder *builder, const struct model_object *object,
         for (int k = 1; k < 3; k++)
             join_sets(builder->sets, first + topology->surface.triangles[t][0],
                       first + topology->surface.triangles[t][k]);
-    for (int t = 0; object->is_softbody && t < object->tet_count; t++) {
-        for (int k = 0; k < 4; k++) {
-            join_sets(builder->sets, first + topology->tets[t][0], first + topology->tets[t][k]);
-            if (builder->kind == PIECES_SOLID)
-                builder->flags[first + topology->tets[t][k]] |= IS_WANTED;
-        }
+    for (int v = 0; object->is_softbody && v < topology->surface.vertex_count; v++) {
+        builder->sets[first + v] = first + topology->piece_of[v];
+        if (builder->kind == PIECES_SOLID)
+            builder->flags[first + v] |= IS_WANTED;
     }
 }
 

@@ -3,6 +3,7 @@
 #define TL_SOLVER_ELASTIC_ELASTIC_H
 
 #include "kernels/elastic/membrane_energy.h"
+#include "kernels/elastic/tetrahedron_energy.h"
 #include "solver/module.h"
 
 struct elastic {
@@ -38,11 +39,11 @@ double tl_tet_sides(const struct model_object *solid, const double *positions, s
                     v3 *sides);
 /* Applies "rest_scale" to the sides of its rest shape, and returns their volume. */
 double tl_scale_tet_sides(const struct model_object *solid, size_t user_tet, v3 *sides);
+/* In Pa. */
+struct moduli tl_tet_moduli(const struct model_object *solid, size_t user_tet);
 /* Each tet_field, from the sides at rest. */
 void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *sides,
                    double *fields);
-/* The same for a tetrahedron of the topology. Returns its volume. */
-double tl_packed_tet_fields(const struct packing *packing, int t, double *fields);
 void tl_add_tet_masses(const struct packing *packing, double *masses);
 /* Raises `scales` to the object's largest "rest_scale" along u and v. A long-range constraint or a
  * tether may cross any part of the cloth, and must never be shorter than the cloth under it. */

@@ -2,8 +2,6 @@
  * energies are in kernels/elastic/tetrahedron_energy.h. */
 #include "solver/elastic/elastic.h"
 
-#include "kernels/elastic/tetrahedron_energy.h"
-
 /* Six edge springs of stiffness this * mu * volume / length² have the shear modulus mu, on average
  * over their directions. Their first Lamé parameter is mu as well. */
 #define EDGE_STIFFNESS_FACTOR 2.5
@@ -57,14 +55,20 @@ double tl_scale_tet_sides(const struct model_object *solid, size_t user_tet, v3 
     return v3_dot(sides[0], v3_cross(sides[1], sides[2])) / 6;
 }
 
-void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *sides,
-                   double *fields)
+struct moduli tl_tet_moduli(const struct model_object *solid, size_t user_tet)
 {
     double young = attribute_number(solid->attributes[ATTRIBUTE_YOUNG], user_tet, 0);
     double poisson = attribute_number(solid->attributes[ATTRIBUTE_POISSON], user_tet, 0);
+    double mu = young / (2 * (1 + poisson));
+    return (struct moduli){mu, 2 * mu * poisson / (1 - 2 * poisson)};
+}
+
+void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *sides,
+                   double *fields)
+{
+    struct moduli moduli = tl_tet_moduli(solid, user_tet);
     double six_volumes = v3_dot(sides[0], v3_cross(sides[1], sides[2]));
-    double mu = young * six_volumes / (12 * (1 + poisson)),
-           lambda = 2 * mu * poisson / (1 - 2 * poisson);
+    double mu = moduli.mu * six_volumes / 6, lambda = moduli.lambda * six_volumes / 6;
     if (tl_tet_kind(solid) == ELEMENT_NEO_HOOKEAN) {
         for (int k = 0; k < 3; k++)
             v3_put(fields + TET_SHAPE_GRADIENTS, k,
@@ -83,23 +87,17 @@ void tl_tet_fields(const struct model_object *solid, size_t user_tet, const v3 *
     fields[TET_LAMBDA] = fmax(lambda - mu, 2 * mu);
 }
 
-double tl_packed_tet_fields(const struct packing *packing, int t, double *fields)
-{
-    v3 sides[3];
-    tet_sides(packing->range->topology, t, sides);
-    size_t user_tet = packing->range->topology->element_source[0][t];
-    double volume = tl_scale_tet_sides(packing->object, user_tet, sides);
-    tl_tet_fields(packing->object, user_tet, sides, fields);
-    return volume;
-}
-
 static void fill_chunk(const struct packing *packing, const int *members, int count, int *indices,
                        double *values)
 {
     const struct object_range *range = packing->range;
     for (int e = 0; e < count; e++) {
         double fields[TET_FIELDS] = {0};
-        tl_packed_tet_fields(packing, members[e], fields);
+        v3 sides[3];
+        tet_sides(range->topology, members[e], sides);
+        size_t user_tet = (size_t)range->topology->element_source[0][members[e]];
+        tl_scale_tet_sides(packing->object, user_tet, sides);
+        tl_tet_fields(packing->object, user_tet, sides, fields);
         for (int k = 0; k < 4; k++)
             indices[BLOCK_INDEX(e, k, 4)] =
                 range->first[DOMAIN_PARTICLES] + range->topology->tets[members[e]][k];

@@ -1,5 +1,6 @@
 /* The rows of the matrix and the sets of the preconditioner, by recursive coordinate bisection of
  * each connected component's rest shape. kernels/linear/records.h describes the result. */
+#include "base/side_job.h"
 #include "mesh/buckets.h"
 #include "mesh/spatial/kd_order.h"
 #include "mesh/union_find.h"
@@ -8,12 +9,14 @@
 #include <limits.h>
 
 enum { GROUP_ROWS = BLOCK * MOST_MEMBERS };
+enum { MANY_SLOTS = 1 << 16 }; /* which are worth a second thread */
 
 struct hierarchy {
     const struct sparsity *sparsity;
     struct kd_point *points; /* the real particles at rest, component by component */
     v3 *rest;                /* of each particle */
-    int *row_particle, *row_of, *group_of;
+    int *row_particle, *row_of;
+    unsigned *aggregate_of; /* of each particle, counted from its component's first */
     struct row_group *groups;
     struct tree_node *nodes;
     int block_count, group_count, node_count, levels;
@@ -42,10 +45,9 @@ static int groups_for(int count)
     return groups;
 }
 
-/* Without the ground, which is a particle's last neighbour. */
 static int neighbour_count(const struct sparsity *sparsity, int particle)
 {
-    return particle < 0 ? 0 : sparsity->first[particle + 1] - sparsity->first[particle] - 1;
+    return particle < 0 ? 0 : sparsity->first[particle + 1] - sparsity->first[particle];
 }
 
 /* A block of rows is as wide as its widest, so each aggregate lists its members by width. */
@@ -60,7 +62,8 @@ static void sort_members(const struct sparsity *sparsity, struct kd_point *point
     }
 }
 
-static void add_group(struct hierarchy *h, struct kd_point *points, int count)
+static void add_group(struct hierarchy *h, struct kd_point *points, int count,
+                      int place_in_component)
 {
     int starts[BLOCK + 1], members = (count + BLOCK - 1) / BLOCK;
     bisect(points, count, BLOCK, starts);
@@ -76,7 +79,7 @@ static void add_group(struct hierarchy *h, struct kd_point *points, int count)
             h->row_particle[row] = member < size ? particle : -1 - particle;
             if (member < size) {
                 h->row_of[particle] = row;
-                h->group_of[particle] = h->group_count;
+                h->aggregate_of[particle] = (unsigned)(place_in_component * BLOCK + aggregate);
             }
         }
     }
@@ -124,9 +127,10 @@ static bool find_components(const struct layout *layout, struct hierarchy *h, st
         return false;
     for (int i = 0; i < sparsity->count; i++) {
         keys[i] = sparsity->count;
-        for (int k = sparsity->first[i]; k < sparsity->first[i + 1] && sparsity->neighbours[k] < i;
-             k++)
-            join_sets(sets, i, sparsity->neighbours[k]);
+        for (int k = sparsity->first[i];
+             k < sparsity->first[i + 1] && sparsity->neighbours[k].particle < i; k++)
+            if (sets[sparsity->neighbours[k].particle] != sets[i])
+                join_sets(sets, i, sparsity->neighbours[k].particle);
     }
     for (const struct object_range *range = layout->ranges; range < layout->ranges + layout->count;
          range++) {
@@ -155,7 +159,7 @@ static bool order_rows(const struct layout *layout, struct hierarchy *h, struct 
     int *starts = TAKE(pool, int, groups + 1);
     h->row_particle = TAKE(pool, int, count + (size_t)groups * BLOCK);
     h->row_of = TAKE(pool, int, count);
-    h->group_of = TAKE(pool, int, count);
+    h->aggregate_of = TAKE(pool, unsigned, count);
     h->groups = TAKE(pool, struct row_group, groups);
     h->nodes = TAKE(pool, struct tree_node, 2 * (size_t)groups + BLOCK);
     if (pool->failed)
@@ -167,21 +171,19 @@ static bool order_rows(const struct layout *layout, struct hierarchy *h, struct 
             continue;
         bisect(points, size, parts, starts);
         for (int k = 0; k < parts; k++)
-            add_group(h, points + starts[k], starts[k + 1] - starts[k]);
+            add_group(h, points + starts[k], starts[k + 1] - starts[k], k);
         add_tree(h, first);
     }
     return true;
 }
 
-static int shared_level(const struct hierarchy *h, int one, int other)
+/* The lowest level at which two aggregates of a component are in one set. A group has 4 bits of
+ * their numbers, and each node above it 2 more. */
+static int shared_level(unsigned one, unsigned other)
 {
-    const struct row_group *a = &h->groups[h->group_of[one]], *b = &h->groups[h->group_of[other]];
-    if (a == b && h->row_of[one] % BLOCK == h->row_of[other] % BLOCK)
-        return 0;
-    int level = 1;
-    while (a->node[level] != b->node[level])
-        level++;
-    return level;
+    _Static_assert(BLOCK == 16, "a group's aggregates take 4 bits");
+    int bits = 32 - __builtin_clz((one ^ other) | (BLOCK - 1));
+    return (bits - 1) / 2 - (one == other);
 }
 
 struct slots {
@@ -195,24 +197,50 @@ static void fill_slots(const struct hierarchy *h, const struct slots *slots, int
 {
     const struct sparsity *sparsity = h->sparsity;
     int particle = h->row_particle[row], slot = slots->first[row / BLOCK] + row % BLOCK;
-    for (int k = slot; k < slots->first[row / BLOCK + 1]; k += BLOCK)
+    int count = neighbour_count(sparsity, particle), next[MOST_LEVELS] = {0};
+    slots->columns[slot] = row;
+    slots->levels[slot] = 0;
+    slots->edges[slot] = particle < 0 ? 0 : sparsity->ground_edges[particle];
+    for (int k = slot + (1 + count) * BLOCK; k < slots->first[row / BLOCK + 1]; k += BLOCK) {
         slots->columns[k] = row;
+        slots->levels[k] = slots->edges[k] = 0;
+    }
     if (particle < 0)
         return;
-    int ground = sparsity->first[particle + 1] - 1;
-    slots->edges[slot] = sparsity->edges[ground];
-    for (int k = sparsity->first[particle], end = slot + BLOCK; k < ground; k++, end += BLOCK) {
-        int other = sparsity->neighbours[k], level = shared_level(h, particle, other), place = end;
-        for (; place > slot + BLOCK && slots->levels[place - BLOCK] < level; place -= BLOCK) {
-            slots->columns[place] = slots->columns[place - BLOCK];
-            slots->levels[place] = slots->levels[place - BLOCK];
-            slots->edges[place] = slots->edges[place - BLOCK];
-        }
-        slots->columns[place] = h->row_of[other];
-        slots->levels[place] = level;
-        slots->edges[place] = sparsity->edges[k];
-        slots->spans[row] += pow(v3_distance(h->rest[particle], h->rest[other]), 2);
+    const struct neighbour *list = sparsity->neighbours + sparsity->first[particle];
+    unsigned own = h->aggregate_of[particle];
+    double span = 0;
+    for (int k = 0; k < count; k++) {
+        v3 apart = v3_sub(h->rest[list[k].particle], h->rest[particle]);
+        span += v3_dot(apart, apart);
+        next[shared_level(own, h->aggregate_of[list[k].particle])] += BLOCK;
     }
+    slots->spans[row] = span;
+    for (int level = h->levels - 1, place = slot + BLOCK; level >= 0; level--) {
+        int size = next[level];
+        next[level] = place;
+        place += size;
+    }
+    for (int k = 0; k < count; k++) {
+        int level = shared_level(own, h->aggregate_of[list[k].particle]), place = next[level];
+        next[level] += BLOCK;
+        slots->columns[place] = h->row_of[list[k].particle];
+        slots->levels[place] = level;
+        slots->edges[place] = list[k].edge;
+    }
+}
+
+struct filling {
+    const struct hierarchy *h;
+    const struct slots *slots;
+    int first_block, end_block;
+};
+
+static void fill_blocks(void *context)
+{
+    const struct filling *job = context;
+    for (int row = job->first_block * BLOCK; row < job->end_block * BLOCK; row++)
+        fill_slots(job->h, job->slots, row);
 }
 
 static tulle_status send_slots(struct solver *solver, const struct hierarchy *h, struct pool *pool,
@@ -233,12 +261,16 @@ static tulle_status send_slots(struct solver *solver, const struct hierarchy *h,
         first[block + 1] = first[block] + (1 + widest) * BLOCK;
     }
     int count = first[h->block_count], rows = h->block_count * BLOCK;
-    struct slots slots = {first, TAKE(pool, int, count), TAKE(pool, int, count),
-                          TAKE(pool, int, count), TAKE(pool, double, rows)};
+    struct slots slots = {first, TAKE_UNZEROED(pool, int, count), TAKE_UNZEROED(pool, int, count),
+                          TAKE_UNZEROED(pool, int, count), TAKE(pool, double, rows)};
     if (pool->failed)
         return OUT_OF_MEMORY(error);
-    for (int row = 0; row < rows; row++)
-        fill_slots(h, &slots, row);
+    struct filling halves[] = {{h, &slots, 0, h->block_count / 2},
+                               {h, &slots, h->block_count / 2, h->block_count}};
+    struct side_job side = {.run = fill_blocks, .context = &halves[1]};
+    tl_side_job_start(&side, count > MANY_SLOTS);
+    fill_blocks(&halves[0]);
+    tl_side_job_finish(&side);
     TRY(tl_send_whole(solver, ARRAY_row_span, rows, slots.spans, error));
     TRY(tl_send_whole(solver, ARRAY_block_slots, h->block_count + 1, first, error));
     TRY(tl_send_whole(solver, ARRAY_slot_column, count, slots.columns, error));

@@ -15,12 +15,17 @@ static inline struct linear *linear_of(const struct solver *solver)
     return solver->modules[MODULE_linear];
 }
 
+struct neighbour {
+    int particle;
+    int edge; /* to it, as kernels/linear/edges.h names them */
+};
+
 /* Which particles are coupled, as each body particle's list of neighbours. */
 struct sparsity {
-    int count;       /* of the bodies' particles. As a neighbour it stands for the ground. */
-    int *first;      /* for each, and one more */
-    int *neighbours; /* in rising order */
-    int *edges;      /* to each neighbour, as kernels/linear/edges.h names them */
+    int count;                    /* of the bodies' particles */
+    int *first;                   /* for each, and one more */
+    struct neighbour *neighbours; /* the lower ones first */
+    int *ground_edges;            /* of each */
 };
 
 /* sparsity.c: finds the pattern of all modules' couplings, and uploads each element's edges. */

@@ -1,37 +1,29 @@
 /* The matrix's sparsity pattern. It is read from the elements' own index arrays, so a module need
- * only say which of an element's particles are coupled. */
+ * only say which of an element's particles are coupled. Each cut needs a new one, so it is found by
+ * a counting sort, with no search. */
 #include "solver/linear/linear.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <limits.h>
 
 enum { MOST_COUPLINGS = 6 * MODULE_COUNT };
 
+/* One pair of one element, listed at its lower particle. */
+struct use {
+    int higher;
+    int place; /* in `search.edges`; stored as -1 minus itself where the higher particle is first */
+};
+
 struct search {
     struct solver *solver;
-    struct pool *pool;
+    struct pool *pool, scratch;
     struct sparsity *sparsity;
     struct coupling couplings[MOST_COUPLINGS];
     const int *indices[MOST_COUPLINGS];
     int coupling_count;
+    int *use_ends; /* of each particle's uses. The ground's are the pairs that couple nothing. */
+    struct use *uses;
+    int *edges; /* of all couplings' pairs, as they are uploaded */
 };
-
-/* The two particles of one of an element's pairs, or false if they are one. */
-static bool pair_of(const struct search *search, int which, int element, int pair, int *ends)
-{
-    const struct coupling *coupling = &search->couplings[which];
-    int ground = search->sparsity->count,
-        fields = (int)(tl_arrays[coupling->indices].item_size / sizeof(int));
-    for (int k = 0; k < 2; k++) {
-        int field = coupling->pairs[pair][k];
-        int particle =
-            field == COUPLED_TO_GROUND
-                ? ground
-                : search->indices[which][BLOCK_INDEX(coupling->first + element, field, fields)];
-        ends[k] = particle < ground ? particle : ground;
-    }
-    return ends[0] != ends[1];
-}
 
 static tulle_status read_couplings(struct search *search, tulle_error *error)
 {
@@ -45,7 +37,8 @@ static tulle_status read_couplings(struct search *search, tulle_error *error)
         size_t items = (size_t)coupling->first + coupling->count;
         if (coupling->count == 0)
             continue;
-        void *data = tl_pool_take(search->pool, items, tl_arrays[coupling->indices].item_size);
+        void *data =
+            tl_pool_take_unzeroed(&search->scratch, items, tl_arrays[coupling->indices].item_size);
         if (!data)
             return OUT_OF_MEMORY(error);
         search->indices[i] = data;
@@ -56,97 +49,133 @@ static tulle_status read_couplings(struct search *search, tulle_error *error)
     return tl_arrays_read(search->solver->backend, list, wanted, error);
 }
 
-/* Counts each particle's pairs in `next`, or with `listed` puts them where `next` says. */
-static void list_pairs(const struct search *search, size_t *next, int *listed)
+/* Counts the uses of a block's pair, or places them once there is a list. */
+static void visit_lanes(const struct search *search, const int *one, const int *other, int place)
 {
-    for (int i = 0; i < search->coupling_count; i++)
-        for (int e = 0; e < search->couplings[i].count; e++)
-            for (int pair = 0, ends[2]; pair < search->couplings[i].pair_count; pair++)
-                for (int k = 0; k < 2 && pair_of(search, i, e, pair, ends); k++) {
-                    if (listed)
-                        listed[next[ends[k]]] = ends[1 - k];
-                    next[ends[k]]++;
-                }
-}
-
-static int compare_ints(const void *one, const void *other)
-{
-    int a = *(const int *)one, b = *(const int *)other;
-    return (a > b) - (a < b);
-}
-
-static int *find_neighbour(const struct sparsity *sparsity, int particle, int neighbour)
-{
-    return bsearch(&neighbour, sparsity->neighbours + sparsity->first[particle],
-                   sparsity->first[particle + 1] - sparsity->first[particle], sizeof(int),
-                   compare_ints);
-}
-
-static int edge_between(const struct sparsity *sparsity, int one, int other)
-{
-    int low = one < other ? one : other;
-    int edge =
-        sparsity->edges[find_neighbour(sparsity, low, one + other - low) - sparsity->neighbours];
-    return one < other ? edge : -edge;
-}
-
-static bool list_neighbours(const struct search *search)
-{
-    struct sparsity *sparsity = search->sparsity;
-    size_t *next = TAKE(search->pool, size_t, sparsity->count + 1), total = 0;
-    int *seen_by = TAKE(search->pool, int, sparsity->count + 1);
-    sparsity->first = TAKE(search->pool, int, sparsity->count + 1);
-    if (!next || !seen_by || !sparsity->first)
-        return false;
-    list_pairs(search, next, NULL);
-    for (int i = 0; i <= sparsity->count; i++) {
-        size_t count = next[i];
-        next[i] = total;
-        total += count;
+    int ground = search->sparsity->count, *ends = search->use_ends;
+    for (int lane = 0; lane < BLOCK; lane++) {
+        int a = one[lane] < ground ? one[lane] : ground;
+        int b = other[lane] < ground ? other[lane] : ground;
+        int lower = a < b ? a : b, at = ends[a == b ? ground : lower]++;
+        if (search->uses)
+            search->uses[at] =
+                (struct use){a + b - lower, a < b ? place + lane : -1 - place - lane};
     }
-    int *listed = sparsity->neighbours = TAKE(search->pool, int, total), kept = 0;
-    if (!listed)
-        return false;
-    list_pairs(search, next, listed);
-    for (size_t i = 0, from = 0; i < (size_t)sparsity->count; i++) {
-        for (; from < next[i]; from++) {
-            int neighbour = listed[from];
-            if (seen_by[neighbour] != (int)i + 1)
-                listed[kept++] = neighbour;
-            seen_by[neighbour] = (int)i + 1;
+}
+
+static void visit_uses(const struct search *search)
+{
+    int grounds[BLOCK], place = 0;
+    for (int lane = 0; lane < BLOCK; lane++)
+        grounds[lane] = search->sparsity->count;
+    for (int i = 0; i < search->coupling_count; i++) {
+        const struct coupling *coupling = &search->couplings[i];
+        size_t fields = tl_arrays[coupling->indices].item_size / sizeof(int);
+        for (int e = coupling->first; e < coupling->first + coupling->count; e += BLOCK) {
+            const int *block = search->indices[i] + BLOCK_INDEX(e, 0, fields);
+            for (int pair = 0; pair < coupling->pair_count; pair++, place += BLOCK) {
+                const int *own = coupling->pairs[pair];
+                visit_lanes(search, block + (size_t)own[0] * BLOCK,
+                            own[1] == COUPLED_TO_GROUND ? grounds : block + (size_t)own[1] * BLOCK,
+                            place);
+            }
         }
-        sparsity->first[i + 1] = kept;
-        qsort(listed + sparsity->first[i], kept - sparsity->first[i], sizeof(int), compare_ints);
     }
-    return true;
 }
 
-static bool number_edges(const struct search *search)
+static tulle_status list_uses(struct search *search, tulle_error *error)
+{
+    size_t total = 0;
+    for (int i = 0; i < search->coupling_count; i++)
+        total += (size_t)search->couplings[i].count * search->couplings[i].pair_count;
+    if (total > INT_MAX / 2)
+        return FAIL(error, TULLE_NO_MEMORY,
+                    "the world has more elements than the implicit step can index");
+    search->use_ends = TAKE(&search->scratch, int, search->sparsity->count + 1);
+    search->edges = TAKE(&search->scratch, int, total);
+    struct use *uses = TAKE_UNZEROED(&search->scratch, struct use, total);
+    if (!search->use_ends || !search->edges || !uses)
+        return OUT_OF_MEMORY(error);
+    visit_uses(search);
+    for (int i = 0, first = 0; i <= search->sparsity->count; i++) {
+        int count = search->use_ends[i];
+        search->use_ends[i] = first;
+        first += count;
+    }
+    search->uses = uses;
+    visit_uses(search);
+    return TULLE_OK;
+}
+
+/* Numbers the edges from 1, by their lower particle, whose last is left in `last_edge`. Edge e's
+ * higher particle is left in use e - 1. */
+static void number_edges(const struct search *search, int *edge_to, int *last_edge)
+{
+    struct use *uses = search->uses;
+    int last = 0;
+    for (int lower = 0, at = 0; lower < search->sparsity->count; lower++) {
+        int before = last;
+        for (; at < search->use_ends[lower]; at++) {
+            struct use use = uses[at];
+            bool is_new = edge_to[use.higher] <= before;
+            uses[last].higher = use.higher;
+            last += is_new;
+            int edge = edge_to[use.higher] = is_new ? last : edge_to[use.higher];
+            search->edges[use.place < 0 ? -1 - use.place : use.place] =
+                use.place < 0 ? -edge : edge;
+        }
+        last_edge[lower] = last;
+    }
+    linear_of(search->solver)->edge_count = last + 1;
+}
+
+static bool list_neighbours(struct search *search)
 {
     struct sparsity *sparsity = search->sparsity;
-    sparsity->edges = TAKE(search->pool, int, sparsity->first[sparsity->count]);
-    int count = 1;
-    for (int i = 0; sparsity->edges && i < sparsity->count; i++)
-        for (int k = sparsity->first[i]; k < sparsity->first[i + 1]; k++)
-            sparsity->edges[k] = sparsity->neighbours[k] > i
-                                     ? count++
-                                     : edge_between(sparsity, i, sparsity->neighbours[k]);
-    linear_of(search->solver)->edge_count = count;
-    return sparsity->edges != NULL;
+    int count = sparsity->count;
+    int *next = TAKE(&search->scratch, int, count + 1), *last = TAKE(&search->scratch, int, count);
+    int *first = sparsity->first = TAKE(search->pool, int, count + 2);
+    sparsity->ground_edges = TAKE(search->pool, int, count);
+    if (!next || !last || !first || !sparsity->ground_edges)
+        return false;
+    number_edges(search, next, last);
+    for (int lower = 0, e = 0; lower < count; lower++) {
+        for (; e < last[lower]; e++) {
+            first[search->uses[e].higher + 1]++;
+            first[lower + 1] += search->uses[e].higher < count;
+        }
+        next[lower] = first[lower];
+        first[lower + 1] += first[lower];
+    }
+    struct neighbour *list = sparsity->neighbours =
+        TAKE_UNZEROED(search->pool, struct neighbour, first[count]);
+    for (int lower = 0, e = 0; list && lower < count; lower++) {
+        for (int own = next[lower]; e < last[lower]; e++) {
+            int higher = search->uses[e].higher;
+            if (higher == count) {
+                sparsity->ground_edges[lower] = e + 1;
+                continue;
+            }
+            list[own++] = (struct neighbour){higher, e + 1};
+            list[next[higher]++] = (struct neighbour){lower, -e - 1};
+        }
+    }
+    return list != NULL;
 }
 
-static tulle_status send_edges(const struct search *search, int which, tulle_error *error)
+static tulle_status find(struct search *search, tulle_error *error)
 {
-    const struct coupling *coupling = &search->couplings[which];
-    int *edges = TAKE(search->pool, int, (size_t)coupling->count * coupling->pair_count);
-    if (!edges)
+    TRY(read_couplings(search, error));
+    TRY(list_uses(search, error));
+    if (!list_neighbours(search))
         return OUT_OF_MEMORY(error);
-    for (int e = 0; e < coupling->count; e++)
-        for (int pair = 0, ends[2]; pair < coupling->pair_count; pair++)
-            if (pair_of(search, which, e, pair, ends))
-                edges[BLOCK_INDEX(e, pair, coupling->pair_count)] =
-                    edge_between(search->sparsity, ends[0], ends[1]);
-    return tl_send_whole(search->solver, coupling->edges, coupling->count, edges, error);
+    const int *edges = search->edges;
+    for (int i = 0; i < search->coupling_count; i++) {
+        const struct coupling *coupling = &search->couplings[i];
+        TRY(tl_send_whole(search->solver, coupling->edges, coupling->count, edges, error));
+        edges += (size_t)coupling->count * coupling->pair_count;
+    }
+    return TULLE_OK;
 }
 
 tulle_status tl_find_sparsity(struct solver *solver, struct pool *pool, struct sparsity *sparsity,
@@ -154,10 +183,7 @@ tulle_status tl_find_sparsity(struct solver *solver, struct pool *pool, struct s
 {
     *sparsity = (struct sparsity){.count = solver->extents[DOMAIN_BODY_PARTICLES]};
     struct search search = {.solver = solver, .pool = pool, .sparsity = sparsity};
-    TRY(read_couplings(&search, error));
-    if (!list_neighbours(&search) || !number_edges(&search))
-        return OUT_OF_MEMORY(error);
-    for (int i = 0; i < search.coupling_count; i++)
-        TRY(send_edges(&search, i, error));
-    return TULLE_OK;
+    tulle_status status = find(&search, error);
+    tl_pool_free(&search.scratch);
+    return status;
 }

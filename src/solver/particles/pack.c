@@ -129,7 +129,8 @@ tulle_status tl_pack_particles(const struct packing *packing, tulle_error *error
     scalar4 *rest = tl_packing_take(packing, ARRAY_rest),
             *material = tl_packing_take(packing, ARRAY_contact_material);
     index4 *info = tl_packing_take(packing, ARRAY_particle_info);
-    const double *edges = range->topology->local_edges ? range->topology->local_edges : tl_local_edges(packing->pool, surface);
+    const double *edges = range->topology->local_edges ? range->topology->local_edges
+                                                       : tl_local_edges(packing->pool, surface);
     if (!rest || !material || !info || !edges)
         return OUT_OF_MEMORY(error);
     double widest = range->is_body ? INFINITY : range->moves ? WIDEST_COLLIDER_MARGIN : 0;
