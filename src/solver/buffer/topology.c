@@ -202,7 +202,9 @@ static tulle_status make_surface(void *work, tulle_error *error)
     TRY(object->is_softbody ? tl_solid_topology(topology, object, planning->scratch, error)
                             : tl_surface_build(&planning->mesh, &topology->surface, error));
     TRY(find_border_hops(topology, error));
-    return find_normal_stencil(topology, planning->scratch, error);
+    TRY(find_normal_stencil(topology, planning->scratch, error));
+    return object->is_softbody ? tl_mend_crease_stencils(topology, planning->scratch, error)
+                               : TULLE_OK;
 }
 
 static void list_surface(struct archive *archive, void *work)

@@ -68,6 +68,9 @@ bool tl_topology_suits(const struct topology *topology, const struct model_objec
 /* A solid's surface, with its inner vertices added, and its tetrahedra's schedule. */
 tulle_status tl_solid_topology(struct topology *topology, const struct model_object *object,
                                struct pool *scratch, tulle_error *error);
+/* crease_stencils.c: for a solid that has its `normal_stencil`. */
+tulle_status tl_mend_crease_stencils(struct topology *topology, struct pool *scratch,
+                                     tulle_error *error);
 void tl_topology_release(struct topology *topology);
 
 #endif
