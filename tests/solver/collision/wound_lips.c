@@ -72,16 +72,20 @@ START_TEST(a_shut_wound_bears_its_load_with_about_a_pair_for_each_two_twins)
 }
 END_TEST
 
-/* It slides further than lip pairs hold, so the search takes over on the way. */
+/* It slides further than lip pairs hold, so the search takes over on the way. The acceleration is
+ * taken after the first frames, in which the sudden load shakes both pieces. */
 START_TEST(a_cut_piece_slides_on_its_wound_by_coulombs_law)
 {
     tulle_world *world = make_world(_i);
     tulle_object solid = add_layered_brick(world, 0.2);
     set_world_vector(world, "gravity", (v3){6, -10, 0});
-    step_frames(world, 9);
-    v3 top = position_of(world, solid, TOP_MIDDLE);
-    ASSERT_ABOUT(top.x - 0.1, (6 - 0.2 * 10) * 0.15 * 0.15 / 2, 0.1);
-    ck_assert_double_eq_tol(top.y, 0.2, 1e-3);
+    v3 top[3];
+    for (size_t i = 0; i < COUNT_OF(top); i++) {
+        step_frames(world, 3);
+        top[i] = position_of(world, solid, TOP_MIDDLE);
+        ck_assert_double_eq_tol(top[i].y, 0.2, 1e-3);
+    }
+    ASSERT_ABOUT((top[2].x - 2 * top[1].x + top[0].x) / (0.05 * 0.05), 6 - 0.2 * 10, 0.1);
     tulle_world_destroy(world);
 }
 END_TEST
