@@ -251,7 +251,7 @@ static bool list_stars(struct solver *solver, const struct model *model, struct 
     tl_side_job_start(&side, tets > MANY_TETS);
     bool done = stars->shapes != NULL;
     for (int i = 0; done && i < model->object_count; i++)
-        done = !has_stars(model->objects[i]) || measure_stars(&solids[i]);
+        done = !solids[i].marks || measure_stars(&solids[i]);
     tl_side_job_finish(&side);
     tl_pool_adopt(pool, &job.pool);
     return done && job.done;
