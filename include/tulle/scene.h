@@ -61,13 +61,15 @@ typedef struct tulle_scene_object {
     const char *texture;          /* the path of the image to draw it with, or NULL */
     const tulle_garment *garment; /* what it is sewn from, or NULL */
     bool has_render;              /* see tulle_scene_get_render */
+    bool render_follows_cuts;     /* as one does that `subdivide` or `solidify` makes */
 } tulle_scene_object;
 
 /* The objects in the file's order, from 0; NULL past the last. */
 TULLE_API const tulle_scene_object *tulle_scene_object_at(const tulle_scene *scene, size_t index);
 
-/* The `render` mesh of the object at `index`, as it stands now. Its `body_vertices` are the nearest
- * vertices of the cloth, in any order. The scene owns it, and the next such call changes it. */
+/* The render mesh of the object at `index`, as it stands now: its `render`, or what `subdivide` and
+ * `solidify` make. Its `body_vertices` are the nearest vertices of the cloth, in any order. The
+ * scene owns it, and the next such call changes it. */
 TULLE_API tulle_status tulle_scene_get_render(tulle_scene *scene, size_t index,
                                               const tulle_surface **surface, tulle_error *error);
 

@@ -43,3 +43,13 @@ tulle_status tl_take_mesh(const char *label, const tulle_object_def *def, struct
     *mesh = raw_mesh_of(def);
     return TULLE_OK;
 }
+
+double tl_mean_side(const struct raw_mesh *mesh)
+{
+    size_t count = 3 * (size_t)mesh->triangle_count;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += v3_distance(v3_at(mesh->positions, mesh->triangles[i]),
+                           v3_at(mesh->positions, mesh->triangles[i - i % 3 + (i + 1) % 3]));
+    return count > 0 ? sum / (double)count : 0;
+}

@@ -22,6 +22,9 @@ static inline struct raw_mesh raw_mesh_of(const tulle_object_def *def)
                              .uvs = def->uvs};
 }
 
+/* m: over the triangles' sides; 0 without any. */
+double tl_mean_side(const struct raw_mesh *mesh);
+
 /* As raw_mesh_of, after checking the def's mesh. */
 tulle_status tl_take_mesh(const char *label, const tulle_object_def *def, struct raw_mesh *mesh,
                           tulle_error *error);

@@ -118,6 +118,21 @@ static tulle_mesh mesh_of(const tulle_surface *surface)
                         surface->triangles,    surface->uvs,       surface->kinds};
 }
 
+/* They are a darker shade of their cloth. */
+static tulle_status add_seams(struct capture *capture, const struct figure *of,
+                              const tulle_mesh *cloth)
+{
+    if (!capture->frame->overlays.layers[LAYER_SEAMS] || of->owner != TULLE_ON_CLOTH)
+        return TULLE_OK;
+    tulle_mesh mesh;
+    struct figure *figure = NULL;
+    TRY(seams_mesh(cloth, &capture->scratch, &mesh, capture->error));
+    TRY(add_figure(capture, of->object, &mesh, &figure));
+    v3_put(figure->color, 0, v3_scale(v3_at(of->color, 0), 0.55));
+    figure->texture = NULL;
+    return TULLE_OK;
+}
+
 /* It stands in for the simulated mesh, unless something is to be shown on that. A rope has no width
  * without it. */
 static tulle_status add_render_mesh(struct capture *capture, struct figure *simulated)
@@ -135,6 +150,8 @@ static tulle_status add_render_mesh(struct capture *capture, struct figure *simu
     simulated->hidden = wanted;
     struct figure *figure = NULL;
     TRY(add_figure(capture, simulated->object, &mesh, &figure));
+    if (wanted && tulle_scene_object_at(capture->scene, simulated->object)->garment)
+        TRY(add_seams(capture, figure, &mesh));
     return paint(capture, figure, NULL, true);
 }
 
@@ -155,21 +172,6 @@ static tulle_status add_buttons(struct capture *capture, size_t object, const tu
     return TULLE_OK;
 }
 
-/* They are a darker shade of their cloth. */
-static tulle_status add_seams(struct capture *capture, const struct figure *of,
-                              const tulle_mesh *cloth)
-{
-    if (!capture->frame->overlays.layers[LAYER_SEAMS] || of->owner != TULLE_ON_CLOTH)
-        return TULLE_OK;
-    tulle_mesh mesh;
-    struct figure *figure = NULL;
-    TRY(seams_mesh(cloth, &capture->scratch, &mesh, capture->error));
-    TRY(add_figure(capture, of->object, &mesh, &figure));
-    v3_put(figure->color, 0, v3_scale(v3_at(of->color, 0), 0.55));
-    figure->texture = NULL;
-    return TULLE_OK;
-}
-
 static tulle_status add_body(struct capture *capture, size_t object)
 {
     const tulle_surface *surface = NULL;
@@ -185,9 +187,8 @@ static tulle_status add_body(struct capture *capture, size_t object)
     figure->simulated = true;
     TRY(paint(capture, figure, NULL, false));
     TRY(add_render_mesh(capture, figure));
-    if (figure->hidden)
-        return TULLE_OK;
-    TRY(add_seams(capture, figure, &mesh));
+    if (!figure->hidden)
+        TRY(add_seams(capture, figure, &mesh));
     return add_buttons(capture, object, &mesh);
 }
 

@@ -109,7 +109,7 @@ static tulle_status check_harmless(const struct session *session, const struct c
         tulle_scene_object_at(session->simulation.scenes[0], command->object);
     char path[PATH_SIZE];
     path_of(command->object, command->name, path);
-    if (command->verb == VERB_CUT && object && object->has_render)
+    if (command->verb == VERB_CUT && object && object->has_render && !object->render_follows_cuts)
         return FAIL(error, TULLE_BAD_INPUT, "\"%s\" carries a render mesh, so it cannot be cut.",
                     object->name);
     if (command->verb == VERB_PAINT && text_find(text_find(session->text, path), "keys"))

@@ -41,6 +41,24 @@ static bool passes_through(v3 from, v3 to, v3 a, v3 b, v3 c)
     return !(left && right);
 }
 
+static bool has_side_through(const v3 edged[3], const v3 faced[3])
+{
+    v3 ab = v3_sub(faced[1], faced[0]), ac = v3_sub(faced[2], faced[0]);
+    int sides[3];
+    for (int k = 0; k < 3; k++)
+        sides[k] = handedness(ab, ac, v3_sub(edged[k], faced[0]));
+    for (int k = 0; k < 3; k++)
+        if (sides[k] * sides[(k + 1) % 3] < 0 &&
+            passes_through(edged[k], edged[(k + 1) % 3], faced[0], faced[1], faced[2]))
+            return true;
+    return false;
+}
+
+bool tl_triangles_cross(const v3 one[3], const v3 other[3])
+{
+    return has_side_through(one, other) || has_side_through(other, one);
+}
+
 static void add_point(const struct raw_mesh *mesh, int triangle, v3 from, v3 to,
                       struct intersection_points *places)
 {

@@ -16,6 +16,9 @@ struct intersection_count {
 bool tl_count_intersections(const struct raw_mesh *edge_mesh, const struct raw_mesh *triangle_mesh,
                             struct intersection_count *found);
 
+/* Whether a side of either triangle passes through the other, by the same rules. */
+bool tl_triangles_cross(const v3 one[3], const v3 other[3]);
+
 struct intersection_points {
     double *points; /* 3 numbers for each of the first `room` */
     size_t room, count;

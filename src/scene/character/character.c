@@ -204,7 +204,6 @@ static tulle_status read_dependent_keys(const struct node *node, struct scene_sp
                                         struct object_spec *object)
 {
     struct node capsules = member_of(node, "capsules"), pins = member_of(node, "pins");
-    struct node render = member_of(node, "render");
     if (object->animation.points && spec->blend == 0)
         TRY(start_on_cache(node->document, spec, object));
     TRY(read_capsules(&capsules, object));
@@ -213,7 +212,7 @@ static tulle_status read_dependent_keys(const struct node *node, struct scene_sp
     TRY(read_pin_bones(&pins, object));
     if (object->shown.is_cloth)
         TRY(tl_read_max_distance(node, object));
-    return render.json || object->control_cage ? tl_read_render(&render, spec, object) : TULLE_OK;
+    return tl_read_render(node, spec, object);
 }
 
 tulle_status tl_read_characters(const struct node *top, struct scene_spec *spec)

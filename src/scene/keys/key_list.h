@@ -81,6 +81,9 @@
                                                                                                    \
     X(CUSTOM, "submeshes", CLOTH, "object", "By name: {\"simulate\", \"max_distance_scale\"}")     \
     X(CUSTOM, "render", CLOTH, "string|object", "A finer mesh that follows this one")              \
+    X(INTEGER, subdivide, CLOTH, 0, 0, 3, "How often a smooth render mesh splits each triangle")   \
+    X(CUSTOM, "solidify", CLOTH, "boolean|number",                                                 \
+      "Gives that mesh two sides and rims: true for the cloth's thickness, or a length (m)")       \
     X(CUSTOM, "pattern", CLOTH, "string", "A sewing pattern, in place of a mesh")                  \
     X(CUSTOM, "curves", CLOTH, "string|object",                                                    \
       "An OBJ of lines or NURBS curves, which become ropes")                                       \

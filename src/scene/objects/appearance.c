@@ -6,6 +6,7 @@
 #include "base/check.h"
 #include "mesh/buckets.h"
 #include "mesh/spatial/nearest.h"
+#include "scene/objects/finish.h"
 #include "scene/objects/render.h"
 #include "scene/scene.h"
 
@@ -193,6 +194,19 @@ static tulle_status show(struct object_appearance *own, const struct appearance 
     return TULLE_OK;
 }
 
+static tulle_status show_finish(tulle_world *world, const struct object_spec *cloth,
+                                const tulle_appearance **shown, tulle_error *error)
+{
+    struct finish *finish = cloth->render->finish;
+    TRY(tl_update_finish(world, cloth, error));
+    *shown = &finish->shown;
+    return finish->shown.materials ||
+                   tl_show_appearance(&finish->appearance, finish->surface.uvs,
+                                      finish->surface.triangle_count, &finish->pool, &finish->shown)
+               ? TULLE_OK
+               : OUT_OF_MEMORY(error);
+}
+
 tulle_status tulle_scene_get_appearance(tulle_scene *scene, size_t index, bool of_render,
                                         const tulle_appearance **appearance, tulle_error *error)
 {
@@ -203,6 +217,8 @@ tulle_status tulle_scene_get_appearance(tulle_scene *scene, size_t index, bool o
     const struct object_spec *object = &scene->spec.objects[index];
     if (of_render && !object->render)
         return REFUSE(error, "objects[%zu] has no render mesh", index);
+    if (of_render && object->render->finish)
+        return show_finish(scene->world, object, appearance, error);
     const struct object_spec *meshed = of_render ? &object->render->fine : object;
     struct object_appearance *own = meshed->appearance;
     if (of_render || !is_body(object))

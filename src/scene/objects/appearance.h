@@ -26,7 +26,7 @@ struct object_appearance {
 
 /* Call once the spec is whole. The scene's colours and textures fill what the files leave open. */
 tulle_status tl_prepare_appearances(struct scene_spec *spec, tulle_error *error);
-/* Frees what was made for surfaces. */
+/* Frees what was made for surfaces, their finishes too. */
 void tl_free_appearances(const struct scene_spec *spec);
 
 /* For a body's surface, as tulle_get_surface has just given it. It lasts until the next call. */

@@ -1,6 +1,7 @@
 /* Settles each object's list of materials, which no cut changes. */
 #include "base/intake_rules.h"
 #include "scene/objects/appearance.h"
+#include "scene/objects/finish.h"
 #include "scene/objects/render.h"
 
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static tulle_status prepare(struct scene_spec *spec, const struct object_spec *o
     if (is_solid && !tl_name_materials(&made->of_source, name, pool))
         return OUT_OF_MEMORY(error);
     const char *notice = made->of_source.notice;
-    if (notice && (meshed != object || object->shown.output) &&
+    if (notice && (object->render || object->shown.output) &&
         !tl_add_notice(
             spec, pool,
             tl_print(pool, "\"%s\" lacks a part of its materials: %s", meshed->shown.name, notice)))
@@ -165,7 +166,7 @@ tulle_status tl_prepare_appearances(struct scene_spec *spec, tulle_error *error)
     for (size_t i = 0; i < spec->object_count; i++) {
         struct object_spec *object = &spec->objects[i];
         TRY(prepare(spec, object, object, error));
-        if (object->render)
+        if (object->render && !object->render->finish)
             TRY(prepare(spec, object, &object->render->fine, error));
     }
     return TULLE_OK;
@@ -179,5 +180,7 @@ void tl_free_appearances(const struct scene_spec *spec)
             tl_pool_free(&object->appearance->pool);
         if (object->render && object->render->fine.appearance)
             tl_pool_free(&object->render->fine.appearance->pool);
+        if (object->render && object->render->finish)
+            tl_pool_free(&object->render->finish->pool);
     }
 }

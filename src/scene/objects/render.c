@@ -5,7 +5,9 @@
 #include "base/check.h"
 #include "base/motion.h"
 #include "scene/character/character.h"
+#include "scene/objects/clearance.h"
 #include "scene/objects/control_cage.h"
+#include "scene/objects/finish.h"
 #include "scene/scene.h"
 
 /* s: the step of the finite difference that gives velocities. */
@@ -27,6 +29,62 @@ static void skin_vertex(const struct render_spec *render, size_t vertex, v3 *poi
     *normal = tl_affine_normal(&blend, *normal);
 }
 
+static void reshape_bases(const struct render_spec *render)
+{
+    if (render->smooth.subdivision.depth > 0)
+        tl_smooth_surface_shape(&render->smooth, render->coarse);
+}
+
+/* What the mapping is bound to. Its heights are those last found. */
+static const double *mapped_positions(const struct render_spec *render)
+{
+    const struct smooth_surface *smooth = &render->smooth;
+    if (smooth->subdivision.depth == 0)
+        return render->coarse;
+    for (size_t v = 0; v < (size_t)render->mapping.coarse.vertex_count; v++)
+        v3_put(render->smoothed, v,
+               v3_add(v3_at(smooth->bases, v),
+                      v3_scale(v3_at(smooth->normals, v), render->intervals[2 * v])));
+    return render->smoothed;
+}
+
+static tulle_status clear_heights(const struct surroundings *around,
+                                  const struct render_spec *render, tulle_error *error)
+{
+    const struct smooth_surface *smooth = &render->smooth;
+    const struct raw_mesh *mapped = &render->mapping.coarse;
+    size_t count = (size_t)mapped->vertex_count;
+    tl_smooth_surface_shape(smooth, render->coarse);
+    for (size_t i = 0; i < 2 * count; i++)
+        render->intervals[i] = smooth->heights[i / 2];
+    TRY(tl_keep_clear(around, smooth, render->rest_heights, render->intervals, error));
+    mapped_positions(render);
+    struct displaced_mesh mesh = {.base_count = mapped->vertex_count,
+                                  .vertex_count = mapped->vertex_count,
+                                  .triangle_count = mapped->triangle_count,
+                                  .first_rim = mapped->triangle_count,
+                                  .bases = smooth->bases,
+                                  .positions = render->smoothed,
+                                  .triangles = mapped->triangles};
+    TRY(tl_retract_among(around, &mesh, render->kept_shares, error));
+    for (size_t v = 0; v < count; v++)
+        render->intervals[2 * v] *= render->kept_shares[v];
+    return TULLE_OK;
+}
+
+/* The heights of the smooth surface under the mapping, for `render->coarse`. */
+static tulle_status find_heights(tulle_world *world, const struct object_spec *cloth,
+                                 tulle_error *error)
+{
+    if (cloth->render->smooth.subdivision.depth == 0)
+        return TULLE_OK;
+    struct surroundings around = {world, cloth->shown.handle, NULL};
+    TRY(tulle_query_create(world, NULL, &around.query, error));
+    tulle_status status = clear_heights(&around, cloth->render, error);
+    tulle_query_destroy(around.query);
+    return status;
+}
+
 /* Computes points and normals from `render->coarse`, with bones and keyframes `ahead` seconds on.
  */
 static void shape(const tulle_scene *scene, const struct object_spec *cloth, double ahead,
@@ -39,7 +97,7 @@ static void shape(const tulle_scene *scene, const struct object_spec *cloth, dou
         tl_render_normals(&render->fine, points, render->normals);
         return;
     }
-    tl_mapping_apply(&render->mapping, render->coarse, points, render->normals);
+    tl_mapping_apply(&render->mapping, mapped_positions(render), points, render->normals);
     if (character)
         tl_pose_character(&scene->spec, character,
                           (struct pose_time){tulle_scene_frame(scene), ahead}, render->bones,
@@ -62,18 +120,39 @@ tulle_status tl_shape_render(const tulle_scene *scene, const struct object_spec 
     const struct render_spec *render = cloth->render;
     tulle_object handle = cloth->shown.handle;
     size_t count = cloth->def.vertex_count;
+    TRY(tulle_get_positions(scene->world, handle, 0, count, render->coarse, error));
+    TRY(find_heights(scene->world, cloth, error));
     if (velocities) {
-        TRY(tulle_get_positions(scene->world, handle, 0, count, render->coarse, error));
         TRY(tulle_get_velocities(scene->world, handle, 0, count, render->coarse_velocities, error));
         for (size_t i = 0; i < 3 * count; i++)
             render->coarse[i] += INSTANT * render->coarse_velocities[i];
+        reshape_bases(render);
         shape(scene, cloth, INSTANT, velocities);
+        TRY(tulle_get_positions(scene->world, handle, 0, count, render->coarse, error));
+        reshape_bases(render);
     }
-    TRY(tulle_get_positions(scene->world, handle, 0, count, render->coarse, error));
     shape(scene, cloth, 0, render->points);
     for (size_t i = 0; velocities && i < 3 * render->fine.def.vertex_count; i++)
         velocities[i] = (velocities[i] - render->points[i]) / INSTANT;
     return TULLE_OK;
+}
+
+/* A vertex of the smooth surface counts as the cloth's that is nearest in its triangle. */
+static uint32_t *list_owners(const struct subdivision *subdivision, struct pool *pool)
+{
+    const struct level *level = finest_level(subdivision);
+    uint32_t *owners = TAKE(pool, uint32_t, level->vertex_count);
+    for (int t = 0; owners && t < level->triangle_count; t++) {
+        float weights[3][3];
+        const uint32_t *outer =
+            subdivision->levels->corners + 3 * (size_t)tl_place_triangle(subdivision, t, weights);
+        for (int k = 0; k < 3; k++) {
+            int best = weights[k][1] > weights[k][0];
+            best = weights[k][2] > weights[k][best] ? 2 : best;
+            owners[level->corners[3 * t + k]] = (uint32_t)subdivision->user_vertex[outer[best]];
+        }
+    }
+    return owners;
 }
 
 static tulle_status open_surface(struct pool *pool, const struct object_spec *body,
@@ -96,6 +175,13 @@ static tulle_status open_surface(struct pool *pool, const struct object_spec *bo
     for (size_t v = 0; v < def->vertex_count; v++)
         particles[v] = render->follows_cage ? tl_cage_owner(body->control_cage, v)
                                             : tl_mapping_nearest(&render->mapping, v);
+    if (render->smooth.subdivision.depth > 0) {
+        const uint32_t *owners = list_owners(&render->smooth.subdivision, pool);
+        if (!owners)
+            return OUT_OF_MEMORY(error);
+        for (size_t v = 0; v < def->vertex_count; v++)
+            particles[v] = owners[particles[v]];
+    }
     render->surface = surface;
     return TULLE_OK;
 }
@@ -108,6 +194,10 @@ tulle_status tulle_scene_get_render(tulle_scene *scene, size_t index, const tull
     if (index >= scene->spec.object_count || !scene->spec.objects[index].render)
         return REFUSE(error, "objects[%zu] has no render mesh", index);
     struct render_spec *render = scene->spec.objects[index].render;
+    if (render->finish) {
+        *surface = &render->finish->surface;
+        return tl_shape_finish(scene->world, &scene->spec.objects[index], NULL, NULL, error);
+    }
     if (!render->surface.positions)
         TRY(open_surface(&scene->pool, &scene->spec.objects[index], error));
     TRY(tl_shape_render(scene, &scene->spec.objects[index], NULL, error));

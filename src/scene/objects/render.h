@@ -2,15 +2,21 @@
 #ifndef TL_SCENE_OBJECTS_RENDER_H
 #define TL_SCENE_OBJECTS_RENDER_H
 
+#include "mesh/subdivision/smooth_surface.h"
 #include "rig/mapping.h"
 #include "scene/spec.h"
 
 struct render_spec {
     struct object_spec fine; /* its name is that of its files */
+    struct finish
+        *finish; /* NULL, or else it makes the mesh, and of the rest only the name is used */
     double *rest_normals;
     double *alphas; /* a vertex of 0 keeps its plain skinning */
     struct mapping mapping;
     bool follows_cage; /* and not the mapping */
+    /* The mapping is bound to this surface over the cloth, unless its depth is 0. */
+    struct smooth_surface smooth;
+    double *rest_heights, *intervals, *kept_shares, *smoothed;
 
     /* The result of tl_shape_render, and room for the work. */
     double *points, *normals;
@@ -19,7 +25,7 @@ struct render_spec {
     tulle_surface surface;
 };
 
-/* Call once the cloth has its character. */
+/* `render`, `subdivide` and `solidify`, of the object at `node`. Call once it has its character. */
 tulle_status tl_read_render(const struct node *node, const struct scene_spec *spec,
                             struct object_spec *cloth);
 /* Vertex normals: the file's where it has them, and otherwise area-weighted means of the faces',

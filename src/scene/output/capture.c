@@ -3,6 +3,7 @@
 #include "scene/output/local_space.h"
 
 #include "scene/objects/appearance.h"
+#include "scene/objects/finish.h"
 #include "scene/objects/render.h"
 
 tulle_status tl_list_written_meshes(const struct scene_spec *spec, struct pool *pool,
@@ -164,10 +165,24 @@ static tulle_status take_all(struct capture *capture, bool as_surface,
     return TULLE_OK;
 }
 
+static tulle_status take_finish(const struct capture *capture, struct capture_options options)
+{
+    const struct finish *finish = capture->object->render->finish;
+    double *velocities = NULL;
+    TRY(tl_shape_finish(capture->world, capture->object, capture->pool,
+                        options.velocities ? &velocities : NULL, capture->error));
+    struct surface_style style = {.normals = true, .appearance = &finish->appearance};
+    TRY(tl_frame_of_surface(&finish->surface, style, capture->pool, capture->frame,
+                            capture->error));
+    return velocities ? pick(capture, velocities, 3, &capture->frame->velocities) : TULLE_OK;
+}
+
 static tulle_status take_render(const tulle_scene *scene, const struct capture *capture,
                                 struct capture_options options)
 {
     const struct render_spec *render = capture->object->render;
+    if (render->finish)
+        return take_finish(capture, options);
     const struct polygons *mesh = &render->fine.mesh;
     struct frame *frame = capture->frame;
     *frame = (struct frame){

@@ -86,7 +86,7 @@ static tulle_status read_target(const struct node *name, struct scene_spec *spec
         return TULLE_OK;
     if (!is_body(found))
         return REFUSE_AT(name, "\"%s\" is a collider, which cannot be cut", found->shown.name);
-    if (found->render)
+    if (found->render && !found->shown.render_follows_cuts)
         return REFUSE_AT(name, "\"%s\" has a render mesh, which cannot be cut", found->shown.name);
     spec->objects[event->targets[place]].changes = true;
     return TULLE_OK;

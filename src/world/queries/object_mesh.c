@@ -102,3 +102,12 @@ tulle_status tl_take_object_mesh(tulle_world *world, tulle_object handle, bool i
         v3_put(positions, v, tl_placed_vertex(model, v, time));
     return TULLE_OK;
 }
+
+tulle_status tl_view_rest_mesh(const tulle_world *world, tulle_object body, struct raw_mesh *mesh,
+                               tulle_error *error)
+{
+    struct object *found = NULL;
+    TRY(tl_find_body(world, body, &found, error));
+    *mesh = found->model.mesh;
+    return TULLE_OK;
+}

@@ -12,4 +12,8 @@
 tulle_status tl_take_object_mesh(tulle_world *world, tulle_object handle, bool is_new,
                                  struct pool *pool, struct raw_mesh *mesh, tulle_error *error);
 
+/* A body's rest mesh, with the rules by which the solver welds it. It is valid as long. */
+tulle_status tl_view_rest_mesh(const tulle_world *world, tulle_object body, struct raw_mesh *mesh,
+                               tulle_error *error);
+
 #endif
