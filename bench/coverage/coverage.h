@@ -17,6 +17,7 @@ scene_builder tl_build_fabrics, tl_build_both_methods, tl_build_forces; /* cloth
 scene_builder tl_build_contact, tl_build_impacts, tl_build_bounce;      /* contact.c */
 scene_builder tl_build_tangles, tl_build_pinch;                         /* pinch.c */
 scene_builder tl_build_character;                                       /* character.c */
+scene_builder tl_build_guide;                                           /* guide.c */
 scene_builder tl_build_tools;                                           /* tools.c */
 scene_builder tl_build_blades;                                          /* blades.c */
 scene_builder tl_build_cuts;                                            /* cuts.c */

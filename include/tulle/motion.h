@@ -37,6 +37,12 @@ TULLE_API tulle_status tulle_unpin(tulle_world *world, tulle_object cloth, const
 TULLE_API tulle_status tulle_sweep(tulle_world *world, tulle_object object, const double *poses,
                                    size_t pose_count, tulle_error *error);
 
+/* Guides a cloth through the next step only. Its coarse shape is pulled toward a pose that moves
+ * steadily between `from` and `to`, and its wrinkles stay free: see the attributes "guide.pull" and
+ * "guide.size". Each has 3 numbers (m) for every vertex, in world space. */
+TULLE_API tulle_status tulle_guide(tulle_world *world, tulle_object cloth, const double *from,
+                                   const double *to, tulle_error *error);
+
 /* As tulle_get_positions, with the object's keyed transform undone. */
 TULLE_API tulle_status tulle_get_local_positions(tulle_world *world, tulle_object object,
                                                  size_t first, size_t count, double *positions,

@@ -177,6 +177,13 @@ class Object(Settings):
             array = floats("poses", poses, None, self.vertex_count, 3)
             self._call(lib.tulle_sweep, pointer(array), len(array))
 
+    def guide(self, start: ArrayLike, end: ArrayLike) -> None:
+        """Pulls a cloth's coarse shape toward a moving pose, (vertices, 3), in the next step."""
+        with self.world._guard:
+            first = floats("start", start, self.vertex_count, 3)
+            last = floats("end", end, self.vertex_count, 3)
+            self._call(lib.tulle_guide, pointer(first), pointer(last))
+
     def follow(self, pose_at: Callable[[float], ArrayLike] | None, rate: float = 60) -> None:
         """Sweeps it in each step through `pose_at(time)`, at least `rate` times a second.
 

@@ -101,26 +101,40 @@ static void find_gradients(const struct mapping *mapping, const double *position
     }
 }
 
+/* They add up to 1 in double precision. */
+static double weight_of(const struct embedding *embedding, size_t corner)
+{
+    return corner > 0 ? embedding->weights[corner]
+                      : 1.0 - embedding->weights[1] - embedding->weights[2];
+}
+
+v3 tl_mapping_offset(const struct mapping *mapping, size_t point)
+{
+    const struct embedding *embedding = &mapping->embeddings[point];
+    v3 offset = v3_at(mapping->points, point);
+    for (size_t k = 0; k < 3; k++)
+        offset = v3_sub(offset, v3_scale(v3_at(mapping->coarse.positions, embedding->corners[k]),
+                                         weight_of(embedding, k)));
+    return offset;
+}
+
 void tl_mapping_apply(const struct mapping *mapping, const double *positions, double *points,
                       double *normals)
 {
     find_gradients(mapping, positions);
     for (size_t i = 0; i < mapping->count; i++) {
         const struct embedding *embedding = &mapping->embeddings[i];
-        const double weights[3] = {1.0 - embedding->weights[1] - embedding->weights[2],
-                                   embedding->weights[1], embedding->weights[2]};
         struct affine gradient = {0};
-        v3 offset = v3_at(mapping->points, i);
         for (size_t k = 0; k < 3; k++) {
             size_t v = (size_t)embedding->corners[k];
+            double weight = weight_of(embedding, k);
             if (mapping->areas[v] > 0)
-                tl_affine_add(&gradient, &mapping->gradients[v], weights[k] / mapping->areas[v]);
+                tl_affine_add(&gradient, &mapping->gradients[v], weight / mapping->areas[v]);
             else
-                tl_affine_add(&gradient, &AFFINE_IDENTITY, weights[k]);
-            gradient.shift = v3_add(gradient.shift, v3_scale(v3_at(positions, v), weights[k]));
-            offset = v3_sub(offset, v3_scale(v3_at(mapping->coarse.positions, v), weights[k]));
+                tl_affine_add(&gradient, &AFFINE_IDENTITY, weight);
+            gradient.shift = v3_add(gradient.shift, v3_scale(v3_at(positions, v), weight));
         }
-        v3_put(points, i, affine_point(&gradient, offset));
+        v3_put(points, i, affine_point(&gradient, tl_mapping_offset(mapping, i)));
         if (normals)
             v3_put(normals, i, tl_affine_normal(&gradient, v3_at(mapping->normals, i)));
     }

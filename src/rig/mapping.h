@@ -31,6 +31,8 @@ struct mapping {
 tulle_status tl_mapping_bind(struct mapping *mapping, struct pool *pool, tulle_error *error);
 void tl_mapping_apply(const struct mapping *mapping, const double *positions, double *points,
                       double *normals);
+/* At rest: from the closest point of the coarse mesh to a point. */
+v3 tl_mapping_offset(const struct mapping *mapping, size_t point);
 /* The coarse vertex that moves a point most. */
 uint32_t tl_mapping_nearest(const struct mapping *mapping, size_t point);
 

@@ -5,6 +5,7 @@
 #include "scene/character/character.h"
 #include "scene/constraints/constraints.h"
 #include "scene/timeline/animation.h"
+#include "scene/timeline/guide.h"
 #include "scene/timeline/playback.h"
 #include "scene/tools/tools.h"
 #include "scene/verdict/settling.h"
@@ -101,6 +102,8 @@ static tulle_status advance(tulle_scene *scene, uint32_t frame, tulle_error *err
                                     1 / scene->spec.fps, error);
         if (status == TULLE_OK)
             status = tl_feed_playback(scene->world, object, frame, error);
+        if (status == TULLE_OK)
+            status = tl_feed_guide(scene, i, frame, error);
         /* The caller may have removed the collider from the world. */
         if (status != TULLE_OK && status != TULLE_STALE_HANDLE)
             return status;

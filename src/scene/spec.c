@@ -14,6 +14,7 @@
 #include "scene/objects/pattern.h"
 #include "scene/plugins/plugins.h"
 #include "scene/timeline/events.h"
+#include "scene/timeline/guide.h"
 #include "scene/timeline/keyframes.h"
 #include "scene/timeline/playback.h"
 #include "scene/tools/tools.h"
@@ -131,6 +132,7 @@ static tulle_status read_object(const struct node *node, struct scene_spec *spec
     TRY(tl_read_attributes(node, owner, object, &object->settings));
     TRY(tl_read_materials(node, object));
     TRY(tl_read_playback(&cache, object));
+    TRY(tl_read_guide(node, spec, object));
     TRY(tl_warn_of_units(node, spec, object));
     object->changes = can_tear(object->settings);
     return TULLE_OK;

@@ -60,6 +60,7 @@ struct object_spec {
     double scale[3], translate[3];          /* the scale includes its files' unit */
     const char *cache_path;
     struct playback *playback;    /* NULL without a cache */
+    struct guide_spec *guide;     /* or NULL */
     struct point_cache animation; /* as in its file */
     struct axes sewn_axes;        /* of a pattern's animation, which is as a run writes it */
     double *poses;                /* room for one frame of the animation */

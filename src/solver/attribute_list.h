@@ -138,6 +138,10 @@
       "Makes the backstop a sphere of this radius, which cloth can pass around.") \
     X(TARGET_PULL, "target_pull", CLOTH, VERTEX, NUMBER, 1, 0, 1e6, (0), NULL, "1/s", \
       "The angular frequency of a critically damped spring to the vertex's target.") \
+    X(GUIDE_PULL, "guide.pull", CLOTH, VERTEX, NUMBER, 1, 0, 1e4, (40), NULL, "1/s", \
+      "The angular frequency of the critically damped spring that holds the cloth's coarse shape to its guide.") \
+    X(GUIDE_SIZE, "guide.size", CLOTH, OBJECT, NUMBER, 1, 0, 1e4, (0), "auto", "m", \
+      "The radius over which the cloth is averaged for its guide. Wrinkles of a shorter wavelength are free.") \
     X(ANCHOR_STIFFNESS, "anchor_stiffness", CLOTH, VERTEX, NUMBER, 1, 0, 1, (0), NULL, "", \
       "Stiffness of the tether (long-range attachment) that limits a vertex's distance from the nearest fixed one. 1 is rigid.") \
     X(LINEAR_INERTIA, "linear_inertia", CLOTH, OBJECT, NUMBER, 1, 0, 1, (1), NULL, "", \

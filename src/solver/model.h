@@ -94,6 +94,8 @@ struct model_object {
         sweep; /* kinematic targets: `sweep_count` values that `base` passes through in this step */
     int sweep_count;
     bool deforms; /* it has ever been given kinematic targets */
+    /* NULL, or each vertex's guide at this step's start, and then each one's at its end. */
+    const double *guide;
 
     struct model_rig rig; /* skins `base` before the motions; a new one changes `pin_revision` */
     struct frame_velocity frame_velocity; /* a cloth's, in the last substep */

@@ -152,6 +152,7 @@ static tulle_status substep(struct run *run)
     RUN(yield);
     RUN(forces);
     RUN(locks);
+    RUN(guide);
     if (!run->settings->is_implicit)
         TRY(tl_run_plugins(run, PLUGIN_FORCES));
 

@@ -16,7 +16,7 @@ static void visit_blocks(const struct object *object, void (*visit)(const void *
         object->regions,       object->boundary_sides, object->face_kinds,
         object->vertex_uvs,    object->corner_uvs,     object->start[0],
         object->start[1],      model->mesh.rest,       model->creases,
-        model->mesh.welded_to, model->mesh.is_dropped,
+        model->mesh.welded_to, model->mesh.is_dropped, model->guide,
     };
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         visit(blocks[i]);

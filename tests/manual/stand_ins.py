@@ -66,6 +66,7 @@ FILES: dict[str, str | bytes] = {
     "scene.json": json.dumps({"objects": HUNG}),
     "surgery.json": json.dumps({"objects": [LIVER]}),
     "dress.obj": sheet(),
+    "dress_fine.obj": sheet(),
     "coat.obj": sheet(),
     "body.obj": box(),
     "liver.obj": box(),

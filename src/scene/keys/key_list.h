@@ -97,6 +97,10 @@
     X(CUSTOM, "creases", CLOTH, "array",                                                           \
       "Folds: [{\"edges\", \"angle\", \"weight\", \"resistance\"}]")                               \
     X(CUSTOM, "cache", CLOTH, "string|object", "A cache to play back or to start from")            \
+    X(CUSTOM, "guide.cache", CLOTH, "string", "A coarse preview's frames, whose motion it keeps")  \
+    X(CUSTOM, "guide.channel", CLOTH, "string", "Which channel of that cache holds the positions") \
+    X(CUSTOM, "guide.mesh", CLOTH, "string", "The mesh that the preview was run with")             \
+    X(CUSTOM, "guide.parts", CLOTH, "array", "The meshes or materials to keep of that glTF file")  \
     X(CUSTOM, "material.preset", CLOTH, "string",                                                  \
       "A fabric's name or file, which the other keys override")                                    \
     X(CUSTOM, "materials", CLOTH, "object", "A fabric for each group, material or panel")          \

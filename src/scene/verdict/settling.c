@@ -5,6 +5,7 @@
 #include "scene/constraints/constraints.h"
 #include "scene/timeline/animation.h"
 #include "scene/timeline/events.h"
+#include "scene/timeline/guide.h"
 #include "scene/timeline/playback.h"
 #include "scene/tools/tools.h"
 
@@ -43,7 +44,7 @@ static double end_of_timeline(const struct scene_spec *spec)
     for (size_t i = 0; i < spec->object_count; i++) {
         const struct object_spec *object = &spec->objects[i];
         end = fmax(end, fmax(end_of_settings(object->settings), end_of_motion(&object->motion)));
-        end = fmax(end, end_of_animation(spec, object));
+        end = fmax(end, fmax(end_of_animation(spec, object), tl_end_of_guide(spec, object)));
         for (size_t pin = 0; pin < object->pin_count; pin++)
             end = fmax(end, end_of_motion(&object->pins[pin].motion));
     }

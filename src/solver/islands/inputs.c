@@ -95,7 +95,7 @@ static bool is_object_driven(const struct model *model, const struct model_objec
                        may_differ(object, ATTRIBUTE_AIR_DRAG, 0) &&
                        may_differ(object, ATTRIBUTE_WIND_SCALE, 0);
     bool is_driven = feels_gusts || sweeps_of(object) > 0 || object->blade_contact_count > 0 ||
-                     moves(&object->motion, model, seconds) ||
+                     object->guide || moves(&object->motion, model, seconds) ||
                      v3_length(object->frame_velocity.linear) > 0 ||
                      v3_length(object->frame_velocity.angular) > 0;
     for (int pin = 0; !is_driven && pin < object->pin_motion_count; pin++)

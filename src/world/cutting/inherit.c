@@ -90,6 +90,7 @@ tulle_status tl_body_add_vertices(struct object *body, const struct vertex_paren
     extend(&growth, &model->base, 1, 3);
     extend(&growth, &model->sweep, (size_t)model->sweep_count, 3);
     extend(&growth, &body->sweep_end, 1, 3);
+    extend(&growth, &model->guide, 2, 3);
     extend(&growth, &body->vertex_uvs, 1, 2);
     extend_settings(&growth, body);
     extend_pins(&growth, model);

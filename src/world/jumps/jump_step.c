@@ -199,6 +199,7 @@ static tulle_status copy_model(struct jump *jump, double *change, tulle_error *e
     size_t most = 0;
     for (int i = 0; list && i < model->object_count; i++) {
         jump->objects[i] = *model->objects[i];
+        jump->objects[i].guide = NULL; /* it starts before the jump, and ends after it */
         list[i] = &jump->objects[i];
         most =
             most > (size_t)list[i]->mesh.vertex_count ? most : (size_t)list[i]->mesh.vertex_count;

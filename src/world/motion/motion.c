@@ -167,8 +167,9 @@ void tl_world_finish_targets(tulle_world *world)
         struct model_rig *rig = &contents->objects[i].model.rig;
         if (contents->objects[i].model.sweep)
             finish_sweep(world, &contents->objects[i]);
-        if (rig->pending > 0)
+        if (rig->pending > 0 || contents->objects[i].model.guide)
             world->model_is_current = false;
+        REPLACE_SHARED(contents->objects[i].model.guide, NULL);
         rig->present += rig->pending;
         rig->pending = 0;
     }
