@@ -39,6 +39,12 @@ static inline v3 patch_point(const struct pressing *pressing, int vertex)
     return v3_at(pressing->tissue->before, pressing->patch->vertices[vertex]);
 }
 
+static inline v3 patch_motion(const struct pressing *pressing, int vertex)
+{
+    return v3_sub(v3_at(pressing->tissue->now, pressing->patch->vertices[vertex]),
+                  patch_point(pressing, vertex));
+}
+
 static inline const struct model_object *pressed_body(const struct pressing *pressing)
 {
     return pressing->tissue->model->objects[pressing->tissue->object];

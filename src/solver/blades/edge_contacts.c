@@ -1,9 +1,9 @@
 /* The tissue's resistance to a blade's edge.
  *
  * Toughness G is the work of cutting for each area of wound, and so also the force on each length
- * of an edge that advances. Each short span
- * of the edge that lies in uncut tissue, or is about to enter it, shares its G · length among the
- * corners of its element. A cloth resists with its toughness where the edge pierces it. */
+ * of an edge that advances. Each short span of the edge that lies in uncut tissue, or is about to
+ * enter it, shares its G · length among the corners of its element. A cloth resists with its
+ * toughness where the edge pierces it. */
 #include "solver/blades/blades.h"
 
 /* In cells: a span's length, which is also the stride of the search ahead of it. */
@@ -170,8 +170,7 @@ static v3 motion_at(const struct pressing *pressing, v3 point)
             nearest = v;
         }
     }
-    return v3_sub(v3_at(pressing->tissue->now, pressing->patch->vertices[nearest]),
-                  patch_point(pressing, nearest));
+    return patch_motion(pressing, nearest);
 }
 
 static void list_near(struct search *search, struct box box)

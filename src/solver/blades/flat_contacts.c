@@ -11,6 +11,8 @@
 /* In cells: how much deeper a contact may start than it ended the last step. So the flat presses a
  * rough lip down over some steps, and its force stays steady. */
 #define MOST_DEEPENING 0.01
+/* In cells a step: how much faster than its vertex a contact recedes once that is off the flat. */
+#define RELEASE 0.03
 
 /* Half of the flat behind one segment, at the step's start. */
 struct wedge {
@@ -73,7 +75,7 @@ static bool touch(const struct pressing *pressing, const struct wedge *wedge, in
     contact->normal = v3_unit(gradient);
     contact->depth = (half * v3_dot(apart, wedge->slope) - height) / v3_length(gradient);
     contact->advance = v3_dot(move, contact->normal);
-    v3 own = v3_sub(v3_at(pressing->tissue->now, pressing->patch->vertices[vertex]), point);
+    v3 own = patch_motion(pressing, vertex);
     double closing = fmax(contact->advance - v3_dot(own, contact->normal), 0);
     return height > -ROUGHNESS * cell && contact->depth > -(2 * closing + cell / 4);
 }
@@ -96,6 +98,24 @@ static void press_facet(const struct pressing *pressing, const struct wedge *wed
     }
 }
 
+/* A lip slides off the blade gradually. A vertex that was let go at once would jolt the blade, and
+ * overshoot by enough to invert its smallest elements. */
+static void release_facet(const struct pressing *pressing, const struct facet *facet,
+                          const struct blade_contact *last, struct blade_contact *contacts)
+{
+    for (int k = 0; k < pressing->patch->corners; k++) {
+        int v = facet->corners[k];
+        if (contacts[v].stiffness > 0 || !(last[v].depth > 0))
+            continue;
+        double speed = fmin(v3_dot(patch_motion(pressing, v), last[v].normal), 0);
+        contacts[v] = (struct blade_contact){.normal = last[v].normal,
+                                             .depth = last[v].depth,
+                                             .advance = speed - RELEASE * pressing->tissue->cell,
+                                             .stiffness = stiffness_at(pressing, facet->source),
+                                             .limit = last[v].limit};
+    }
+}
+
 void tl_press_with_flat(const struct pressing *pressing, struct facets facets,
                         const struct blade_contact *last, struct blade_contact *contacts)
 {
@@ -106,6 +126,8 @@ void tl_press_with_flat(const struct pressing *pressing, struct facets facets,
         for (int f = 0; f < facets.count; f++)
             press_facet(pressing, &wedge, facets.list + f, contacts);
     }
+    for (int f = 0; f < facets.count; f++)
+        release_facet(pressing, facets.list + f, last, contacts);
     for (int v = 0; v < pressing->patch->vertex_count; v++)
         contacts[v].depth = fmin(contacts[v].depth,
                                  fmax(last[v].depth, 0) + MOST_DEEPENING * pressing->tissue->cell);

@@ -9,6 +9,8 @@
 #define PASS_TRAVEL 0.25
 /* It takes this share of that when the blade stops. */
 #define LAST_PASS_SHARE 0.125
+/* Tissue that resists must have slipped this far past the edge. */
+#define LEAST_SLIP 0.125
 /* A pass is at most this long, and strays at most so far from the blade's true path. */
 #define LONGEST_PASS 64.0
 #define MOST_DEVIATION 0.05
@@ -169,7 +171,7 @@ static tulle_status try_pass(struct progress *progress, double share, enum pass_
         TRY(tl_find_ribbons(&tissue, &patch, &travel, stroke->normals, stroke->heading, pool,
                             &ribbons, progress->error));
         double due = PASS_TRAVEL * stroke->cell * (kind == PASS_IF_DUE ? 1 : LAST_PASS_SHARE);
-        bool is_held = progress->encounter->is_resisted && stroke->slip < due / 2;
+        bool is_held = progress->encounter->is_resisted && stroke->slip < LEAST_SLIP * stroke->cell;
         if (kind != PASS_STAMP &&
             (is_held || (ribbons.most_across < due && ribbons.most_travel < 2 * due)))
             return TULLE_OK;
