@@ -127,7 +127,8 @@ INLINE int sweep_trim_weight(const struct arrays *arrays, int inner, int outer)
     long leaves =
         span > 0 ? CUT_WEIGHT_ONE - cut_fraction(beyond * (beyond - job->cell / 32), span) : 0;
     long least = cut_fraction(job->least_depth, long_sqrt(fixed3_dot(edge, edge)));
-    return (int)long_clamp(leaves > least ? leaves : least, CUT_WEIGHT_ONE / 8, CUT_WEIGHT_ONE);
+    return (int)long_clamp(leaves > least ? leaves : least, arrays->cut_point[outer].x,
+                           CUT_WEIGHT_ONE);
 }
 
 /* The weight at which the cut crosses an edge whose ends lie on opposite sides. */

@@ -32,6 +32,9 @@ enum cut_rule {
     RULE_OPEN   /* subdivide nothing, and separate the swept faces */
 };
 
+/* Where the swept surface goes on past a ribbon's border. */
+enum ribbon_joint { JOINT_AT_START = 1, JOINT_AT_END = 2, JOINT_BEHIND = 4 };
+
 /* The surface that one segment of a blade's edge has swept; see ribbon.h. */
 struct sweep_ribbon {
     fixed3 start, side;   /* the segment as it is now */
@@ -39,6 +42,7 @@ struct sweep_ribbon {
     fixed3 normal;        /* of length CUT_WEIGHT_ONE */
     fixed3 ahead, behind; /* how it is expected to go on, and to have come */
     fixed3 low, high;     /* its box */
+    int joints;
 };
 
 enum sweep_mark_flag {

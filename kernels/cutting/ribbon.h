@@ -18,18 +18,26 @@ struct ribbon_offset {
     fixed3 beside; /* the rest: 0 where the point lies over the ribbon */
 };
 
-/* The nearest point of the parallelogram s `side` + t `back`. Returns whether it is an inner one.
- */
-INLINE bool nearest_on_parallelogram(fixed3 point, fixed3 side, fixed3 back, long *s, long *t)
+/* The nearest point of the parallelogram s `side` + t `back`. */
+INLINE void nearest_on_parallelogram(fixed3 point, fixed3 side, fixed3 back, long *s, long *t)
 {
     long length = fixed3_dot(side, side), skew = fixed3_dot(back, side);
     fixed3 across = fixed3_madd(back, side, length > 0 ? -skew * CUT_WEIGHT_ONE / length : 0);
     *t = cut_fraction(fixed3_dot(point, across), fixed3_dot(across, across));
     *s = cut_fraction(fixed3_dot(fixed3_madd(point, back, -*t), side), length);
-    if (*s > 0 && *s < CUT_WEIGHT_ONE)
-        return *t > 0 && *t < CUT_WEIGHT_ONE;
-    *t = cut_fraction(fixed3_dot(fixed3_madd(point, side, -*s), back), fixed3_dot(back, back));
-    return false;
+    if (*s == 0 || *s == CUT_WEIGHT_ONE)
+        *t = cut_fraction(fixed3_dot(fixed3_madd(point, side, -*s), back), fixed3_dot(back, back));
+}
+
+/* Whether a point lies over the swept surface. Outside a bend it may lie over no ribbon, but
+ * between two, and is then nearest to their joint. */
+INLINE bool lies_over(int joints, long s, long t, struct ribbon_offset offset)
+{
+    if ((s == 0 && !(joints & JOINT_AT_START)) || (s == CUT_WEIGHT_ONE && !(joints & JOINT_AT_END)))
+        return false;
+    if (t == CUT_WEIGHT_ONE)
+        return (joints & JOINT_BEHIND) && offset.squared <= 2L * offset.height * offset.height;
+    return t > 0;
 }
 
 /* With `extended`, the ribbon goes on at both ends, as the blade is expected to. */
@@ -40,16 +48,17 @@ INLINE struct ribbon_offset offset_from_ribbon(GLOBAL const struct sweep_ribbon 
     fixed3 point = fixed3_sub(fixed3_sub(place, ribbon->start), ahead);
     moved = fixed3_sub(fixed3_sub(moved, ahead), extended ? ribbon->behind : none);
     long s = CUT_WEIGHT_ONE / 2, t = 0;
-    bool is_over = false;
     for (int round = 0; round < 2; round++) {
         back = fixed3_sub(moved, cut_lerp(ribbon->travel[0], ribbon->travel[1], s));
-        is_over = nearest_on_parallelogram(point, ribbon->side, back, &s, &t);
+        nearest_on_parallelogram(point, ribbon->side, back, &s, &t);
     }
     fixed3 apart = fixed3_madd(fixed3_madd(point, ribbon->side, -s), back, -t);
     struct ribbon_offset offset;
     offset.squared = fixed3_dot(apart, apart);
     offset.height = (int)(fixed3_dot(apart, ribbon->normal) / CUT_WEIGHT_ONE);
-    offset.beside = is_over ? none : fixed3_madd(apart, ribbon->normal, -(long)offset.height);
+    offset.beside = lies_over(ribbon->joints, s, t, offset)
+                        ? none
+                        : fixed3_madd(apart, ribbon->normal, -(long)offset.height);
     return offset;
 }
 

@@ -202,7 +202,7 @@ static void press_with_span(struct search *search, const struct edge_span *span,
     v3 point = span_middle(span->from), move = v3_sub(span_middle(span->to), point);
     v3 through = v3_sub(move, motion_at(pressing, point));
     v3 normal = normal_of(span, move, through, load, cell);
-    double reach = 1.5 * fmax(v3_dot(through, normal), 0) + SPAN_LENGTH * cell;
+    double closing = fmax(v3_dot(through, normal), 0), reach = 1.5 * closing + SPAN_LENGTH * cell;
     struct hit hit;
     search->half = v3_scale(v3_sub(span->from[1], span->from[0]), 0.5);
     list_near(search, box_widened(box_with_point((struct box){point, point},
@@ -218,8 +218,7 @@ static void press_with_span(struct search *search, const struct edge_span *span,
         struct blade_contact *contact = contacts + corners_of(search, hit.element)[k];
         double share = fmax(hit.weights[k], 0) * hit.limit, limit = share * toughness;
         /* A span that has yet to arrive must not add its strength to those that have. */
-        limit *= fmin(
-            fmax((v3_dot(through, normal) + 2 * SLACK * cell - distance) / (SLACK * cell), 0), 1);
+        limit *= fmin(fmax((closing + 2 * SLACK * cell - distance) / (SLACK * cell), 0), 1);
         contact->normal = v3_add(contact->normal, v3_scale(normal, limit));
         contact->depth -= limit * distance;
         contact->advance += limit * v3_dot(move, normal);

@@ -9,6 +9,8 @@ enum { MOST_SPANS = 1 << 14 };
 #define LEAST_ADVANCE 0.25
 /* The cosine of the turn of the wound's normal, between two passes, that ends a stroke. */
 #define SHARP_TURN 0.5
+/* The cosine between two ribbons' normals at which one doubles back on the other. */
+#define FOLD (-0.5)
 
 struct box tl_travel_box(const struct blade_travel *travel)
 {
@@ -130,6 +132,22 @@ static void find_areas(struct ribbons *ribbons, bool is_wire, double cell)
     }
 }
 
+static v3 own_normal(const struct ribbon *ribbon)
+{
+    return v3_unit(v3_cross(v3_sub(ribbon->span.to[1], ribbon->span.to[0]), ribbon->travel));
+}
+
+/* The last ribbon joins the first if the edge is a loop. */
+static void find_joints(struct ribbons *ribbons, double cell)
+{
+    for (int i = 0; i < ribbons->count; i++) {
+        struct ribbon *own = ribbons->list + i, *next = ribbons->list + (i + 1) % ribbons->count;
+        own->joins_next = next->joins_last =
+            own != next && v3_distance(own->span.to[1], next->span.to[0]) < 1e-6 * cell &&
+            v3_dot(own_normal(own), own_normal(next)) > FOLD;
+    }
+}
+
 /* The mean within a cell along the edge. */
 static v3 smooth_normal(const struct ribbons *ribbons, int index, double cell)
 {
@@ -196,6 +214,7 @@ tulle_status tl_find_ribbons(const struct tissue *tissue, const struct patch *pa
         return OUT_OF_MEMORY(error);
     list_ribbons(tissue, patch, spans, count, is_wire, ribbons);
     find_areas(ribbons, is_wire, tissue->cell);
+    find_joints(ribbons, tissue->cell);
 
     double agreement = agreement_with(ribbons, last_normals);
     double sign = is_wire && agreement < 0 ? -1 : 1;

@@ -22,6 +22,7 @@ struct ribbon {
     struct edge_span span;
     v3 travel; /* through the tissue around it */
     v3 normal;
+    bool joins_last, joins_next; /* in the list, with no gap and no fold between them */
 };
 
 struct ribbons {

@@ -143,6 +143,25 @@ static void flatten_on_diameter(v3 *rim, size_t count, v3 centre)
         rim[i] = v3_add(centre, v3_scale(axis, v3_dot(v3_sub(rim[i], centre), axis)));
 }
 
+/* A blade may stop just after a pass. It then sweeps the end of that again, so that its last pass
+ * has a direction. `ribbons` is left empty if that is not the stroke's. */
+static tulle_status repeat_end(const struct progress *progress, const struct sweep *sweep,
+                               struct blade_travel travel, struct pool *pool,
+                               struct ribbons *ribbons)
+{
+    const struct stroke *stroke = progress->encounter->stroke;
+    v3 *from = TAKE(pool, v3, travel.count);
+    if (!from)
+        return OUT_OF_MEMORY(progress->error);
+    for (size_t i = 0; i < travel.count; i++)
+        from[i] = v3_sub(travel.from[i], v3_scale(stroke->heading, PASS_TRAVEL * stroke->cell / 2));
+    travel.from = from;
+    TRY(tl_find_ribbons(sweep->tissue, sweep->patch, &travel, stroke->normals, stroke->heading,
+                        pool, ribbons, progress->error));
+    ribbons->count = ribbons->turns ? 0 : ribbons->count;
+    return TULLE_OK;
+}
+
 static tulle_status try_pass(struct progress *progress, double share, enum pass_kind kind,
                              struct pool *pool)
 {
@@ -165,6 +184,7 @@ static tulle_status try_pass(struct progress *progress, double share, enum pass_
                             now,       stroke->cell};
     struct patch patch;
     struct ribbons ribbons = {0};
+    struct sweep own = {.tissue = &tissue, .patch = &patch, .ribbons = &ribbons};
     TRY(tl_find_patch(&tissue, box_widened(tl_travel_box(&travel), stroke->cell / 2), pool, &patch,
                       progress->error));
     if (patch.element_count > 0) {
@@ -172,13 +192,16 @@ static tulle_status try_pass(struct progress *progress, double share, enum pass_
                             &ribbons, progress->error));
         double due = PASS_TRAVEL * stroke->cell * (kind == PASS_IF_DUE ? 1 : LAST_PASS_SHARE);
         bool is_held = progress->encounter->is_resisted && stroke->slip < LEAST_SLIP * stroke->cell;
-        if (kind != PASS_STAMP &&
-            (is_held || (ribbons.most_across < due && ribbons.most_travel < 2 * due)))
+        bool is_short = ribbons.most_across < due && ribbons.most_travel < 2 * due;
+        if (is_short && !is_held && kind == PASS_LAST && stroke->travelled > 0) {
+            TRY(repeat_end(progress, &own, travel, pool, &ribbons));
+            is_short = ribbons.count == 0;
+        }
+        if (kind != PASS_STAMP && (is_held || is_short))
             return TULLE_OK;
     }
     if (ribbons.count > 0) {
-        TRY(sweep(progress, (struct sweep){.tissue = &tissue, .patch = &patch, .ribbons = &ribbons},
-                  kind));
+        TRY(sweep(progress, own, kind));
     } else {
         forget_marks(stroke);
         REPLACE_SHARED(stroke->normals, NULL);

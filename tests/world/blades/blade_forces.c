@@ -91,6 +91,7 @@ START_TEST(a_blade_dents_tough_tissue_and_cuts_it_only_when_pressed_harder)
 }
 END_TEST
 
+/* It is as stiff as card, or it would buckle ahead of the wire and give way in jerks. */
 START_TEST(cloth_resists_with_its_toughness)
 {
     static const double toughness = 0.3;
@@ -100,6 +101,7 @@ START_TEST(cloth_resists_with_its_toughness)
     pin_vertices(world, cloth, 0, 9, 1);
     pin_vertices(world, cloth, 72, 9, 1);
     set_number(world, cloth, "material.toughness", toughness);
+    set_number(world, cloth, "material.bend", 0.01);
     tulle_blade blade = add_blade(world, upright, NULL, 0);
     drive(world, blade, (v3){0.02, 0, 0}, 8);
     ASSERT_ABOUT(drive(world, blade, (v3){0.05, 0, 0}, 12).force[0], -toughness, 0.1);

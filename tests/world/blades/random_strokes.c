@@ -1,6 +1,8 @@
 /* Seeded strokes of a wire, whose pieces and wounds are known from their paths. */
 #include "tests/world/blades/stroke_support.h"
 
+#include <stdlib.h>
+
 enum figure { ARC, SCRATCH, LOOP, POLYGON, CROSS, RETRACED_LOOP, FIGURES };
 
 static const int pieces_of[FIGURES] = {1, 1, 2, 2, 4, 2};
@@ -45,12 +47,69 @@ static void check_figure(enum figure figure, int layers, uint32_t *seed)
     tulle_world_destroy(world);
 }
 
-/* `_i` is the slab's count of layers. */
+static uint32_t seed_of(int number)
+{
+    return 2654435761U * (uint32_t)(number + 1);
+}
+
 START_TEST(random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces)
 {
-    uint32_t seed = 21;
-    for (int i = 0; i < (_i ? 1 : 3) * FIGURES; i++)
-        check_figure((enum figure)(i % FIGURES), _i, &seed);
+    uint32_t seed = seed_of(_i);
+    enum figure figure = (enum figure)(_i % FIGURES);
+    check_figure(figure, 1 + _i / FIGURES % 2, &seed);
+    for (int i = 0; i < 3; i++)
+        check_figure(figure, 0, &seed);
+}
+END_TEST
+
+/* Half a ring turns about its diameter, so the swept surface is curved both ways. */
+START_TEST(a_curved_edge_scoops_out_one_lump)
+{
+    enum { POINTS = 13, LAYERS = 3 };
+    tulle_error error;
+    uint32_t seed = seed_of(_i);
+    tulle_world *world = make_weightless_world(ON_REFERENCE);
+    tulle_object body = add_slab(world, LAYERS, seed);
+    double radius = draw(&seed, 1.6, 2.2) * CELL, edge[3 * POINTS];
+    for (size_t i = 0; i < POINTS; i++) {
+        double angle = M_PI * (double)i / (POINTS - 1);
+        v3_put(edge, i, (v3){radius * cos(angle), radius * sin(angle), 0});
+    }
+    int frames = (int)draw(&seed, 1, 6);
+    tulle_key keys[2] = {{.rotate = {70, draw(&seed, 0, 360), 0}}};
+    v3_put(keys[0].translate, 0, (v3){draw(&seed, 0, CELL), CELL / 100, draw(&seed, 0, CELL)});
+    keys[1] = keys[0];
+    keys[1].time = frames * FRAME_SECONDS;
+    keys[1].rotate[0] = 290;
+    tulle_blade_def def = tulle_default_blade_def();
+    def.point_count = POINTS;
+    def.edge = edge;
+    def.motion = (tulle_motion){.keys = keys, .key_count = 2};
+    tulle_blade blade;
+    ASSERT_OK(tulle_add_blade(world, &def, &blade, &error));
+    step_frames(world, frames);
+    struct wounds after = wounds_of(world, body);
+    ck_assert_int_eq(after.pieces, 2);
+    ASSERT_ABOUT(after.smallest, 2 * M_PI / 3 * pow(radius, 3), 0.3);
+    tulle_world_destroy(world);
+}
+END_TEST
+
+/* Slow strokes, which stop at any point between two passes. */
+START_TEST(a_stroke_that_stops_at_an_older_wound_joins_it)
+{
+    uint32_t seed = seed_of(_i);
+    tulle_world *world = make_weightless_world(ON_REFERENCE);
+    tulle_object cloth = add_slab(world, 0, seed);
+    v3 centre = {draw(&seed, 0, CELL), 0, draw(&seed, 0, CELL)};
+    double angle = draw(&seed, 0, 2 * M_PI);
+    struct stroke_path path = make_arc(centre, SLAB_WIDTH, angle, 0.5, 2);
+    cut_along(world, &path, CELL, 3 * CELL / FRAME_SECONDS);
+    path = make_arc(centre, SLAB_WIDTH, angle + draw(&seed, 1, 2), 0.5, 2);
+    path.points[1] = centre;
+    cut_along(world, &path, CELL, draw(&seed, 0.1, 0.3) * CELL / FRAME_SECONDS);
+    ck_assert_int_eq(wounds_of(world, cloth).pieces, 3);
+    tulle_world_destroy(world);
 }
 END_TEST
 
@@ -85,12 +144,20 @@ START_TEST(each_back_end_makes_the_same_topology)
 }
 END_TEST
 
+/* TULLE_STROKES=FIRST-END runs other strokes. */
 Suite *random_strokes_suite(void)
 {
+    char *range = getenv("TULLE_STROKES");
+    int first = range ? (int)strtol(range, &range, 10) : 0;
+    int end = range ? (int)labs(strtol(range, NULL, 10)) : FIGURES;
     Suite *suite = suite_create("random_strokes");
-    tcase_add_loop_test(add_case(suite, "reference", NULL),
+    TCase *tcase = add_case(suite, "reference", NULL);
+    tcase_add_loop_test(tcase,
                         random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces,
-                        0, 2);
+                        first, end);
+    tcase_add_loop_test(tcase, a_stroke_that_stops_at_an_older_wound_joins_it, first, end);
+    tcase_add_loop_test(add_case(suite, "scoops", "slow"), a_curved_edge_scoops_out_one_lump, first,
+                        (first + end) / 2);
     tcase_add_loop_test(add_case(suite, "both", "slow"), each_back_end_makes_the_same_topology, 0,
                         2);
     return suite;
