@@ -154,6 +154,9 @@ typedef struct tulle_seam_def {
     const char *zip;
     double
         shut; /* the share of a zip that starts shut, from its first side's start; 1 by default */
+
+    /* As a line's, across a seam of two borders. A panel that has no other seam starts folded. */
+    double fold, fold_strength;
 } tulle_seam_def;
 
 TULLE_API void tulle_init_seam_def(tulle_seam_def *def, size_t size);

@@ -9,7 +9,7 @@ enum { ALIGNMENT = 8 };
 
 #define KEY_NAME "%016" PRIx64 "%016" PRIx64
 
-const struct section_format tl_cooked_format = {"TULLECOO", "cooked file", .version = 3};
+const struct section_format tl_cooked_format = {"TULLECOO", "cooked file", .version = 4};
 
 struct cook_entry {
     struct cook_key key;

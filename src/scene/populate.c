@@ -116,7 +116,7 @@ static tulle_status add_object(tulle_world *world, const struct scene_spec *spec
     if (object->sewing) {
         /* What is shut now knows the cloth's own thickness. */
         const struct garment_cloth sewn = welded_cloth(world, handle, object->sewing->garment);
-        TRY(tl_fasten_as_at_start(&sewn, INFINITY, error));
+        TRY(tl_fasten_as_at_start(&sewn, error));
     }
     if (object->stitches)
         TRY(tl_stitch_from_spec(world, spec, object, error));

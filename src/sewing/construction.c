@@ -176,6 +176,5 @@ tulle_status tl_apply_construction(const struct garment_cloth *to, bool stiffens
     if (status == TULLE_OK)
         status = add_elastic(to, &pool, error);
     tl_pool_free(&pool);
-    return status == TULLE_OK && to->vertex_of ? tl_fasten_as_at_start(to, INFINITY, error)
-                                               : status;
+    return status == TULLE_OK && to->vertex_of ? tl_fasten_as_at_start(to, error) : status;
 }

@@ -51,6 +51,7 @@ struct patch_vertex {
     uint32_t vertex;
     struct cloth_point base;
     double side; /* 1 on that panel's front, and -1 on its back */
+    double rise; /* m further from it, where a folded seam holds the patch */
 };
 
 /* A vertex of a flap, and the nearest point of its fold. */
@@ -163,9 +164,17 @@ void tl_lay_patches(const struct garment *garment, double height, double *loose)
 /* flaps.c. `growth` runs from 0, while the seams close, to 1. */
 
 bool tl_find_flaps(const struct constructor *constructor);
+/* The share of its depth that a flap is sewn at; 1 or more where it need not be short. `fold` is in
+ * degrees, and `to_seams` is from the fold to the nearest seam. */
+double tl_flap_scale(double fold, double depth, double to_seams);
 void tl_shorten_flaps(const struct garment *garment, double growth, double *loose);
 /* Sets the cloth's rest shape. */
 tulle_status tl_grow_flaps(const struct garment_cloth *on, double growth, tulle_error *error);
+
+/* seam_folds.c */
+
+/* Adds to the patches and the flaps, which have room for every vertex. */
+void tl_turn_panels(const struct constructor *constructor);
 
 /* stiffening.c */
 
@@ -184,9 +193,8 @@ double tl_distance_to_fastener(const struct construction *made, const struct fas
 /* As tulle_fasten. Infinite `seconds` shut it at once. */
 tulle_status tl_fasten(const struct garment_cloth *on, size_t index, double shut, double seconds,
                        double *gap, tulle_error *error);
-/* The same for all that start shut. */
-tulle_status tl_fasten_as_at_start(const struct garment_cloth *on, double seconds,
-                                   tulle_error *error);
+/* Shuts at once all that start shut. */
+tulle_status tl_fasten_as_at_start(const struct garment_cloth *on, tulle_error *error);
 /* m: how far from shut the fastener is that has the furthest to go. `name` gets its name. */
 double tl_widest_fastener(const struct garment_cloth *on, const char **name);
 

@@ -246,7 +246,17 @@ tulle_status tl_read_side(const tulle_pattern *pattern, const struct node *node,
                  : OUT_OF_MEMORY(node->document->error);
 }
 
-/* The list has the sides, and perhaps "right_wrong" and {"stiffening"}. */
+static tulle_status read_seam_options(const struct node *node, tulle_seam_def *def)
+{
+    struct node stiffening = member_of(node, "stiffening"), fold = member_of(node, "fold");
+    struct node strength = member_of(node, "fold_strength");
+    TRY(tl_check_keys(node, KEYS("stiffening", "fold", "fold_strength"), NULL));
+    TRY(tl_node_number(&stiffening, 1, MOST_STIFFENING, &def->stiffening));
+    TRY(tl_node_number(&fold, -180, 180, &def->fold));
+    return tl_node_number(&strength, 0, 100, &def->fold_strength);
+}
+
+/* The list has the sides, and perhaps "right_wrong" and an object of options. */
 static tulle_status add_seam(const struct reading *reading, const struct node *list,
                              tulle_seam_def def)
 {
@@ -255,10 +265,9 @@ static tulle_status add_seam(const struct reading *reading, const struct node *l
     if (!sides)
         return OUT_OF_MEMORY(list->document->error);
     for (size_t i = 0; i < count; i++) {
-        struct node item = item_of(list, i), stiffening = member_of(&item, "stiffening");
-        if (i >= 2 && stiffening.json) {
-            TRY(tl_check_keys(&item, KEYS("stiffening"), NULL));
-            TRY(tl_node_number(&stiffening, 1, MOST_STIFFENING, &def.stiffening));
+        struct node item = item_of(list, i);
+        if (i >= 2 && json_is_object(item.json) && !member_of(&item, "panel").json) {
+            TRY(read_seam_options(&item, &def));
         } else if (i >= 2 && !json_is_object(item.json) && !json_is_array(item.json)) {
             TRY(tl_node_choice(&item, KEYS("right_wrong"), &(int){0}));
             def.direction = TULLE_SEAM_START_TO_START;

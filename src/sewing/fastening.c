@@ -224,12 +224,11 @@ tulle_status tl_fasten(const struct garment_cloth *on, size_t index, double shut
     return status;
 }
 
-tulle_status tl_fasten_as_at_start(const struct garment_cloth *on, double seconds,
-                                   tulle_error *error)
+tulle_status tl_fasten_as_at_start(const struct garment_cloth *on, tulle_error *error)
 {
     const struct construction *made = &on->garment->construction;
     for (size_t i = 0; i < made->fastener_count; i++)
-        TRY(tl_fasten(on, i, made->fasteners[i].shown.shut, seconds, NULL, error));
+        TRY(tl_fasten(on, i, made->fasteners[i].shown.shut, INFINITY, NULL, error));
     return TULLE_OK;
 }
 

@@ -19,8 +19,14 @@ struct flap_search {
     size_t panel;
     const uint32_t *fold; /* its vertices, in order */
     size_t fold_count;
+    double degrees;
     bool *is_on_fold, *is_sewn, *is_held; /* for each vertex; held by a seam or any fold */
 };
+
+double tl_flap_scale(double fold, double depth, double to_seams)
+{
+    return fabs(fold) > least_turn ? fmax(deepest_share * to_seams / depth, least_scale) : 1;
+}
 
 /* Returns the distance to the fold. */
 static double find_foot(const struct flap_search *search, uint32_t vertex,
@@ -69,7 +75,7 @@ static void add_flap(const struct flap_search *search, int facet, bool *is_liste
         is_free &= !search->is_held[vertex];
         depth = fmax(depth, find_foot(search, vertex, &added[count++]));
     }
-    double scale = fmax(deepest_share * distance_to_seams(search) / depth, least_scale);
+    double scale = tl_flap_scale(search->degrees, depth, distance_to_seams(search));
     for (size_t i = 0; i < count; i++) {
         added[i].scale = scale;
         is_listed[added[i].vertex] = is_free;
@@ -83,6 +89,7 @@ static void search_fold(struct flap_search *search, const struct line *line, boo
     const struct construction *made = &garment->construction;
     const tulle_garment_panel *panel = &garment->panels[search->panel];
     size_t edge = made->first_edges[search->panel] + line->first_edge;
+    search->degrees = line->def.fold;
     search->fold = list_items(&made->edges, edge);
     search->fold_count = made->edges.starts[edge + line->edge_count] - made->edges.starts[edge];
     memset(search->is_on_fold, 0, garment->loose_count * sizeof *search->is_on_fold);
@@ -139,6 +146,7 @@ bool tl_find_flaps(const struct constructor *constructor)
             if (fabs(panel->lines[i].def.fold) > least_turn && !panel->lines[i].def.closed)
                 search_fold(&search, &panel->lines[i], flags + 3 * count);
     }
+    tl_turn_panels(constructor);
     made->flaps =
         tl_pattern_copy(constructor->pool, made->flaps, made->flap_count, sizeof *made->flaps);
     return made->flaps;

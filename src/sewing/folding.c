@@ -5,9 +5,6 @@
 #include "mesh/union_find.h"
 #include "sewing/panel_meshing.h"
 
-/* Degrees. A fold is left this far open, so that its layers start apart. */
-static const double sharpest_fold = 162;
-
 struct folding {
     const struct panel *panel;
     const struct meshed_panel *meshed;
@@ -105,7 +102,7 @@ static bool turn_across(struct folding *folding, int side, int twin, double fron
     /* A triangle lies to the left of its side, and what is to the left of an axis rises. */
     v3 along = v3_sub(mesh->points[side_end(mesh->corners, side, 1)],
                       mesh->points[side_end(mesh->corners, side, 0)]);
-    double degrees = fmax(-sharpest_fold, fmin(line->fold, sharpest_fold));
+    double degrees = fmax(-SHARPEST_PLACED_FOLD, fmin(line->fold, SHARPEST_PLACED_FOLD));
     struct affine turn = turn_about(origin, v3_dot(along, axis) > 0 ? axis : v3_scale(axis, -1),
                                     front * degrees * M_PI / 180);
     folding->turns[facet] = tl_affine_product(&folding->turns[from], &turn);

@@ -91,14 +91,6 @@ static void add_patch(const struct constructor *constructor, size_t patch, size_
         made->patch_count += count;
 }
 
-static bool has_fold(const struct panel *panel)
-{
-    bool found = false;
-    for (size_t i = 0; i < panel->line_count; i++)
-        found |= panel->lines[i].def.fold != 0;
-    return found;
-}
-
 bool tl_find_patches(const struct constructor *constructor)
 {
     const tulle_pattern *pattern = constructor->pattern;
@@ -111,10 +103,7 @@ bool tl_find_patches(const struct constructor *constructor)
         bases[p] = has_fold(&pattern->panels[p]) ? -1 : base_of(constructor, p);
         is_laid[p] = bases[p] < 0;
     }
-    size_t room = 0;
-    for (size_t v = 0; v < constructor->garment->loose_count; v++)
-        room += !is_laid[made->panel_of[v]];
-    made->patches = TAKE(constructor->pool, struct patch_vertex, room);
+    made->patches = TAKE(constructor->pool, struct patch_vertex, constructor->garment->loose_count);
     for (bool changed = made->patches; changed;) {
         changed = false;
         for (size_t p = 0; p < pattern->panel_count; p++) {
@@ -132,7 +121,8 @@ void tl_lay_patches(const struct garment *garment, double height, double *loose)
     const struct construction *made = &garment->construction;
     for (size_t i = 0; i < made->patch_count; i++) {
         const struct patch_vertex *laid = &made->patches[i];
-        v3 lift = v3_scale(cloth_normal(laid->base.corners, loose), laid->side * height);
+        v3 lift =
+            v3_scale(cloth_normal(laid->base.corners, loose), laid->side * (height + laid->rise));
         v3_put(loose, laid->vertex, v3_add(cloth_position(&laid->base, loose), lift));
     }
 }

@@ -96,6 +96,14 @@ static inline bool is_border(const struct panel *panel, int edge)
     return kind_of_edge(panel, edge) == TULLE_LINE_HOLE;
 }
 
+static inline bool has_fold(const struct panel *panel)
+{
+    bool found = false;
+    for (size_t i = 0; i < panel->line_count; i++)
+        found |= panel->lines[i].def.fold != 0;
+    return found;
+}
+
 /* An edge's name in a message: panel "front", edge 2; or panel "front", line "pocket", edge 0. */
 struct edge_label {
     char text[480];
@@ -122,6 +130,8 @@ tulle_status tl_trace_edges(struct pool *pool, const char *label, const tulle_li
 bool tl_panel_holds(const struct panel *panel, v3 point);
 
 #define MOST_STIFFENING 1e4
+/* Degrees. A fold is placed this far open, so that its layers start apart. */
+#define SHARPEST_PLACED_FOLD 162.0
 
 /* A panel's point in world space, as placed before sewing. z is its height above the panel. */
 v3 tl_panel_place(const struct panel *panel, v3 point);

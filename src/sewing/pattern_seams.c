@@ -10,7 +10,10 @@ enum { MOST_SIDES = 16, MOST_BUTTONS = 1024 };
 
 void tulle_init_seam_def(tulle_seam_def *def, size_t size)
 {
-    tulle_seam_def defaults = {.direction = TULLE_SEAM_UNTWISTED, .stiffening = 1, .shut = 1};
+    tulle_seam_def defaults = {.direction = TULLE_SEAM_UNTWISTED,
+                               .stiffening = 1,
+                               .shut = 1,
+                               .fold_strength = tulle_default_line_def().fold_strength};
     tl_give_def(&defaults, sizeof defaults, def, size);
 }
 
@@ -103,6 +106,24 @@ static tulle_status claim_edge(tulle_pattern *pattern, const char *owner, tulle_
     return TULLE_OK;
 }
 
+static tulle_status check_fold(const tulle_pattern *pattern, const char *owner,
+                               const tulle_seam_def *seam, tulle_error *error)
+{
+    TRY(tl_check_number(owner, "the fold", seam->fold, -180, 180, error));
+    TRY(tl_check_number(owner, "the fold's strength", seam->fold_strength, 0, 100, error));
+    bool is_hinge = seam->side_count == 2 && !seam->zip;
+    for (size_t s = 0; s < seam->side_count; s++)
+        for (const tulle_pattern_edge *edge = seam->sides[s].edges;
+             edge < seam->sides[s].edges + seam->sides[s].edge_count; edge++)
+            is_hinge &= is_border(&pattern->panels[edge->panel], (int)edge->edge);
+    if (seam->fold != 0 && !is_hinge)
+        return REFUSE(error,
+                      "%s: a fold needs a seam of two borders; this is a zip, has more layers, or "
+                      "is on a line",
+                      owner);
+    return TULLE_OK;
+}
+
 static tulle_status add_seam(tulle_pattern *pattern, tulle_seam_def seam, tulle_error *error)
 {
     char owner[32];
@@ -120,6 +141,7 @@ static tulle_status add_seam(tulle_pattern *pattern, tulle_seam_def seam, tulle_
                       (int)seam.direction);
     TRY(tl_check_number(owner, "the stiffening", seam.stiffening, 1, MOST_STIFFENING, error));
     TRY(tl_check_number(owner, "the share that is shut", seam.shut, 0, 1, error));
+    TRY(check_fold(pattern, owner, &seam, error));
     if (seam.zip)
         TRY(take_fastener_name(pattern, "a zip", &seam.zip, error));
     tulle_seam_def *seams = tl_pattern_grow(&pattern->pool, pattern->seams, pattern->seam_count,

@@ -99,6 +99,29 @@ static tulle_status add_routing_attachments(struct sewing *sewing, tulle_constra
                : TULLE_OK;
 }
 
+static bool is_parted_by_obstacle(const struct sewing *sewing, const struct fastener *fastener)
+{
+    bool parted = false;
+    for (size_t i = 0; sewing->obstacles.mesh.triangle_count > 0 && i < fastener->shown.count; i++)
+        parted |=
+            tl_segment_meets(&sewing->obstacles.tree, v3_at(sewing->loose, fastener->vertices[i]),
+                             cloth_position(&fastener->targets[i], sewing->loose));
+    return parted;
+}
+
+/* A button would clamp a collar's ends to the sides of the neck. So while the panels travel, a
+ * fastener waits until the seams have brought it round. */
+static tulle_status pull_fasteners(const struct sewing *sewing, bool may_wait)
+{
+    const struct construction *made = &sewing->garment->construction;
+    for (size_t i = 0; i < made->fastener_count; i++) {
+        bool waits = may_wait && is_parted_by_obstacle(sewing, &made->fasteners[i]);
+        TRY(tl_fasten(&sewing->made, i, waits ? 0 : made->fasteners[i].shown.shut,
+                      SEWING_WORLD_FRAME, NULL, sewing->error));
+    }
+    return TULLE_OK;
+}
+
 /* One frame, with each stitch at a share of its first length. */
 static tulle_status step_stitches(struct sewing *sewing, double share, double frequency)
 {
@@ -112,14 +135,17 @@ static tulle_status step_stitches(struct sewing *sewing, double share, double fr
     def.other_vertices = sewing->ends[1];
     def.lengths = sewing->lengths;
     def.stiffness = stiffness_at(sewing, frequency);
-    tulle_constraint stitches, routing = {0};
-    TRY(tl_fasten_as_at_start(&sewing->made, SEWING_WORLD_FRAME, sewing->error));
+    tulle_constraint stitches, routing = {0}, struts = {0};
+    TRY(pull_fasteners(sewing, share > 0));
     TRY(add_routing_attachments(sewing, &routing));
+    TRY(tl_add_struts(sewing, &struts));
     TRY(tulle_add_springs(sewing->sewing_world, &def, &stitches, sewing->error));
     TRY(tulle_world_step(sewing->sewing_world, SEWING_WORLD_FRAME, sewing->error));
     TRY(tulle_remove_constraint(sewing->sewing_world, stitches, sewing->error));
     if (routing.id)
         TRY(tulle_remove_constraint(sewing->sewing_world, routing, sewing->error));
+    if (struts.id)
+        TRY(tulle_remove_constraint(sewing->sewing_world, struts, sewing->error));
     TRY(tulle_get_positions(sewing->sewing_world, sewing->cloth, 0, garment->loose_count,
                             sewing->loose, sewing->error));
     if (share < taut_share)
@@ -242,6 +268,7 @@ tulle_status tl_close_seams(struct sewing *sewing)
     TRY(tl_add_panels(sewing));
     TRY(tl_show_sewing(sewing, TULLE_SEWING_CLOSING, sewing->loose));
     TRY(exclude_twins(sewing));
+    TRY(tl_list_struts(sewing));
     TRY(draw_together(sewing));
     TRY(fasten(sewing));
     TRY(tighten(sewing));

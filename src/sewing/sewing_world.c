@@ -134,9 +134,9 @@ tulle_status tl_add_panels(struct sewing *sewing)
     double clearance = lap_clearance(garment, sewing->def->thickness);
     if (!tl_order_laps(&sewing->pool, garment, clearance, sewing->loose))
         return OUT_OF_MEMORY(sewing->error);
-    tl_shorten_flaps(garment, 0, sewing->loose);
     tl_lay_patches(garment, clearance / 2, sewing->loose);
     tl_lay_patches(garment, clearance / 2, sewing->placed);
+    tl_shorten_flaps(garment, 0, sewing->loose);
     return tulle_set_positions(sewing->sewing_world, sewing->cloth, 0, count, sewing->loose,
                                sewing->error);
 }

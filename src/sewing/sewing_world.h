@@ -17,6 +17,11 @@ static inline double sewing_stiffness(double edge_length, double frequency)
     return SEWING_WORLD_DENSITY * pow(edge_length * frequency, 2);
 }
 
+struct strut {
+    uint32_t ends[2];
+    double length; /* m, below which it pushes */
+};
+
 struct sewing {
     const struct garment *garment;
     const tulle_sewing_def *def;
@@ -37,6 +42,8 @@ struct sewing {
     double *lengths;
     struct seam_routes routes;
     struct model_attachment *routing;
+    struct strut *struts;
+    size_t strut_count;
 };
 
 /* sewing_world.c */
@@ -71,6 +78,12 @@ tulle_status tl_show_sewing(const struct sewing *sewing, tulle_sewing_stage stag
 
 tulle_status tl_list_stitches(struct sewing *sewing);
 tulle_status tl_close_seams(struct sewing *sewing);
+
+/* seam_struts.c */
+
+tulle_status tl_list_struts(struct sewing *sewing);
+/* Adds those that are too short now. Where there are none, `struts` stays as it is. */
+tulle_status tl_add_struts(struct sewing *sewing, tulle_constraint *struts);
 
 /* lifting.c */
 

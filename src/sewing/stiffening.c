@@ -46,7 +46,21 @@ static double interfacing_at(const struct panel *panel, const double *points,
     return factor;
 }
 
-/* `creases` has one for each welded edge. */
+/* The angle and the strength of the fold along an edge, which is its line's or its seam's. */
+static struct garment_crease fold_along(const tulle_pattern *pattern, const struct panel *panel,
+                                        int edge)
+{
+    const struct line *line = line_of(panel, edge);
+    if (line && line->def.fold != 0)
+        return (struct garment_crease){.angle = line->def.fold,
+                                       .strength = line->def.fold_strength};
+    if (panel->seam_of[edge] < 0)
+        return (struct garment_crease){0};
+    const tulle_seam_def *seam = &pattern->seams[panel->seam_of[edge]];
+    return (struct garment_crease){.angle = seam->fold, .strength = seam->fold_strength};
+}
+
+/* `creases` has one for each welded edge. A border's sides run only one way. */
 static void mark_folds(const struct constructor *constructor, const struct edge_table *edges,
                        struct garment_crease *creases)
 {
@@ -54,19 +68,20 @@ static void mark_folds(const struct constructor *constructor, const struct edge_
     const struct construction *made = &garment->construction;
     for (size_t p = 0; p < garment->shown.panel_count; p++) {
         const struct panel *panel = &constructor->pattern->panels[p];
-        for (int e = panel->edge_count; e < panel->all_edge_count; e++) {
-            const tulle_line_def *line = &line_of(panel, e)->def;
+        for (int e = 0; e < panel->all_edge_count; e++) {
+            struct garment_crease fold = fold_along(constructor->pattern, panel, e);
             size_t edge = made->first_edges[p] + e;
             const uint32_t *along = list_items(&made->edges, edge);
-            for (size_t i = 1; line->fold != 0 && i < list_size(&made->edges, edge); i++) {
-                int side = side_from((const int *)garment->loose_triangles,
-                                     &constructor->corners_at, (int)along[i - 1], (int)along[i]);
-                if (side >= 0)
-                    creases[edges->of_side[side]] =
-                        (struct garment_crease){{along[i - 1], along[i]},
-                                                line->fold,
-                                                line->fold_strength,
-                                                creases[edges->of_side[side]].stiffening};
+            for (size_t i = 2; fold.angle != 0 && i < 2 * list_size(&made->edges, edge); i++) {
+                fold.ends[i % 2] = along[i / 2];
+                fold.ends[1 - i % 2] = along[i / 2 - 1];
+                int side =
+                    side_from((const int *)garment->loose_triangles, &constructor->corners_at,
+                              (int)fold.ends[0], (int)fold.ends[1]);
+                if (side < 0)
+                    continue;
+                fold.stiffening = creases[edges->of_side[side]].stiffening;
+                creases[edges->of_side[side]] = fold;
             }
         }
     }

@@ -234,6 +234,81 @@ START_TEST(one_curled_panel_closes_round_a_post)
 }
 END_TEST
 
+/* Its ends spring open, and reach the fronts from behind. Its fall would then grow through them. */
+START_TEST(a_jackets_collar_stays_outside_its_fronts)
+{
+    tulle_error error;
+    tulle_pattern *pattern = NULL;
+    ASSERT_OK(
+        tulle_pattern_read(source_path("examples/jacket.pattern.json").text, &pattern, &error));
+    tulle_garment *garment = make_garment(pattern, 0.045);
+    tulle_world *world = make_world(ON_REFERENCE);
+    add_capsule(world, (v3){-0.14, 1.37, 0}, (v3){0.14, 1.37, 0}, 0.1);
+    add_capsule(world, (v3){0, 1.3, -0.01}, (v3){0, 1.7, -0.01}, 0.055);
+    tulle_sewing_def def = tulle_default_sewing_def();
+    def.settle = 0.05;
+    sew(world, garment, &def);
+    tulle_garment_destroy(garment);
+    tulle_world_destroy(world);
+}
+END_TEST
+
+struct band_watcher {
+    int frames;
+    double width; /* m, in the sixth frame */
+};
+
+static bool watch_band(const tulle_sewing_frame *frame, void *context)
+{
+    struct band_watcher *watcher = context;
+    if (watcher->frames++ != 5)
+        return true;
+    for (size_t v = 0; v < frame->vertex_count; v++)
+        watcher->width = fmax(watcher->width, 2 * frame->positions[3 * v]);
+    return true;
+}
+
+/* The band is 0.27 m wide as placed, and the straight way between its ends is through the post. */
+START_TEST(a_button_waits_until_the_seam_has_brought_it_round)
+{
+    tulle_error error;
+    tulle_pattern *pattern = new_pattern();
+    for (int i = 0; i < 2; i++) {
+        tulle_panel_def def = outline_def(
+            i ? "tube" : "band", (double[]){-0.18, 0, 0.18, 0, 0.18, 0.04, -0.18, 0.04}, 4);
+        def.curl = i ? 1 / 0.065 : 1 / 0.14;
+        v3_put(def.translate, 0, (v3){0, -0.06 * i, 0.065});
+        add_panel(pattern, &def);
+    }
+    add_seam(pattern, 0, 0, 1, 2);
+    const tulle_place ends[] = {{0, {-0.17, 0.02}}, {0, {0.17, 0.02}}};
+    tulle_buttons_def button = tulle_default_buttons_def();
+    button.name = "ends";
+    button.count = 1;
+    button.over = &ends[0];
+    button.under = &ends[1];
+    ASSERT_OK(tulle_pattern_add_buttons(pattern, &button, &error));
+    tulle_garment *garment = make_garment(pattern, 0.03);
+    struct band_watcher watcher = {0};
+    tulle_world *world = NULL;
+    tulle_world_def def = tulle_default_world_def();
+    def.device = TULLE_DEVICE_REFERENCE;
+    def.on_sewing = watch_band;
+    def.sewing_context = &watcher;
+    ASSERT_OK(tulle_world_create(&def, &world, &error));
+    add_capsule(world, (v3){0, -0.3, 0}, (v3){0, 0.3, 0}, 0.048);
+    tulle_object cloth = sew(world, garment, NULL);
+    ck_assert_double_gt(watcher.width, 0.255);
+    uint32_t at[2];
+    for (int i = 0; i < 2; i++)
+        ASSERT_OK(tulle_garment_vertex_at(garment, &ends[i], &at[i], &error));
+    ck_assert_double_lt(
+        v3_distance(position_of(world, cloth, at[0]), position_of(world, cloth, at[1])), 0.025);
+    tulle_garment_destroy(garment);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 Suite *seam_closing_suite(void)
 {
     Suite *suite = suite_create("seam_closing");
@@ -247,5 +322,7 @@ Suite *seam_closing_suite(void)
     tcase_add_test(tests, a_dart_makes_a_cone);
     tcase_add_test(tests, a_long_edge_is_gathered_to_the_short_one);
     tcase_add_test(tests, one_curled_panel_closes_round_a_post);
+    tcase_add_test(tests, a_button_waits_until_the_seam_has_brought_it_round);
+    tcase_add_test(add_case(suite, "slow", "slow"), a_jackets_collar_stays_outside_its_fronts);
     return suite;
 }

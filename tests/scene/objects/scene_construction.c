@@ -159,6 +159,48 @@ START_TEST(a_collar_falls_outside_the_panel_that_it_is_sewn_to)
 }
 END_TEST
 
+#define TWO_PIECE_COLLAR(place, fold)                                                              \
+    PATTERN(PANEL("back", 12, 12, ", 'translation': [0, -12, 4]") "," PANEL(                       \
+                "stand", 12, 3, "") "," PANEL("fall", 12, 6, ", 'translation': " place),           \
+            ", 'stitches': [[" EDGE("back", 2) "," EDGE("stand", 0) "], [" EDGE(                   \
+                "stand", 2) "," EDGE("fall", 0) ", {'fold': " #fold "}]]")
+
+/* Each fall is placed on the wrong side. The second folds backward, as a facing does. */
+START_TEST(a_panel_is_folded_over_at_its_seam)
+{
+    tulle_scene *scene =
+        load_pattern(_i ? TWO_PIECE_COLLAR("[0, 0, 9]", -175) : TWO_PIECE_COLLAR("[0, 0, -9]", 175),
+                     WEIGHTLESS(0.03, ""), ON_REFERENCE);
+    step_scene(scene, 3);
+    v3 tip = point_at(scene, 2, 6, 6);
+    ck_assert_int_eq(crossings_of(scene), 0);
+    ck_assert_double_eq_tol(v3_distance(tip, point_at(scene, 1, 6, 3)), 0.06, 0.002);
+    ck_assert_double_eq_tol(height_over(scene, tip, 0), _i ? -0.011 : 0.011, 0.01);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
+/* A further seam holds each panel, so both are placed flat. */
+START_TEST(a_folded_seam_takes_its_angle)
+{
+    tulle_scene *scene = load_pattern(
+        PATTERN(
+            PANEL("a", 6, 3, "") "," PANEL("b", 6, 3, ", 'translation': [0, 4, 0]") "," PANEL(
+                "c", 6, 3, ", 'translation': [0, 8, 0]") "," PANEL("d", 6, 3,
+                                                                   ", 'translation': [0, 12, 0]"),
+            ", 'stitches': [[" EDGE("a", 2) "," EDGE("b", 0) "], [" EDGE("b", 2) "," EDGE(
+                "c", 0) ", {'fold': 70}], [" EDGE("c", 2) "," EDGE("d", 0) "]]"),
+        WEIGHTLESS(0.03, ""), ON_REFERENCE);
+    step_scene(scene, 10);
+    v3 seam = point_at(scene, 1, 3, 3), tip = point_at(scene, 2, 3, 3);
+    ck_assert_double_eq_tol(v3_distance(tip, point_at(scene, 1, 3, 0)), 0.06 * cos(35 * M_PI / 180),
+                            0.002);
+    ck_assert_double_eq_tol(v3_distance(tip, seam), 0.03, 0.001);
+    ck_assert_double_gt(height_over(scene, tip, 1), 0.02);
+    tulle_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(elastic_has_gathered_its_edge_when_sewing_ends)
 {
     tulle_scene *scene = load_pattern(
@@ -435,6 +477,9 @@ START_TEST(bad_construction_is_refused_by_name)
          "a.hole: unknown key; the nearest known one is \"holes\""},
         {PATTERN(PANEL("a", 9, 9, ", 'label': 'body'"), ", 'elastic': []"), ALONE(0.05, ""),
          "the nearest known one is \"elastics\""},
+        {FRONTS("[14, 0, 0]", ", 'zips': {'z': {'sides': [" EDGE("left", 1) "," EDGE(
+                                  "right", 3) ", {'fold': 90}]}}"),
+         ALONE(0.05, ""), "a fold needs a seam of two borders"},
         {LINED(", 'interfacing': 2"), ALONE(0.05, ""),
          "panel \"a\", line \"roll\": interfacing needs a closed"},
         {LINED(""), ALONE(0.05, PINNED("{'panel': 'a', 'line': 'rol'}")),
@@ -468,6 +513,8 @@ Suite *scene_construction_suite(void)
     tcase_add_test(tests, an_inside_pocket_hangs_behind_its_panel);
     ADD_ON_BACKENDS(tests, a_fold_holds_its_angle);
     tcase_add_test(tests, a_collar_falls_outside_the_panel_that_it_is_sewn_to);
+    tcase_add_loop_test(tests, a_panel_is_folded_over_at_its_seam, 0, 2);
+    tcase_add_test(tests, a_folded_seam_takes_its_angle);
     ADD_ON_BACKENDS(tests, elastic_has_gathered_its_edge_when_sewing_ends);
     tcase_add_test(slow, interfacing_and_seams_stiffen_in_proportion);
     tcase_add_loop_test(tests, buttons_are_sewn_with_the_right_side_over, 0, 3);
