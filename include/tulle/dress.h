@@ -8,7 +8,7 @@ typedef struct tulle_dress_def {
     size_t size;              /* set by tulle_default_dress_def */
     const char *scene;        /* the file to write; the garments' files go beside it */
     const char *body;         /* a mesh file, rigged or not, in an A or a T pose */
-    const char *const *parts; /* NULL for all of a glTF body, or as for tulle_rig_read */
+    const char *const *parts; /* as for tulle_rig_read, but NULL leaves out loose sheets */
     size_t garment_count;
     const char *const *garments; /* patterns or meshes, the innermost first */
     const char *const *fabrics;  /* NULL, or for each garment NULL or a fabric's name or file */
@@ -38,6 +38,9 @@ typedef struct tulle_dressing {
     double up[3];      /* in the body's file */
     double forward[3]; /* likewise */
     size_t garment_count;
+    /* NULL, or the submeshes that were taken for loose sheets, such as a cape; it ends with NULL.
+     */
+    const char *const *left_out;
 } tulle_dressing;
 
 typedef struct tulle_worn_garment {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._errors import BadInputError
-from ._native import StrPath, c_text, create, defaults, ffi, lib, record_of, rows
+from ._native import StrPath, c_text, create, defaults, ffi, lib, record_of, rows, text_of
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Dressing:
     up: tuple[float, ...]  # in the body's file
     forward: tuple[float, ...]
     garments: tuple[WornGarment, ...]
+    left_out: tuple[str, ...]  # submeshes that were taken for loose sheets, such as a cape
 
 
 def _listed(given: StrPath | Sequence[StrPath]) -> list[StrPath]:
@@ -80,4 +81,9 @@ def dress(
     definition.keep_size, definition.overwrite = keep_size, overwrite
     done = create("dressing", lib.tulle_dress, definition)
     worn = tuple(record_of(WornGarment, row) for row in rows(lib.tulle_dressing_garment_at, done))
-    return Dressing(done.height, done.unit, tuple(done.up), tuple(done.forward), worn)
+    left_out: list[str] = []
+    while done.left_out and done.left_out[len(left_out)]:
+        left_out.append(text_of(done.left_out[len(left_out)]))
+    return Dressing(
+        done.height, done.unit, tuple(done.up), tuple(done.forward), worn, tuple(left_out)
+    )

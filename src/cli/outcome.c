@@ -4,6 +4,14 @@
 #include <stdio.h>
 #include <tulle/device.h>
 
+void tl_print_name(const char *name)
+{
+    putchar('"');
+    for (; *name; name++)
+        putchar((unsigned char)*name < ' ' || *name == '\x7F' ? '?' : *name);
+    putchar('"');
+}
+
 void tl_complain(const char *format, ...)
 {
     va_list arguments;

@@ -6,6 +6,9 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
+/* In quotes, to standard output. A name from a file must not steer the terminal. */
+void tl_print_name(const char *name);
+
 /* Prints "tulle: " and a line to standard error. */
 void tl_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -206,13 +206,40 @@ static tulle_status read_rigged(const char *path, const tulle_rig *rig, double h
     return TULLE_OK;
 }
 
+static tulle_status read_parts(const char *path, struct body_parts parts, double height,
+                               struct pool *pool, struct body *body, tulle_error *error)
+{
+    tulle_rig *rig = NULL;
+    TRY(tulle_rig_read(path, parts.taken, &rig, error));
+    tulle_status status = read_rigged(path, rig, height, pool, body, error);
+    tulle_rig_destroy(rig);
+    body->parts = parts;
+    return status;
+}
+
+/* Takes the file without its loose sheets, unless what is left is no humanoid. */
+static tulle_status choose_parts(const char *path, const tulle_rig *rig, double height,
+                                 struct pool *pool, struct body *body, tulle_error *error)
+{
+    struct raw_mesh file;
+    struct body_parts parts;
+    TRY(check_mesh(path, tulle_rig_mesh(rig), &file, error));
+    if (!tl_sort_parts(pool, rig, &file, &parts))
+        return OUT_OF_MEMORY(error);
+    tulle_status status =
+        parts.taken ? read_parts(path, parts, height, pool, body, error) : TULLE_BAD_INPUT;
+    return status == TULLE_BAD_INPUT ? read_rigged(path, rig, height, pool, body, error) : status;
+}
+
 tulle_status tl_read_body(const char *path, const char *const *parts, double height,
                           struct pool *pool, struct body *body, tulle_error *error)
 {
+    if (tl_is_rig_path(path) && parts)
+        return read_parts(path, (struct body_parts){parts, NULL}, height, pool, body, error);
     if (tl_is_rig_path(path)) {
         tulle_rig *rig = NULL;
-        TRY(tulle_rig_read(path, parts, &rig, error));
-        tulle_status status = read_rigged(path, rig, height, pool, body, error);
+        TRY(tulle_rig_read(path, NULL, &rig, error));
+        tulle_status status = choose_parts(path, rig, height, pool, body, error);
         tulle_rig_destroy(rig);
         return status;
     }

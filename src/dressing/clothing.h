@@ -127,6 +127,8 @@ v3 tl_sized_point(const struct panel_placement *placement, v3 point);
 struct panel_placement tl_open_curl(struct panel_placement placement, double by);
 /* Whether a panel is a collar, or anything else round the source's neck. */
 bool tl_is_on_neck(const struct clothing *clothing, size_t panel);
+/* Whether the buttons would shut a placed collar that is shorter than the target's neck. */
+bool tl_is_tight_collar(const struct clothing *clothing, const tulle_buttons_def *row);
 
 /* sleeve_widening.c. Gives the placed sleeves the flare that the target's forearms need. */
 bool tl_widen_sleeves(struct clothing *clothing, const enum body_part *parts,

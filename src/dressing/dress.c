@@ -137,6 +137,7 @@ static void show_figure(struct outfit *outfit)
     const struct body *body = &outfit->body;
     outfit->shown.height = body->figure.height;
     outfit->shown.unit = body->unit;
+    outfit->shown.left_out = body->parts.left_out;
     outfit->shown.garment_count = outfit->def.garment_count;
     v3_put(outfit->shown.up, 0, v3_unit(affine_row(&body->from_file, 1)));
     v3_put(outfit->shown.forward, 0, v3_unit(affine_row(&body->from_file, 2)));

@@ -34,8 +34,14 @@ struct figure {
     struct figure_limb arms[SIDES], legs[SIDES];
 };
 
+/* Names in a glTF file. Each list ends with NULL, and is NULL where the whole file is taken. */
+struct body_parts {
+    const char *const *taken, *const *left_out;
+};
+
 /* A figure with its file. */
 struct body {
+    struct body_parts parts;
     struct figure figure;
     struct raw_mesh mesh;    /* in figure space */
     double unit;             /* m */
@@ -62,8 +68,8 @@ static inline double smooth_step(double from, double to, double at)
     return share * share * (3 - 2 * share);
 }
 
-/* body.c. `parts` is as for tulle_rig_read. A `height` of 0 guesses the unit. Refuses what is no
- * humanoid. */
+/* body.c. `parts` is as for tulle_rig_read, but NULL leaves out loose sheets. A `height` of 0
+ * guesses the unit. Refuses what is no humanoid. */
 tulle_status tl_read_body(const char *path, const char *const *parts, double height,
                           struct pool *pool, struct body *body, tulle_error *error);
 /* The triangles of any mesh file, without its rig. */
@@ -78,6 +84,10 @@ bool tl_map_mesh(struct pool *pool, const struct raw_mesh *mesh, const struct af
 bool tl_measure_figure(const struct raw_mesh *mesh, struct figure *figure, const char **lack);
 /* Interpolated, and held beyond the ends. */
 struct figure_section tl_section_at(const struct figure *figure, double y);
+
+/* loose_sheets.c. `mesh` is the rig's. False where memory ran out. */
+bool tl_sort_parts(struct pool *pool, const tulle_rig *rig, const struct raw_mesh *mesh,
+                   struct body_parts *parts);
 
 /* skeleton.c. Where the rig has a chain of bones along an arm, that gives the arm's axis. */
 void tl_take_arms_from_rig(const tulle_rig *rig, const struct affine *from_file,

@@ -122,7 +122,7 @@ static tulle_status name_input(const struct writing *writing, const char *path, 
 static tulle_status describe_body(const struct writing *writing, json_t **json)
 {
     const struct body *body = &writing->outfit->body;
-    const char *const *parts = writing->outfit->def.parts;
+    const char *const *parts = body->parts.taken;
     json_t *mesh = NULL;
     TRY(name_input(writing, writing->outfit->def.body, &mesh));
     json_t *object = json_pack("{ss ss so}", "name", "body", "type", "collider", "mesh", mesh);
@@ -159,6 +159,19 @@ static tulle_status name_fabric(const struct writing *writing, const char *fabri
     return TULLE_OK;
 }
 
+/* A collar that does not go round the neck is worn open. */
+static json_t *open_tight_collars(const struct clothing *clothing, json_t *object)
+{
+    json_t *open = json_object();
+    for (size_t i = 0; i < clothing->pattern->buttons_count; i++)
+        if (tl_is_tight_collar(clothing, &clothing->pattern->buttons[i]))
+            open = tl_json_set(open, clothing->pattern->buttons[i].name, json_string("open"));
+    if (!open || json_object_size(open) > 0)
+        return tl_json_set(object, "fasteners", open);
+    json_decref(open);
+    return object;
+}
+
 static tulle_status describe_garment(const struct writing *writing, const struct clothing *clothing,
                                      json_t **json)
 {
@@ -174,7 +187,8 @@ static tulle_status describe_garment(const struct writing *writing, const struct
                       ? outfit->def.edge_length
                       : round(1e3 * usual_edge * outfit->shown.height) / 1e3;
     if (clothing->pattern)
-        object = tl_json_set(object, "sewing", json_pack("{sf}", "edge_length", edge));
+        object = open_tight_collars(
+            clothing, tl_json_set(object, "sewing", json_pack("{sf}", "edge_length", edge)));
     else if (outfit->def.garment_count > 1)
         object = tl_json_set(object, "worn", json_true());
     *json = tl_json_set(object, "material", fabric);

@@ -76,6 +76,25 @@ bool tl_is_on_neck(const struct clothing *clothing, size_t panel)
     return centre.y > clothing->source.neck && fabs(centre.x) < 0.08 * clothing->source.height;
 }
 
+static double neck_girth(const struct figure *figure)
+{
+    double least = INFINITY;
+    for (int i = (int)(FIGURE_SECTIONS * figure->neck / figure->height); i < 0.93 * FIGURE_SECTIONS;
+         i++)
+        least = fmin(least, figure->sections[i].girth);
+    return isfinite(least) ? least : 0;
+}
+
+bool tl_is_tight_collar(const struct clothing *clothing, const tulle_buttons_def *row)
+{
+    size_t panel = row->over->panel;
+    const struct panel_placement *placement = &clothing->placements[panel];
+    return row->under->panel == panel && placement->curl != 0 && tl_is_on_neck(clothing, panel) &&
+           v3_distance(tl_sized_point(placement, flat_at(row->over->point, 0)),
+                       tl_sized_point(placement, flat_at(row->under->point, 0))) <
+               neck_girth(&clothing->target->figure);
+}
+
 v3 tl_sized_point(const struct panel_placement *placement, v3 point)
 {
     v3 sized = {point.x * placement->scale[0], point.y * placement->scale[1], point.z};

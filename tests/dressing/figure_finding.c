@@ -74,6 +74,29 @@ START_TEST(a_rig_gives_the_arms_axes_and_its_clip)
     tl_pool_free(&pool);
 }
 
+START_TEST(a_cape_is_left_out_unless_it_is_named)
+{
+    tulle_error error;
+    struct pool pool = {0};
+    struct body body;
+    struct path folder = temp_folder(), path = path_in(folder.text, "runner.gltf");
+    struct rigged_figure coarse = tl_runner;
+    coarse.edge = 0.04;
+    ck_assert(tl_write_figure(&coarse, folder.text));
+    ASSERT_OK(tl_read_body(path.text, NULL, 0, &pool, &body, &error));
+    ck_assert_ptr_nonnull(body.parts.taken);
+    ck_assert_str_eq(body.parts.taken[0], "Body");
+    ck_assert_ptr_null(body.parts.taken[1]);
+    ck_assert_str_eq(body.parts.left_out[0], "Cape");
+    ck_assert_str_eq(body.parts.left_out[1], "Pleats");
+    int bare = body.mesh.triangle_count;
+    ASSERT_OK(
+        tl_read_body(path.text, (const char *[]){"Body", "Cape", NULL}, 0, &pool, &body, &error));
+    ck_assert_ptr_null(body.parts.left_out);
+    ck_assert_int_gt(body.mesh.triangle_count, bare);
+    tl_pool_free(&pool);
+}
+
 START_TEST(the_waist_is_measured_as_a_tape_would)
 {
     struct figure figure;
@@ -116,6 +139,7 @@ Suite *figure_finding_suite(void)
     tcase_add_loop_test(tests, the_limbs_are_found_in_any_pose_unit_and_axes, 0,
                         COUNT_OF(variants));
     tcase_add_test(tests, a_rig_gives_the_arms_axes_and_its_clip);
+    tcase_add_test(tests, a_cape_is_left_out_unless_it_is_named);
     tcase_add_test(tests, the_waist_is_measured_as_a_tape_would);
     tcase_add_test(tests, what_has_no_limbs_is_no_humanoid);
     return suite;

@@ -124,6 +124,20 @@ START_TEST(a_sleeve_and_its_cuff_go_round_a_thick_wrist)
     tulle_pattern_destroy(worn);
 }
 
+/* The collar buttons at 40 cm. The mannequin's neck is 31 cm round, and the second's 47 cm. */
+START_TEST(a_collar_that_is_too_short_is_worn_open)
+{
+    tulle_error error;
+    struct path folder = temp_folder();
+    tulle_dress_def def = dress_in(folder.text, source_path("examples/shirt.pattern.json").text);
+    write_variant(def.body, AS_MADE, NULL, _i * 0.025);
+    def.keep_size = true;
+    ASSERT_OK(tulle_dress(&def, NULL, &error));
+    char *scene = read_text(def.scene, &(size_t){0});
+    ck_assert_int_eq(strstr(scene, "\"fasteners\": {\"collar\": \"open\"}") != NULL, _i);
+    free(scene);
+}
+
 /* They are placed for a figure whose soles are 12 cm above their hems. 1 keeps their size. */
 START_TEST(trousers_that_are_placed_too_low_end_above_the_feet)
 {
@@ -363,6 +377,7 @@ Suite *garment_placing_suite(void)
     tcase_add_loop_test(tests, a_mesh_comes_over_with_its_uvs_and_clear_of_the_body, 0, 4);
     tcase_add_test(tests, a_sleeve_and_its_cuff_go_round_a_thick_wrist);
     tcase_add_loop_test(tests, trousers_that_are_placed_too_low_end_above_the_feet, 0, 2);
+    tcase_add_loop_test(tests, a_collar_that_is_too_short_is_worn_open, 0, 2);
     tcase_add_test(tests, hanging_sleeves_come_onto_the_arms);
     tcase_add_loop_test(tests, a_garment_that_is_not_on_its_named_body_is_refused, 0, 3);
     tcase_add_test(tests, an_arm_that_lies_against_the_ribs_takes_no_sleeve);

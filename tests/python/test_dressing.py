@@ -41,6 +41,7 @@ def test_dressing_writes_a_scene_and_says_what_it_found(body, tmp_path):
     done = tulle.dress(SHIRT, body, scene, fabrics="silk", edge_length=0.05, keep_size=True)
     assert (done.height, done.unit) == pytest.approx((1.75, 0.01))
     assert done.up + done.forward == pytest.approx((0, 1, 0, 0, 0, 1))
+    assert done.left_out == ()
     (worn,) = done.garments
     assert (worn.name, worn.girth_scale) == ("garment", 1)
     garment = json.loads(scene.read_text())["objects"][1]

@@ -75,7 +75,8 @@ static const struct command_option options[] = {
     {"--height", "M", &length_value, AT(def.height),
      .help = "Scale the figure to this height. By default its file's unit is guessed."},
     {"--part", "NAME", &repeated_value, AT(parts),
-     .help = "Take only this mesh or material of a glTF body. May be repeated."},
+     .help = "Take only this mesh or material of a glTF body. May be repeated. By default all but "
+             "loose sheets, such as a cape."},
     {"--overwrite", .offset = AT(def.overwrite),
      .help = "Replace the scene and its garments' files, where they exist."},
     {0}};
@@ -98,6 +99,10 @@ static void print_dressing(const tulle_dressing *dressing, const tulle_dress_def
     print_axis(". Up is", dressing->up);
     print_axis(", and it faces", dressing->forward);
     puts(".");
+    for (const char *const *name = dressing->left_out; name && *name; name++) {
+        tl_print_name(*name);
+        puts(" is a loose sheet, so it is left out; --part chooses otherwise.");
+    }
     const tulle_worn_garment *worn = NULL;
     for (size_t i = 0; (worn = tulle_dressing_garment_at(dressing, i)) != NULL; i++) {
         printf("%s: %.0f%% of its length and %.0f%% of its girth", worn->name,

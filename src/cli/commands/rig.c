@@ -5,26 +5,17 @@
 #include <stdio.h>
 #include <tulle/rig.h>
 
-/* A name from a file must not steer the terminal. */
-static void print_name(const char *name)
-{
-    putchar('"');
-    for (; *name; name++)
-        putchar((unsigned char)*name < ' ' || *name == '\x7F' ? '?' : *name);
-    putchar('"');
-}
-
 static void print_submeshes(const tulle_rig *rig)
 {
     const tulle_submesh *part = NULL;
     for (size_t i = 0; (part = tulle_rig_submesh_at(rig, i)) != NULL; i++) {
         fputs("Submesh ", stdout);
-        print_name(part->name);
+        tl_print_name(part->name);
         printf(": %zu vertices, %zu triangles%s%s", part->vertex_count, part->triangle_count,
                part->skinned ? ", skinned" : "", part->painted ? ", painted" : "");
         if (*part->material) {
             fputs(", material ", stdout);
-            print_name(part->material);
+            tl_print_name(part->material);
         }
         putchar('\n');
     }
@@ -33,15 +24,15 @@ static void print_submeshes(const tulle_rig *rig)
 static void print_skeleton(const tulle_rig *rig, const tulle_skeleton *skeleton)
 {
     fputs("Skeleton ", stdout);
-    print_name(skeleton->name);
+    tl_print_name(skeleton->name);
     printf(": %zu bones\n", skeleton->bone_count);
     for (size_t i = 0; i < skeleton->bone_count; i++) {
         const tulle_bone *bone = tulle_rig_bone_at(rig, skeleton->first_bone + i);
         fputs("  ", stdout);
-        print_name(bone->name);
+        tl_print_name(bone->name);
         if (bone->parent >= 0) {
             fputs(" under ", stdout);
-            print_name(tulle_rig_bone_at(rig, (size_t)bone->parent)->name);
+            tl_print_name(tulle_rig_bone_at(rig, (size_t)bone->parent)->name);
         }
         putchar('\n');
     }
@@ -54,7 +45,7 @@ static void print_rig(const tulle_rig *rig)
         print_skeleton(rig, tulle_rig_skeleton_at(rig, i));
     for (size_t i = 0; tulle_rig_clip_at(rig, i); i++) {
         printf("Clip %zu ", i);
-        print_name(tulle_rig_clip_at(rig, i)->name);
+        tl_print_name(tulle_rig_clip_at(rig, i)->name);
         printf(": %.4g s\n", tulle_rig_clip_at(rig, i)->duration);
     }
 }
