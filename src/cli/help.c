@@ -92,7 +92,7 @@ void tl_print_overview(FILE *file, const struct subcommand *const *commands)
           "       tulle --help | --version\n\nCommands:\n",
           file);
     for (; *commands; commands++)
-        fprintf(file, "  %-12s%s\n", (*commands)->name, (*commands)->summary);
+        fprintf(file, "  %-16s%s\n", (*commands)->name, (*commands)->summary);
     print_examples(file, FIRST_EXAMPLES);
     fputs("\nExit status: " EXIT_STATUSES "\n", file);
 }

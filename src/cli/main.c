@@ -12,13 +12,17 @@
 static const struct subcommand help_command;
 
 static const struct subcommand *const commands[] = {
-    &tl_examples_command,   &tl_inspect_command, &tl_init_command,
-    &tl_dress_command,      &tl_run_command,     &tl_view_command,
-    &tl_render_command,     &tl_batch_command,   &tl_cook_command,
-    &tl_rig_command,        &tl_pattern_command, &tl_uvs_command,
-    &tl_attributes_command, &tl_schema_command,  &tl_devices_command,
-    &tl_validate_command,   &tl_bench_command,   &tl_kernels_command,
-    &tl_compile_command,    &help_command,       NULL};
+    &tl_examples_command, &tl_inspect_command,
+    &tl_init_command,     &tl_dress_command,
+    &tl_run_command,      &tl_view_command,
+    &tl_render_command,   &tl_batch_command,
+    &tl_cook_command,     &tl_rig_command,
+    &tl_pattern_command,  &tl_tetrahedralise_command,
+    &tl_uvs_command,      &tl_attributes_command,
+    &tl_schema_command,   &tl_devices_command,
+    &tl_validate_command, &tl_bench_command,
+    &tl_kernels_command,  &tl_compile_command,
+    &help_command,        NULL};
 
 static const char *command_name_at(size_t index)
 {

@@ -36,3 +36,13 @@ int tl_conclude(tulle_status status, const tulle_error *error)
     tl_complain("%s", error->message);
     return status == TULLE_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
 }
+
+int tl_print_json(json_t *json)
+{
+    bool printed = json && json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) == 0 &&
+                   putchar('\n') != EOF;
+    if (!printed)
+        tl_complain(json ? "cannot write to standard output" : "out of memory");
+    json_decref(json);
+    return printed ? EXIT_DONE : EXIT_FAILED;
+}

@@ -3,6 +3,7 @@
 #include "base/pool.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,15 @@ bool tl_read_text(const char *text, void *value)
         *(const char **)value = text;
     return *text != '\0';
 }
+
+static bool read_length(const char *text, void *value)
+{
+    char *end = NULL;
+    double length = *(double *)value = strtod(text, &end);
+    return !*end && length > 0 && isfinite(length);
+}
+
+const struct value_kind tl_length_value = {read_length, .expected = "a length in metres"};
 
 bool tl_read_integer(const char *text, int least, int most, int *value)
 {

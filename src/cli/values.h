@@ -23,6 +23,9 @@ extern const struct value_kind tl_device_value, tl_lanes_value, tl_count_value;
 extern const struct value_kind tl_frame_value;  /* 0 to TULLE_MAX_FRAMES */
 extern const struct value_kind tl_frames_value; /* 1 to TULLE_MAX_FRAMES */
 
+/* Stores a double above 0. */
+extern const struct value_kind tl_length_value;
+
 /* Refuses the empty string. */
 bool tl_read_text(const char *text, void *value);
 bool tl_read_integer(const char *text, int least, int most, int *value);

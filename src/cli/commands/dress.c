@@ -32,13 +32,6 @@ static bool read_another(const char *text, void *value)
     return words->count < MOST_GARMENTS && tl_read_text(text, (void *)&words->list[words->count++]);
 }
 
-static bool read_length(const char *text, void *value)
-{
-    char *end = NULL;
-    double length = *(double *)value = strtod(text, &end);
-    return !*end && length > 0 && isfinite(length);
-}
-
 static bool read_color(const char *text, void *value)
 {
     struct colors *colors = value;
@@ -55,7 +48,6 @@ static bool read_color(const char *text, void *value)
 static const struct value_kind color_value = {read_color,
                                               .expected = "six hexadecimal digits, such as 2f4466"};
 static const struct value_kind repeated_value = {read_another, .expected = "a name"};
-static const struct value_kind length_value = {read_length, .expected = "a length in metres"};
 
 #define AT(member) offsetof(struct dress_request, member)
 static const struct command_option options[] = {
@@ -70,9 +62,9 @@ static const struct command_option options[] = {
              "cotton."},
     {"--color", "RRGGBB", &color_value, AT(colors),
      .help = "The colour that a garment is drawn in: once for each."},
-    {"--edge-length", "M", &length_value, AT(def.edge_length),
+    {"--edge-length", "M", &tl_length_value, AT(def.edge_length),
      .help = "Of the patterns' triangles. The default is 0.02 for a figure of 1.75 m."},
-    {"--height", "M", &length_value, AT(def.height),
+    {"--height", "M", &tl_length_value, AT(def.height),
      .help = "Scale the figure to this height. By default its file's unit is guessed."},
     {"--part", "NAME", &repeated_value, AT(parts),
      .help = "Take only this mesh or material of a glTF body. May be repeated. By default all but "

@@ -80,17 +80,6 @@ static json_t *inspection_json(const tulle_inspection *mesh)
 }
 /* clang-format on */
 
-static int print_json(const tulle_inspection *mesh)
-{
-    json_t *json = inspection_json(mesh);
-    bool printed = json && json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) == 0 &&
-                   putchar('\n') != EOF;
-    if (!printed)
-        tl_complain(json ? "cannot write to standard output" : "out of memory");
-    json_decref(json);
-    return printed ? EXIT_DONE : EXIT_FAILED;
-}
-
 static const struct command_option options[] = {{"--json", .help = "Print JSON in place of text."},
                                                 {0}};
 
@@ -106,7 +95,7 @@ static int inspect_main(int argc, char **argv)
     if (status != TULLE_OK)
         return tl_conclude(status, &error);
     if (as_json)
-        return print_json(&mesh);
+        return tl_print_json(inspection_json(&mesh));
     print_text(&mesh);
     return EXIT_DONE;
 }
