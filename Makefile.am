@@ -14,7 +14,7 @@ noinst_PROGRAMS =
 EXTRA_DIST = LICENSE NEWS.md README.md docs scripts build-aux/embed-kernels build-aux/list-sources \
 	build-aux/list-suites bench/accuracy bench/plot.py bench/peers \
 	tests/cli/mock_driver.c tests/driver-leaks.txt \
-	tests/manual tests/python tests/readers tests/released tests/world/persist/version-1.snapshot \
+	tests/blender tests/manual tests/python tests/readers tests/released tests/world/persist/version-1.snapshot \
 	pyproject.toml python .gitignore .clang-format .clang-tidy .ci
 
 # build-aux/list-sources writes this from the tree.

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import bpy  # type: ignore
+import bpy
 
 sys.path.insert(0, str(Path(__file__).parent))
 import jobs

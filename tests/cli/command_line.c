@@ -286,7 +286,7 @@ START_TEST(help_and_version_go_to_standard_output)
 {
     struct stage stage = stage_scene("");
     assert_ends(&stage, WORDS("--help"), plain, 0, NULL);
-    assert_says(&stage, "stdout", "\n  validate    compare");
+    assert_says(&stage, "stdout", "\n  validate        compare");
     assert_ends(&stage, WORDS("run", "scene.json", "--help"), plain, 0, NULL);
     assert_says(&stage, "stdout", "Usage: tulle run SCENE.json -o DIR [OPTION...]");
     assert_says(&stage, "stdout", "Examples:\n  tulle run ");
