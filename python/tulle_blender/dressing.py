@@ -132,7 +132,17 @@ def dress(task: Task, context: Any) -> Job:
         garments, from_figure = _write_inputs(context, parts, folder)
         task.stage = "Sizing the garments"
         paths = [garment.file for garment in garments]
-        yield from task.run(folder, "dress", *paths, "figure.obj", "-o", "outfit.json", *options)
+        yield from task.run(
+            folder,
+            "dress",
+            *paths,
+            "figure.obj",
+            "-o",
+            "outfit.json",
+            *options,
+            output=folder / "sizes",
+        )
+        sizes = (folder / "sizes").read_text(errors="replace").splitlines()
         outfit = files.read_json(folder / "outfit.json")
         body, *entries = outfit["objects"]
         if body.keys() & {"units", "up", "scale"}:
@@ -157,6 +167,12 @@ def dress(task: Task, context: Any) -> Job:
         ):
             made = _make_object(garment, entry, folder, unit)
             made.tulle.order = order
+            label = f"{entry['name']}:"
+            task.notices += [
+                made.name + ":" + line.removeprefix(label)
+                for line in sizes
+                if line.startswith(label)
+            ]
             made.parent, made.matrix_parent_inverse = parts[0], from_figure
             parts[0].users_collection[0].objects.link(made)
     for part in parts:

@@ -84,6 +84,7 @@ def test_a_pattern_is_sewn_on_a_figure_that_then_moves_elsewhere(scene: Any) -> 
     bpy.ops.tulle.dress()
     trousers = bpy.data.objects["trousers"]
     assert (trousers.tulle.fabric, scene.tulle.blend) == ("denim", 0.5)
+    assert " trousers: 100% of its length" in panels_of(figure)
     top = points(trousers, 1)[:, 2].max()
     assert 0.95 < top < 1.15
 
