@@ -12,6 +12,8 @@ _LEFT_OUT = re.compile(
     r"|material\.tear|material\.toughness|min_neighbors"
     # These act through a skeleton or a keyed transform, and Blender's motion comes as poses.
     r"|pins_follow|linear_inertia|angular_inertia"
+    # A guide is another run's cache, which only a scene file can name.
+    r"|guide\..*"
 )
 
 
