@@ -11,7 +11,7 @@ struct colouring {
     struct colour_workspace *workspace;
     const struct constraint_set *set;
     const int *members;
-    int count, colour_count;
+    int count, colour_count, vertex_count;
 };
 
 bool tl_colour_workspace_prepare(struct pool *pool, int vertex_count, int most_members,
@@ -19,6 +19,7 @@ bool tl_colour_workspace_prepare(struct pool *pool, int vertex_count, int most_m
 {
     workspace->colours_at = TAKE(pool, uint64_t, vertex_count);
     workspace->overflow_at = TAKE(pool, int, vertex_count);
+    workspace->vertices = TAKE(pool, int, (size_t)vertex_count + 1);
     workspace->colour_of = TAKE(pool, int, most_members);
     workspace->order = TAKE(pool, int, most_members);
     workspace->sizes = TAKE(pool, int, most_members);
@@ -67,15 +68,30 @@ static int overflow_colour(const struct colouring *colouring, int member)
 
 static void clear_masks(const struct colouring *colouring)
 {
+    struct colour_workspace *workspace = colouring->workspace;
+    for (int i = 0; i < colouring->vertex_count; i++) {
+        workspace->colours_at[workspace->vertices[i]] = 0;
+        workspace->overflow_at[workspace->vertices[i]] = 0;
+    }
+}
+
+/* Lists each of the members' vertices once. Their masks must be clear, and are not afterwards. */
+static int list_vertices(const struct colouring *colouring)
+{
+    struct colour_workspace *workspace = colouring->workspace;
+    int count = 0, arity = colouring->set->arity;
     for (int member = 0; member < colouring->count; member++) {
         const int *vertices = constraint_vertices(colouring->set, colouring->members[member]);
-        for (int k = 0; k < colouring->set->arity; k++) {
-            if (vertices[k] >= 0) {
-                colouring->workspace->colours_at[vertices[k]] = 0;
-                colouring->workspace->overflow_at[vertices[k]] = 0;
-            }
+        for (int k = 0; k < arity; k++) {
+            int vertex = vertices[k];
+            if (vertex < 0)
+                continue;
+            workspace->vertices[count] = vertex;
+            count += workspace->colours_at[vertex] == 0;
+            workspace->colours_at[vertex] = 1;
         }
     }
+    return count;
 }
 
 /* Lists the members by colour in `order`, and counts each colour. */
@@ -170,12 +186,14 @@ static void pack_batches(const struct colouring *colouring)
 int tl_colour_members(struct colour_workspace *workspace, const struct constraint_set *set,
                       int *members, int count)
 {
-    struct colouring colouring = {workspace, set, members, count, 0};
+    struct colouring colouring = {workspace, set, members, count, 0, 0};
+    colouring.vertex_count = list_vertices(&colouring);
     for (int i = 0; i < count; i++)
         workspace->order[i] = count - 1 - i;
     for (int round = 0; round <= RECOLOURINGS; round++)
         colour_greedily(&colouring);
     pack_batches(&colouring);
+    clear_masks(&colouring);
 
     for (int i = 0; i < count; i++)
         workspace->order[i] = members[workspace->order[i]];

@@ -31,6 +31,7 @@ bool tl_partition_constraints(struct pool *pool, const struct constraint_graph *
 struct colour_workspace {
     uint64_t *colours_at; /* for each vertex, a bit for each of the first 64 colours */
     int *overflow_at;     /* for each vertex, how many colours past those it rules out */
+    int *vertices;        /* of the patch */
     int *colour_of, *order, *sizes;
 };
 

@@ -6,15 +6,14 @@
 
 struct term {
     int own, other; /* two members of one star */
-    int pair;       /* among those of the lower particle */
+    int particle;   /* the other's */
 };
 
 struct pair_finder {
     const struct stars *stars;
     struct star_pairs *pairs;
-    int *pair_of; /* for each particle: 1 + its latest pair with a lower one */
-    /* Of one lower particle: its terms, and for each of its pairs the other particle and a count.
-     */
+    /* Of one lower particle: its terms, the other particle of each of its pairs, and for each
+     * particle a count of terms. */
     struct term *terms;
     int *others, *counts;
 };
@@ -24,24 +23,22 @@ static int find_terms(const struct pair_finder *finder, int lower, int *pair_cou
 {
     const struct star_member *members = finder->stars->members;
     struct member_range star = finder->stars->of_particle[lower];
-    int first_pair = finder->pairs->count, count = 0, found = 0;
+    struct term *terms = finder->terms;
+    int count = 0, found = 0;
     for (int m = star.first; m < star.end; m++) {
-        struct member_range shared = finder->stars->of_particle[members[m].particle];
-        int own = members[m].mirror, n = own + 1;
+        int centre = members[m].particle, own = members[m].mirror, n = own + 1;
+        struct member_range shared = finder->stars->of_particle[centre];
         while (m == star.first && n < shared.end && members[n].particle < lower)
             n++;
-        finder->terms[count] = (struct term){own, shared.first, 0};
-        count += members[m].particle > lower;
+        terms[count] = (struct term){own, shared.first, centre};
+        count += centre > lower;
         for (; n < shared.end; n++)
-            finder->terms[count++] = (struct term){own, n, 0};
+            terms[count++] = (struct term){own, n, members[n].particle};
     }
     for (int i = 0; i < count; i++) {
-        int other = finder->others[found] = members[finder->terms[i].other].particle;
-        int known = finder->pair_of[other] - first_pair;
-        found += known <= 0;
-        int pair = finder->terms[i].pair = (known <= 0 ? found : known) - 1;
-        finder->pair_of[other] = first_pair + pair + 1;
-        finder->counts[pair]++;
+        int other = terms[i].particle;
+        finder->others[found] = other;
+        found += finder->counts[other]++ == 0;
     }
     *pair_count = found;
     return count;
@@ -52,19 +49,20 @@ static void add_pairs(const struct pair_finder *finder, int lower)
     struct star_pairs *pairs = finder->pairs;
     int found = 0, count = find_terms(finder, lower, &found), *next = finder->counts;
     for (int i = 0, pair = pairs->count, first = pairs->term_count; i < found; i++, pair++) {
-        int size = next[i];
+        int other = finder->others[i], size = next[other];
         pairs->indices[BLOCK_INDEX(pair, 0, 2)] = lower;
-        pairs->indices[BLOCK_INDEX(pair, 1, 2)] = finder->others[i];
-        pairs->first_term[pair] = next[i] = first;
+        pairs->indices[BLOCK_INDEX(pair, 1, 2)] = other;
+        pairs->first_term[pair] = next[other] = first;
         first += size;
     }
     for (int i = 0; i < count; i++) {
-        int *term = pairs->terms[next[finder->terms[i].pair]++];
-        term[0] = finder->terms[i].own;
-        term[1] = finder->terms[i].other;
+        struct term found_term = finder->terms[i];
+        int *term = pairs->terms[next[found_term.particle]++];
+        term[0] = found_term.own;
+        term[1] = found_term.other;
     }
     for (int i = 0; i < found; i++)
-        next[i] = 0;
+        next[finder->others[i]] = 0;
     pairs->count += found;
     pairs->term_count += count;
 }
@@ -95,12 +93,8 @@ bool tl_list_star_pairs(const struct stars *stars, int particles, struct pool *p
     *pairs = (struct star_pairs){.indices = TAKE_UNZEROED(pool, int, 2 * room),
                                  .first_term = TAKE_UNZEROED(pool, int, room),
                                  .terms = tl_pool_take_unzeroed(pool, room, sizeof *pairs->terms)};
-    struct pair_finder finder = {stars,
-                                 pairs,
-                                 TAKE(pool, int, particles),
-                                 TAKE(pool, struct term, most),
-                                 TAKE(pool, int, most),
-                                 TAKE(pool, int, most)};
+    struct pair_finder finder = {stars, pairs, TAKE(pool, struct term, most), TAKE(pool, int, most),
+                                 TAKE(pool, int, particles)};
     if (pool->failed)
         return false;
     for (int lower = 0; lower < particles; lower++)

@@ -10,7 +10,7 @@ enum { MOST_COUPLINGS = 6 * MODULE_COUNT };
 /* One pair of one element, listed at its lower particle. */
 struct use {
     int higher;
-    int place; /* in `search.edges`; stored as -1 minus itself where the higher particle is first */
+    int place; /* twice that in `search.edges`, and 1 more where the higher particle is first */
 };
 
 struct search {
@@ -53,14 +53,18 @@ static tulle_status read_couplings(struct search *search, tulle_error *error)
 static void visit_lanes(const struct search *search, const int *one, const int *other, int place)
 {
     int ground = search->sparsity->count, *ends = search->use_ends;
+    int lowers[BLOCK];
+    struct use uses[BLOCK];
     for (int lane = 0; lane < BLOCK; lane++) {
         int a = one[lane] < ground ? one[lane] : ground;
         int b = other[lane] < ground ? other[lane] : ground;
-        int lower = a < b ? a : b, at = ends[a == b ? ground : lower]++;
-        if (search->uses)
-            search->uses[at] =
-                (struct use){a + b - lower, a < b ? place + lane : -1 - place - lane};
+        lowers[lane] = a == b ? ground : a < b ? a : b;
+        uses[lane] = (struct use){a < b ? b : a, 2 * (place + lane) + (a > b)};
     }
+    for (int lane = 0; !search->uses && lane < BLOCK; lane++)
+        ends[lowers[lane]]++;
+    for (int lane = 0; search->uses && lane < BLOCK; lane++)
+        search->uses[ends[lowers[lane]]++] = uses[lane];
 }
 
 static void visit_uses(const struct search *search)
@@ -115,14 +119,13 @@ static void number_edges(const struct search *search, int *edge_to, int *last_ed
     int last = 0;
     for (int lower = 0, at = 0; lower < search->sparsity->count; lower++) {
         int before = last;
-        for (; at < search->use_ends[lower]; at++) {
+        for (int end = search->use_ends[lower]; at < end; at++) {
             struct use use = uses[at];
-            bool is_new = edge_to[use.higher] <= before;
+            int known = edge_to[use.higher], is_new = known <= before;
             uses[last].higher = use.higher;
             last += is_new;
-            int edge = edge_to[use.higher] = is_new ? last : edge_to[use.higher];
-            search->edges[use.place < 0 ? -1 - use.place : use.place] =
-                use.place < 0 ? -edge : edge;
+            int edge = edge_to[use.higher] = known + is_new * (last - known);
+            search->edges[use.place >> 1] = edge * (1 - 2 * (use.place & 1));
         }
         last_edge[lower] = last;
     }
