@@ -1,6 +1,7 @@
 #include "bench/measure.h"
 
 #include "base/error.h"
+#include "bench/incision.h"
 
 #include <stdlib.h>
 #include <tulle/attribute.h>
@@ -10,6 +11,8 @@ struct samples {
     double setup[BENCH_MOST_RUNS], cut[BENCH_MOST_RUNS];
     double mean_frame[BENCH_MOST_RUNS], median_frame[BENCH_MOST_RUNS];
     double slowest_frame[BENCH_MOST_RUNS];
+    double advancing[BENCH_MOST_RUNS], resting[BENCH_MOST_RUNS];
+    double advance_ratio[BENCH_MOST_RUNS]; /* of those two */
 };
 
 static tulle_status open_stage(const struct trial *trial, bool profile, struct stage *stage,
@@ -62,6 +65,12 @@ static tulle_status time_frames(const struct stage *stage, int frames, struct sa
         ms[frame] = tl_bench_now_ms() - start;
         samples->mean_frame[run] += ms[frame] / frames;
     }
+    if (stage->blade.id) {
+        struct incision_cost cost = tl_incision_cost(ms, frames);
+        samples->advancing[run] = cost.advancing_ms;
+        samples->resting[run] = cost.resting_ms;
+        samples->advance_ratio[run] = cost.resting_ms > 0 ? cost.advancing_ms / cost.resting_ms : 0;
+    }
     struct summary summary = tl_bench_summarise(ms, (size_t)frames);
     samples->median_frame[run] = summary.median;
     samples->slowest_frame[run] = summary.most;
@@ -78,7 +87,7 @@ static tulle_status time_run(const struct trial *trial, struct samples *samples,
     samples->setup[run] = tl_bench_now_ms() - start;
     if (status == TULLE_OK)
         status = time_frames(&stage, frames_of(trial, &stage), samples, run, error);
-    if (status == TULLE_OK && stage.tets > 0)
+    if (status == TULLE_OK && stage.disc.radius > 0)
         status = time_cut(&stage, &samples->cut[run], error);
     tl_stage_close(&stage);
     return status;
@@ -121,6 +130,9 @@ tulle_status tl_bench_time(const struct trial *trial, struct trial_result *resul
     result->median_frame_ms = tl_bench_summarise(samples.median_frame, runs).median;
     result->slowest_frame_ms = tl_bench_summarise(samples.slowest_frame, runs).median;
     result->cut_ms = tl_bench_summarise(samples.cut, runs).median;
+    result->advancing_ms = tl_bench_summarise(samples.advancing, runs).median;
+    result->resting_ms = tl_bench_summarise(samples.resting, runs).median;
+    result->advance_ratio = tl_bench_summarise(samples.advance_ratio, runs);
     return TULLE_OK;
 }
 

@@ -42,6 +42,8 @@ struct trial_result {
     double setup_ms, median_frame_ms, slowest_frame_ms; /* medians over the runs */
     size_t tets;                                        /* 0 where nothing is cut */
     double cut_ms; /* one cut, with repacking and the new surface; the median over the runs */
+    double advancing_ms, resting_ms; /* a blade's frames, likewise; or 0 */
+    struct summary advance_ratio;    /* of the two, over the runs */
     double substeps, replays, launches, host_waits;
     int implicit_frames, frames_over_tolerance;
     double iterations;

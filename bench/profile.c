@@ -115,7 +115,7 @@ tulle_status tl_bench_replay(const struct stage *stage, const char *kernel, int 
         row = 0;
         add_repeats(stage->world, &row, ms, replay);
     }
-    if (stage->tets > 0)
+    if (stage->disc.radius > 0)
         TRY(tulle_cut(stage->world, stage->solid, TULLE_CUT_SPLIT, &stage->disc, error));
     add_repeats(stage->world, &row, ms, replay);
     const tulle_kernel_time *totals = totals_of(stage->world, kernel);

@@ -87,10 +87,21 @@ static json_t *kernels_json(const struct trial_result *result)
 
 static json_t *cut_json(const struct trial_result *result)
 {
-    return result->tets == 0 ? json_null() : json_pack("{sI sf sf}",
+    return result->cut_ms == 0 ? json_null() : json_pack("{sI sf sf}",
         "tetrahedra", (json_int_t)result->tets,
         "ms", result->cut_ms,
         "frames", ratio(result->cut_ms, result->ms.median));
+}
+
+static json_t *blade_json(const struct trial_result *result)
+{
+    return result->advancing_ms == 0 ? json_null() : json_pack("{sI sf sf sf sf sf}",
+        "tetrahedra", (json_int_t)result->tets,
+        "advancing_ms", result->advancing_ms,
+        "resting_ms", result->resting_ms,
+        "ratio", result->advance_ratio.median,
+        "least_ratio", result->advance_ratio.least,
+        "most_ratio", result->advance_ratio.most);
 }
 
 static json_t *replay_json(const char *kernel, const struct trial_result *result)
@@ -112,7 +123,7 @@ static json_t *replay_json(const char *kernel, const struct trial_result *result
 json_t *tl_bench_scene_json(const struct trial *trial, const struct trial_result *result)
 {
     return json_pack("{so so sI si si si sI sI  sf sf sf sf sf sf sf  sf sf sI  sf sf sf sf sf sf"
-                     "  si si sf sf si  so so so so}",
+                     "  si si sf sf si  so so so so so}",
         "name", any_text(trial->scene->name),
         "label", tl_bench_label(trial),
         "size", (json_int_t)trial->size,
@@ -149,6 +160,7 @@ json_t *tl_bench_scene_json(const struct trial *trial, const struct trial_result
 
         "digest", json_sprintf("%016" PRIx64, result->digest),
         "cut", cut_json(result),
+        "blade", blade_json(result),
         "replay", replay_json(trial->replayed, result),
         "kernels", kernels_json(result));
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/pool.h"
+#include "bench/incision.h"
 
 #include <string.h>
 #include <tulle/attribute.h>
@@ -119,6 +120,8 @@ const struct bench_scene tl_bench_scenes[BENCH_SCENE_COUNT] = {
     {"crowd", 40, .build = tl_build_crowd},
     {"cloak", 40, .build = tl_build_cloak},
     {"cotton", 128, .build = build_cotton},
+    {"incision", 128, .build = tl_build_incision},
+    {"slash", 128, .build = tl_build_slash},
 };
 
 const struct bench_scene *tl_bench_find_scene(const char *name)

@@ -4,7 +4,7 @@
 
 #include "bench/stage.h"
 
-enum { BENCH_SCENE_COUNT = 10, BENCH_LEAST_SIZE = 24, BENCH_MOST_SIZE = 1024 };
+enum { BENCH_SCENE_COUNT = 12, BENCH_LEAST_SIZE = 24, BENCH_MOST_SIZE = 1024 };
 
 extern const struct bench_scene tl_bench_scenes[BENCH_SCENE_COUNT];
 

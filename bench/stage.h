@@ -5,6 +5,7 @@
 #include "base/pool.h"
 #include "bench/shapes/shape.h"
 
+#include <tulle/blade.h>
 #include <tulle/cut.h>
 #include <tulle/scene.h>
 #include <tulle/softbody.h>
@@ -18,9 +19,11 @@ struct stage {
     size_t vertices, triangles; /* of the bodies added so far */
     tulle_object cloths[CROWD], figures[CROWD];
     size_t cloth_count;
-    tulle_object solid; /* to be cut after the frames, where there are tetrahedra */
+    tulle_object solid; /* where there are tetrahedra */
     size_t tets;
-    tulle_disc disc;
+    tulle_disc disc;                        /* cuts it after the frames, if it has a radius */
+    tulle_blade blade;                      /* or all zeros */
+    double blade_speed;                     /* m/s */
     tulle_object bodies[MOST_BODIES], last; /* of a coverage scene */
     size_t body_count;
     tulle_status (*before_step)(const struct stage *stage, tulle_error *error); /* or NULL */

@@ -97,6 +97,14 @@ void tl_bench_print_kernels(FILE *out, const json_t *results, const json_t *scen
         fprintf(out,
                 "One cut through %.0f tetrahedra, with all rebuilding: %.1f ms, or %.2f frames.\n",
                 number_in(cut, "tetrahedra"), number_in(cut, "ms"), number_in(cut, "frames"));
+    const json_t *blade = json_object_get(scene, "blade");
+    if (json_is_object(blade))
+        fprintf(out,
+                "A frame of %.0f tetrahedra takes %.1f ms as the blade advances, and %.1f ms as it "
+                "rests: %.2f times, from %.2f to %.2f.\n",
+                number_in(blade, "tetrahedra"), number_in(blade, "advancing_ms"),
+                number_in(blade, "resting_ms"), number_in(blade, "ratio"),
+                number_in(blade, "least_ratio"), number_in(blade, "most_ratio"));
     if (json_is_object(replay))
         print_replay(out, replay);
 }

@@ -34,7 +34,19 @@ COMPILER = shlex.split(os.environ.get("CC", "cc"))
 CORES = os.cpu_count() or 1
 
 # Each runs in a process of its own. The most telling come first, since the time may run out.
-SCENES = ["dress", "dance", "walk", "swing", "cotton", "drape", "pile", "cut", "crowd", "cloak"]
+SCENES = [
+    "dress",
+    "dance",
+    "walk",
+    "swing",
+    "cotton",
+    "drape",
+    "pile",
+    "cut",
+    "slash",
+    "crowd",
+    "cloak",
+]
 LONG_BENCHMARKS = [
     "pile --size 250 --frames 40 --runs 1",
     *(f"swing --substeps {count}" for count in (4, 8, 16, 32, 64)),

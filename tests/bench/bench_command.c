@@ -84,6 +84,25 @@ START_TEST(every_scene_reports_kernels_that_account_for_its_launches)
 }
 END_TEST
 
+START_TEST(a_blades_frames_are_compared_once_it_has_both_advanced_and_rested)
+{
+    char *printed = BENCH(0, "slash", "--frames", _i ? "8" : "7", "--size=24", "--runs=1",
+                          "--device=reference", "--json");
+    json_t *json = json_loads(printed, 0, NULL);
+    const json_t *blade =
+        json_object_get(json_array_get(json_object_get(json, "scenes"), 0), "blade");
+    ck_assert(_i ? json_is_object(blade) : json_is_null(blade));
+    if (_i) {
+        ck_assert_double_eq(number(blade, "tetrahedra"), 6 * 5 * 5);
+        ck_assert_double_eq_tol(number(blade, "ratio") * number(blade, "resting_ms") /
+                                    number(blade, "advancing_ms"),
+                                1, 1e-4);
+    }
+    json_decref(json);
+    free(printed);
+}
+END_TEST
+
 START_TEST(the_table_and_the_file_name_the_device_and_only_the_chosen_scene)
 {
     struct path file = path_in(temp_folder().text, "bench.json");
@@ -259,6 +278,8 @@ Suite *bench_command_suite(void)
     Suite *suite = suite_create("bench_command");
     TCase *runs = add_case(suite, "runs", NULL);
     tcase_add_test(runs, every_scene_reports_kernels_that_account_for_its_launches);
+    tcase_add_loop_test(runs, a_blades_frames_are_compared_once_it_has_both_advanced_and_rested, 0,
+                        2);
     tcase_add_test(runs, the_table_and_the_file_name_the_device_and_only_the_chosen_scene);
     tcase_add_test(runs, a_scene_file_runs_its_own_frames_and_gives_its_share_of_contact);
     tcase_add_test(runs, swing_measures_projection_and_cotton_the_implicit_step);
