@@ -68,6 +68,23 @@ START_TEST(steady_cutting_takes_the_toughness_times_the_length_of_the_edge)
 }
 END_TEST
 
+START_TEST(the_force_does_not_jump_as_the_edge_passes_from_element_to_element)
+{
+    tulle_world *world = make_tool_world(BACKEND, BY_IMPLICIT_STEPS, 0);
+    add_tissue(world, TOUGHNESS);
+    tulle_blade blade = add_blade(world, upright, NULL, 0);
+    drive(world, blade, (v3){0.012, 0, 0}, 8);
+    double last = drive(world, blade, (v3){0.013, 0, 0}, 1).force[0];
+    for (int mm = 14; mm <= 30; mm++) {
+        double force = drive(world, blade, (v3){0.001 * mm, 0, 0}, 1).force[0];
+        ASSERT_ABOUT(force, last, 0.03);
+        ASSERT_ABOUT(force, -TOUGHNESS * DEPTH, 0.08);
+        last = force;
+    }
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_blade_dents_tough_tissue_and_cuts_it_only_when_pressed_harder)
 {
     static const double level[] = {-0.01, 0.001, 0.003, 0.01, 0.001, 0.003},
@@ -139,6 +156,7 @@ Suite *blade_forces_suite(void)
     Suite *suite = suite_create("blade_forces");
     TCase *tcase = add_case(suite, "physics", NULL);
     ADD_FOR_ROWS(tcase, steady_cutting_takes_the_toughness_times_the_length_of_the_edge, METHODS);
+    ADD_ON_BACKENDS(tcase, the_force_does_not_jump_as_the_edge_passes_from_element_to_element);
     ADD_ON_BACKENDS(tcase, a_blade_dents_tough_tissue_and_cuts_it_only_when_pressed_harder);
     ADD_ON_BACKENDS(tcase, cloth_resists_with_its_toughness);
     ADD_FOR_ROWS(tcase, the_flat_parts_the_lips_by_its_thickness, 1);
