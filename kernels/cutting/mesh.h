@@ -117,18 +117,16 @@ INLINE bool cut_is_close(const struct arrays *arrays, struct cut_neighbourhood a
 }
 
 /* The weight, from an opening vertex, at which its edge to one beyond a blade's path leaves that
- * path. It is a little outside, so that the next pass does not sweep the new vertex. */
+ * path. */
 INLINE int sweep_trim_weight(const struct arrays *arrays, int inner, int outer)
 {
     GLOBAL const struct cut_job *job = arrays->cut_job;
     fixed3 beside = arrays->sweep_vertex[outer].beside,
            edge = fixed3_sub(arrays->sweep_vertex[outer].place, arrays->sweep_vertex[inner].place);
-    long beyond = long_sqrt(fixed3_dot(beside, beside)), span = fixed3_dot(edge, beside);
-    long leaves =
-        span > 0 ? CUT_WEIGHT_ONE - cut_fraction(beyond * (beyond - job->cell / 32), span) : 0;
+    long span = fixed3_dot(edge, beside);
+    long leaves = span > 0 ? CUT_WEIGHT_ONE - cut_fraction(fixed3_dot(beside, beside), span) : 0;
     long least = cut_fraction(job->least_depth, long_sqrt(fixed3_dot(edge, edge)));
-    return (int)long_clamp(leaves > least ? leaves : least, arrays->cut_point[outer].x,
-                           CUT_WEIGHT_ONE);
+    return (int)long_clamp(leaves > least ? leaves : least, CUT_WEIGHT_ONE / 8, CUT_WEIGHT_ONE);
 }
 
 /* The weight at which the cut crosses an edge whose ends lie on opposite sides. */

@@ -43,6 +43,7 @@ struct sweep_ribbon {
     fixed3 ahead, behind; /* how it is expected to go on, and to have come */
     fixed3 low, high;     /* its box */
     int joints;
+    int width, margins[2]; /* across its travel: its own, and the swept surface's beyond each end */
 };
 
 enum sweep_mark_flag {

@@ -16,28 +16,40 @@ struct ribbon_offset {
     long squared;  /* the distance's square */
     int height;    /* along the ribbon's normal */
     fixed3 beside; /* the rest: 0 where the point lies over the ribbon */
+    int inset;     /* of the nearest point, from the path of the edge's nearer end */
 };
+
+/* The nearest point to u `one` + v `other`, once u has been solved for and clamped. Returns the
+ * distance's square. */
+INLINE long nearest_along(fixed3 point, fixed3 one, fixed3 other, long *u, long *v)
+{
+    long length = fixed3_dot(other, other), skew = fixed3_dot(one, other);
+    fixed3 across = fixed3_madd(one, other, length > 0 ? -skew * CUT_WEIGHT_ONE / length : 0);
+    *u = cut_fraction(fixed3_dot(point, across), fixed3_dot(across, across));
+    point = fixed3_madd(point, one, -*u);
+    *v = cut_fraction(fixed3_dot(point, other), length);
+    point = fixed3_madd(point, other, -*v);
+    return fixed3_dot(point, point);
+}
 
 /* The nearest point of the parallelogram s `side` + t `back`. */
 INLINE void nearest_on_parallelogram(fixed3 point, fixed3 side, fixed3 back, long *s, long *t)
 {
-    long length = fixed3_dot(side, side), skew = fixed3_dot(back, side);
-    fixed3 across = fixed3_madd(back, side, length > 0 ? -skew * CUT_WEIGHT_ONE / length : 0);
-    *t = cut_fraction(fixed3_dot(point, across), fixed3_dot(across, across));
-    *s = cut_fraction(fixed3_dot(fixed3_madd(point, back, -*t), side), length);
-    if (*s == 0 || *s == CUT_WEIGHT_ONE)
-        *t = cut_fraction(fixed3_dot(fixed3_madd(point, side, -*s), back), fixed3_dot(back, back));
+    long other_s, other_t, squared = nearest_along(point, back, side, t, s);
+    if (nearest_along(point, side, back, &other_s, &other_t) < squared) {
+        *s = other_s;
+        *t = other_t;
+    }
 }
 
 /* Whether a point lies over the swept surface. Outside a bend it may lie over no ribbon, but
- * between two, and is then nearest to their joint. */
+ * between two. It is then nearest to their joint, and within 45° of the normal. */
 INLINE bool lies_over(int joints, long s, long t, struct ribbon_offset offset)
 {
-    if ((s == 0 && !(joints & JOINT_AT_START)) || (s == CUT_WEIGHT_ONE && !(joints & JOINT_AT_END)))
-        return false;
-    if (t == CUT_WEIGHT_ONE)
-        return (joints & JOINT_BEHIND) && offset.squared <= 2L * offset.height * offset.height;
-    return t > 0;
+    int borders = (s == 0 ? JOINT_AT_START : 0) | (s == CUT_WEIGHT_ONE ? JOINT_AT_END : 0) |
+                  (t == CUT_WEIGHT_ONE ? JOINT_BEHIND : 0);
+    return t > 0 && (borders & ~joints) == 0 &&
+           (borders == 0 || offset.squared <= 2L * offset.height * offset.height);
 }
 
 /* With `extended`, the ribbon goes on at both ends, as the blade is expected to. */
@@ -59,6 +71,8 @@ INLINE struct ribbon_offset offset_from_ribbon(GLOBAL const struct sweep_ribbon 
     offset.beside = lies_over(ribbon->joints, s, t, offset)
                         ? none
                         : fixed3_madd(apart, ribbon->normal, -(long)offset.height);
+    int along = (int)(ribbon->width * s / CUT_WEIGHT_ONE);
+    offset.inset = min(ribbon->margins[0] + along, ribbon->margins[1] + ribbon->width - along);
     return offset;
 }
 
@@ -76,7 +90,7 @@ OUTLINE struct ribbon_offset offset_from_sweep(const struct arrays *arrays, fixe
                                                fixed3 moved, int reach, bool extended)
 {
     GLOBAL const struct cut_job *job = arrays->cut_job;
-    struct ribbon_offset nearest = {(long)reach * reach, 0, {reach, 0, 0}};
+    struct ribbon_offset nearest = {(long)reach * reach, 0, {reach, 0, 0}, 0};
     int slack = long_sqrt(fixed3_dot(moved, moved)) + (extended ? job->extension : 0);
     for (int r = 0; r < job->ribbons; r++) {
         if (ribbon_bound(arrays->sweep_ribbon + r, place, slack) >= nearest.squared)
@@ -89,10 +103,13 @@ OUTLINE struct ribbon_offset offset_from_sweep(const struct arrays *arrays, fixe
     return nearest;
 }
 
+/* A point that the edge's end only grazes is not swept, so the wound ends at it. Otherwise the
+ * faces beyond it would open, and be too narrow to trim. */
 INLINE bool is_swept_at(const struct arrays *arrays, struct ribbon_offset offset)
 {
     long tolerance = arrays->cut_job->cell / SWEEP_CELL_OVER_TOLERANCE;
-    return fixed3_dot(offset.beside, offset.beside) <= tolerance * tolerance;
+    return fixed3_dot(offset.beside, offset.beside) <= tolerance * tolerance &&
+           offset.inset >= arrays->cut_job->least_depth / 2;
 }
 
 #endif

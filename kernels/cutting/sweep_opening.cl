@@ -42,8 +42,7 @@ KERNEL(sweep_find_opening)
 }
 
 /* Sides for trimming: 1 where the wound opens, and -1 at its vertices beyond the blade's path. The
- * heights make sliver avoidance snap the latter, which leaves their edges whole. The x of such a
- * vertex's point is the least weight at which its edges are trimmed. */
+ * heights make sliver avoidance snap the latter, which leaves their edges whole. */
 KERNEL(sweep_find_overshoot)
 {
     (void)launch;
@@ -65,19 +64,7 @@ KERNEL(sweep_find_overshoot)
         long least = arrays->cut_job->cell / 16;
         int side = vertex->opens ? 1 : fixed3_dot(beside, beside) > least * least ? -1 : 0;
         arrays->cut_side[v] = arrays->cut_next_side[v] = side;
-        arrays->cut_point[v] = (fixed3){CUT_WEIGHT_ONE / 8, 0, side > 0 ? 2 : side};
-    }
-}
-
-/* Gives the snapped vertices a second try, at the middles of their edges. */
-KERNEL(sweep_relax_trims)
-{
-    (void)launch;
-    FOR_EACH (v, arrays->cut_job->vertices) {
-        if (arrays->cut_point[v].z >= 0 || arrays->cut_side[v] != 0)
-            continue;
-        arrays->cut_side[v] = arrays->cut_next_side[v] = -1;
-        arrays->cut_point[v].x = CUT_WEIGHT_ONE / 2;
+        arrays->cut_point[v] = (fixed3){0, 0, side > 0 ? 2 : side};
     }
 }
 

@@ -51,6 +51,17 @@ static void drag_and_undo(void)
     AWAIT(title_has("scene.json - frame 6") && is_pale(pixel_at(AT(0.32, 0.3))));
 }
 
+static void cut_along_a_bend_and_undo(void)
+{
+    act("key c mousemove %d %d mousedown 1 mousemove %d %d mousemove %d %d mouseup 1",
+        AT(-0.4, 0.3), AT(0, 0.6), AT(0.4, 0.3));
+    act("key --repeat 10 Right");
+    AWAIT(title_has("scene.json* - frame 16") && is_pale(pixel_at(AT(0, 0.53))) &&
+          is_red(pixel_at(AT(0.25, 0.5))));
+    act("key ctrl+z");
+    AWAIT(title_has("scene.json - frame 6") && is_red(pixel_at(AT(0, 0.53))));
+}
+
 static void cut_undo_and_redo(void)
 {
     act("key c mousemove %d %d mousedown 1 mousemove %d %d mouseup 1", AT(-0.4, 0.46),
@@ -112,6 +123,7 @@ START_TEST(a_scene_is_played_dragged_cut_edited_saved_and_reloaded)
     pid_t viewer = open_window(WORDS("scene.json", "--show", "no-grid,no-shadows"));
     play_and_scrub();
     drag_and_undo();
+    cut_along_a_bend_and_undo();
     cut_undo_and_redo();
     edit_paint_and_save();
     reload();

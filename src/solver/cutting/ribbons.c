@@ -148,6 +148,26 @@ static void find_joints(struct ribbons *ribbons, double cell)
     }
 }
 
+/* Sums the widths from each free end. A loop takes two rounds. */
+static void find_margins(struct ribbons *ribbons, double cell)
+{
+    int count = ribbons->count;
+    struct ribbon *list = ribbons->list;
+    for (struct ribbon *own = list; own < list + count; own++) {
+        own->width =
+            v3_length(v3_cross(v3_sub(own->span.to[1], own->span.to[0]), v3_unit(own->travel)));
+        own->margins[0] = own->joins_last ? cell : 0;
+        own->margins[1] = own->joins_next ? cell : 0;
+    }
+    for (int i = 0; i < 2 * count; i++) {
+        const struct ribbon *last = list + i % count, *next = list + (2 * count - 1 - i) % count;
+        double *after = list[(i + 1) % count].margins,
+               *before = list[(3 * count - 2 - i) % count].margins + 1;
+        *after = fmin(*after, last->margins[0] + last->width);
+        *before = fmin(*before, next->margins[1] + next->width);
+    }
+}
+
 /* The mean within a cell along the edge. */
 static v3 smooth_normal(const struct ribbons *ribbons, int index, double cell)
 {
@@ -190,9 +210,12 @@ static void list_ribbons(const struct tissue *tissue, const struct patch *patch,
         ribbons->most_across = fmax(ribbons->most_across, v3_length(across));
         ribbons->heading =
             v3_add(ribbons->heading, v3_scale(across, v3_distance(span->to[0], span->to[1])));
+        ribbons->course =
+            v3_add(ribbons->course, v3_scale(travel, v3_distance(span->to[0], span->to[1])));
         ribbons->list[ribbons->count++] = (struct ribbon){.span = *span, .travel = travel};
     }
     ribbons->heading = v3_unit(ribbons->heading);
+    ribbons->course = v3_unit(ribbons->course);
     if (ribbons->most_across < LEAST_TRAVEL * tissue->cell)
         ribbons->count = 0;
 }
@@ -215,6 +238,7 @@ tulle_status tl_find_ribbons(const struct tissue *tissue, const struct patch *pa
     list_ribbons(tissue, patch, spans, count, is_wire, ribbons);
     find_areas(ribbons, is_wire, tissue->cell);
     find_joints(ribbons, tissue->cell);
+    find_margins(ribbons, tissue->cell);
 
     double agreement = agreement_with(ribbons, last_normals);
     double sign = is_wire && agreement < 0 ? -1 : 1;

@@ -23,6 +23,7 @@ struct ribbon {
     v3 travel; /* through the tissue around it */
     v3 normal;
     bool joins_last, joins_next; /* in the list, with no gap and no fold between them */
+    double width, margins[2];    /* m: as in `sweep_ribbon`; a margin is at most a cell */
 };
 
 struct ribbons {
@@ -30,6 +31,7 @@ struct ribbons {
     int count;
     double most_travel, most_across; /* m through the tissue: of any span, and across its length */
     v3 heading;                      /* the mean direction of the latter */
+    v3 course;                       /* and that of the former */
     v3 *normals;                     /* the mean for each segment, or 0 */
     bool turns;                      /* too sharply for one stroke, since the last pass */
 };

@@ -65,6 +65,10 @@ static struct sweep_ribbon fix_ribbon(const struct pass *pass, const struct ribb
         .joints = (ribbon->joins_last ? JOINT_AT_START : 0) |
                   (ribbon->joins_next ? JOINT_AT_END : 0) |
                   (pass->sweep->overlap > 0 ? JOINT_BEHIND : 0)};
+    fixed3 lengths = to_fixed(pass, (v3){ribbon->width, ribbon->margins[0], ribbon->margins[1]});
+    made.width = lengths.x;
+    made.margins[0] = lengths.y;
+    made.margins[1] = lengths.z;
     made.side = fixed3_sub(place_of(pass, corners[1]), made.start);
     for (int k = 0; k < 2; k++)
         made.travel[k] = fixed3_sub(place_of(pass, corners[k]), place_of(pass, corners[2 + k]));
@@ -281,8 +285,6 @@ static tulle_status trim(struct pass *pass)
     TRY(over_elements(pass, KERNEL_sweep_load_sides));
     TRY(over_vertices(pass, KERNEL_sweep_find_opening));
     TRY(over_vertices(pass, KERNEL_sweep_find_overshoot));
-    TRY(tl_cutting_iterate_sides(cutting, KERNEL_cut_avoid_slivers, cutting->job.vertices));
-    TRY(over_vertices(pass, KERNEL_sweep_relax_trims));
     TRY(tl_cutting_iterate_sides(cutting, KERNEL_cut_avoid_slivers, cutting->job.vertices));
     return split_edges(pass);
 }

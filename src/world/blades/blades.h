@@ -22,7 +22,7 @@ struct stroke {
     const struct sweep_mark *marks;
     size_t mark_count;
     const v3 *normals; /* of the last pass's ribbons, for each point of the edge */
-    v3 heading;
+    v3 heading, course;
     double travelled; /* m through the tissue, since the stroke reached it */
 
     const struct blade_contact *contacts; /* of the last step, with their depths at its end */

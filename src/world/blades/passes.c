@@ -81,6 +81,7 @@ static tulle_status adopt(struct progress *progress, const struct ribbons *ribbo
         tl_shared_copy(ribbons->normals, progress->encounter->blade->point_count, sizeof(v3)));
     stroke->mark_count = stroke->marks ? progress->count : 0;
     stroke->heading = ribbons->heading;
+    stroke->course = ribbons->course;
     if (result->has_reached || stroke->travelled > 0)
         stroke->travelled += ribbons->most_across;
     return stroke->marks && stroke->normals && !progress->step->pool.failed
@@ -116,7 +117,8 @@ static tulle_status sweep(struct progress *progress, struct sweep sweep, enum pa
         status = adopt(progress, sweep.ribbons, &result);
     tl_pool_free(&result.cut.pool);
     /* A disc opens out to all sides, and may go on to any. */
-    stroke->heading = is_stamp ? (v3){0, 0, 0} : stroke->heading;
+    if (is_stamp)
+        stroke->heading = stroke->course = (v3){0, 0, 0};
     return status;
 }
 
@@ -154,7 +156,7 @@ static tulle_status repeat_end(const struct progress *progress, const struct swe
     if (!from)
         return OUT_OF_MEMORY(progress->error);
     for (size_t i = 0; i < travel.count; i++)
-        from[i] = v3_sub(travel.from[i], v3_scale(stroke->heading, PASS_TRAVEL * stroke->cell / 2));
+        from[i] = v3_sub(travel.from[i], v3_scale(stroke->course, PASS_TRAVEL * stroke->cell / 2));
     travel.from = from;
     TRY(tl_find_ribbons(sweep->tissue, sweep->patch, &travel, stroke->normals, stroke->heading,
                         pool, ribbons, progress->error));

@@ -9,7 +9,7 @@
 
 struct stroke_head {
     double cell, travelled, slip;
-    v3 heading;
+    v3 heading, course;
     struct affine pose;
 };
 
@@ -43,8 +43,8 @@ static tulle_status store_stroke(const struct blade *blade, const struct stroke 
         contacts[i] =
             (struct stored_contact){own->vertex, own->is_flat, own->normal, own->depth, own->limit};
     }
-    const struct stroke_head head = {stroke->cell, stroke->travelled, stroke->slip, stroke->heading,
-                                     stroke->pose};
+    const struct stroke_head head = {stroke->cell,    stroke->travelled, stroke->slip,
+                                     stroke->heading, stroke->course,    stroke->pose};
     const struct {
         const char *name;
         const void *data;
@@ -193,6 +193,7 @@ static tulle_status load_stroke(struct stroke_sections *from, struct blade *blad
                               .cell = head.cell,
                               .pose = head.pose,
                               .heading = head.heading,
+                              .course = head.course,
                               .travelled = head.travelled,
                               .slip = head.slip};
     TRY(load_vectors(from, blade, body, stroke));

@@ -95,6 +95,42 @@ START_TEST(a_curved_edge_scoops_out_one_lump)
 }
 END_TEST
 
+/* A quarter of a ring leads round a bend. Near its lowest point it slides along itself. */
+START_TEST(a_curved_edge_cuts_its_own_depth)
+{
+    enum { POINTS = 13, FRAMES = 10 };
+    tulle_error error;
+    tulle_world *world = make_weightless_world(ON_REFERENCE);
+    tulle_object body = add_slab(world, 2, 0);
+    size_t whole = count_vertices(world, body);
+    double radius = 1.5 * CELL, edge[3 * POINTS], depths = 0, count = 0;
+    for (size_t i = 0; i < POINTS; i++) {
+        double angle = M_PI / 2 * (double)i / (POINTS - 1);
+        v3_put(edge, i,
+               (v3){radius * cos(angle), CELL / 4 - (radius + CELL / 4) * sin(angle), 2.8 * CELL});
+    }
+    const tulle_key keys[] = {{.time = 0}, {.time = FRAMES * FRAME_SECONDS, .rotate = {0, 200, 0}}};
+    tulle_blade_def def = tulle_default_blade_def();
+    def.point_count = POINTS;
+    def.edge = edge;
+    def.motion = (tulle_motion){.keys = keys, .key_count = 2};
+    tulle_blade blade;
+    ASSERT_OK(tulle_add_blade(world, &def, &blade, &error));
+    step_frames(world, FRAMES);
+    /* The vertices under the middle layer are mostly those of the wound's bottom. */
+    for (size_t v = whole; v < count_vertices(world, body); v++) {
+        double depth = -position_of(world, body, v).y;
+        if (depth > 1.3 * CELL && depth < 1.99 * CELL) {
+            depths += depth;
+            count++;
+        }
+    }
+    ASSERT_ABOVE(count, 20);
+    ASSERT_ABOUT(depths / count, radius, 0.04);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 /* Slow strokes, which stop at any point between two passes. */
 START_TEST(a_stroke_that_stops_at_an_older_wound_joins_it)
 {
@@ -155,6 +191,7 @@ Suite *random_strokes_suite(void)
     tcase_add_loop_test(tcase,
                         random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces,
                         first, end);
+    tcase_add_test(tcase, a_curved_edge_cuts_its_own_depth);
     tcase_add_loop_test(tcase, a_stroke_that_stops_at_an_older_wound_joins_it, first, end);
     tcase_add_loop_test(add_case(suite, "scoops", "slow"), a_curved_edge_scoops_out_one_lump, first,
                         (first + end) / 2);
