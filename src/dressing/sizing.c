@@ -110,12 +110,15 @@ bool tl_measure_chest(const struct clothing *clothing, double *girth)
     struct sectioning sectioning;
     struct box box = tl_mesh_bounds(&clothing->mesh);
     bool measured = prepare_sectioning(&pool, clothing, &sectioning);
+    double height = box.high.y - box.low.y, neckline = box.high.y - clothing->top.lowest.y;
     *girth = 0;
     for (int step = 2; measured && step < STEPS - 2; step++) {
-        double drop = (box.high.y - box.low.y) * step / STEPS;
+        double drop = height * step / STEPS, above = *girth;
         *girth = section_length(&sectioning, box.high.y - drop);
-        /* A deep neckline leaves no cloth near the middle, or only the back. */
-        if (*girth > 2 * drop && depth * *girth < drop)
+        /* Above the neckline's bottom there may be only straps, or the back. An open front has no
+         * such bottom. A section that grows fast is not yet whole. */
+        bool is_whole = (drop > neckline || 2 * neckline > height) && *girth < 1.25 * above;
+        if (is_whole && *girth > 2 * drop && depth * *girth < drop)
             break;
     }
     tl_pool_free(&pool);

@@ -1,5 +1,6 @@
 /* Where tulle_dress puts panels and vertices, before anything is simulated. */
 #include "base/pool.h"
+#include "dressing/depth_map.h"
 #include "mesh/spatial/intersections.h"
 #include "tests/cli/command_support.h"
 #include "tests/dressing/figure_support.h"
@@ -261,6 +262,24 @@ START_TEST(hanging_sleeves_come_onto_the_arms)
     tulle_mesh_destroy(worn);
 }
 
+/* The source is inferred, and the straps must not be taken for the chest. */
+START_TEST(a_dress_on_straps_keeps_about_its_size)
+{
+    tulle_error error;
+    struct path folder = temp_folder();
+    tulle_dress_def def = dress_in(folder.text, BUILD_FOLDER "/examples/dress.obj");
+    write_variant(def.body, AS_MADE, NULL, 0);
+    ASSERT_OK(tulle_dress(&def, NULL, &error));
+    tulle_mesh *worn = NULL;
+    ASSERT_OK(tulle_mesh_read(path_in(folder.text, "scene.garment.obj").text, &worn, &error));
+    struct raw_mesh cloth = raw_of(worn);
+    struct box box = tl_mesh_bounds(&cloth);
+    /* It is 0.94 m long and 0.85 m wide, for a figure of 1.72 m. */
+    ck_assert_double_eq_tol(box.high.y - box.low.y, 0.94, 0.08);
+    ck_assert_double_eq_tol(box.high.x - box.low.x, 0.85, 0.15);
+    tulle_mesh_destroy(worn);
+}
+
 /* A mesh in another unit, a mesh that is inside the body, and a pattern for a much taller figure.
  */
 START_TEST(a_garment_that_is_not_on_its_named_body_is_refused)
@@ -379,6 +398,7 @@ Suite *garment_placing_suite(void)
     tcase_add_loop_test(tests, trousers_that_are_placed_too_low_end_above_the_feet, 0, 2);
     tcase_add_loop_test(tests, a_collar_that_is_too_short_is_worn_open, 0, 2);
     tcase_add_test(tests, hanging_sleeves_come_onto_the_arms);
+    tcase_add_test(tests, a_dress_on_straps_keeps_about_its_size);
     tcase_add_loop_test(tests, a_garment_that_is_not_on_its_named_body_is_refused, 0, 3);
     tcase_add_test(tests, an_arm_that_lies_against_the_ribs_takes_no_sleeve);
     tcase_add_test(tests, beside_low_arms_the_side_seams_start_inside_them);
