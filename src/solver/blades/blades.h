@@ -16,6 +16,7 @@ struct pressing {
     size_t mark_count;
     const struct blade_contact *last; /* the last step's, with their depths at its end */
     size_t last_count;
+    double seconds; /* of the step */
 };
 
 /* A boundary face of the patch, or an edge of a cloth's. */

@@ -8,11 +8,12 @@
 #define RELATIVE_STIFFNESS 20
 /* In cells: how far a wound's roughness reaches through the blade's middle plane. */
 #define ROUGHNESS 0.35
-/* In cells: how much deeper a contact may start than it ended the last step. So the flat presses a
- * rough lip down over some steps, and its force stays steady. */
-#define MOST_DEEPENING 0.01
-/* In cells a step: how much faster than its vertex a contact recedes once that is off the flat. */
-#define RELEASE 0.03
+/* In cells a second: how much deeper a contact may start than it ended the last step. So the flat
+ * presses a rough lip down over some steps, and its force stays steady. */
+#define MOST_DEEPENING 0.6
+/* In cells a second: how much faster than its vertex a contact recedes once that is off the flat.
+ */
+#define RELEASE 1.8
 
 /* Half of the flat behind one segment, at the step's start. */
 struct wedge {
@@ -22,6 +23,12 @@ struct wedge {
     v3 slope;    /* the gradient of the width */
     v3 duals[2]; /* give a point's second and third barycentric weights */
 };
+
+/* m: at a speed in cells a second. A long step goes no further than one of 1/60 s. */
+static double in_step(const struct pressing *pressing, double speed)
+{
+    return speed * pressing->tissue->cell * fmin(pressing->seconds, 1.0 / 60);
+}
 
 static bool find_wedge(const struct pressing *pressing, size_t segment, int half,
                        struct wedge *wedge)
@@ -110,7 +117,7 @@ static void release_facet(const struct pressing *pressing, const struct facet *f
         double speed = fmin(v3_dot(patch_motion(pressing, v), last[v].normal), 0);
         contacts[v] = (struct blade_contact){.normal = last[v].normal,
                                              .depth = last[v].depth,
-                                             .advance = speed - RELEASE * pressing->tissue->cell,
+                                             .advance = speed - in_step(pressing, RELEASE),
                                              .stiffness = stiffness_at(pressing, facet->source),
                                              .limit = last[v].limit};
     }
@@ -129,6 +136,6 @@ void tl_press_with_flat(const struct pressing *pressing, struct facets facets,
     for (int f = 0; f < facets.count; f++)
         release_facet(pressing, facets.list + f, last, contacts);
     for (int v = 0; v < pressing->patch->vertex_count; v++)
-        contacts[v].depth = fmin(contacts[v].depth,
-                                 fmax(last[v].depth, 0) + MOST_DEEPENING * pressing->tissue->cell);
+        contacts[v].depth =
+            fmin(contacts[v].depth, fmax(last[v].depth, 0) + in_step(pressing, MOST_DEEPENING));
 }

@@ -104,7 +104,8 @@ static tulle_status find_contacts(tulle_world *world, struct blade_step *step,
         .marks = stroke->marks,
         .mark_count = stroke->mark_count,
         .last = stroke->contacts,
-        .last_count = stroke->contact_count};
+        .last_count = stroke->contact_count,
+        .seconds = step->seconds};
     if (pool->failed)
         return OUT_OF_MEMORY(error);
     struct box box = tl_travel_box(&travel);
