@@ -2,9 +2,14 @@ noinst_PROGRAMS += examples/make-shapes
 examples_make_shapes_SOURCES = examples/make_shapes.c
 examples_make_shapes_LDADD = libshapes.la
 
+noinst_PROGRAMS += examples/surgery/surgery
+examples_surgery_surgery_SOURCES = examples/surgery/surgery.c examples/surgery/record.c \
+	examples/surgery/record.h
+examples_surgery_surgery_LDADD = libcore.la -lm
+
 examplesdir = $(pkgdatadir)/examples
 other_meshes = examples/dress.obj examples/figure.obj examples/sheet.obj examples/swatch.obj \
-	examples/runner.bin examples/mannequin.gltf examples/mannequin.bin
+	examples/organ.obj examples/runner.bin examples/mannequin.gltf examples/mannequin.bin
 nodist_examples_DATA = examples/runner.gltf $(other_meshes)
 MOSTLYCLEANFILES = $(nodist_examples_DATA)
 
@@ -44,4 +49,8 @@ EXTRA_DIST += \
 	examples/shirt.pattern.json \
 	examples/sundress.json \
 	examples/sundress.pattern.json \
+	examples/surgery/organ.json \
+	examples/surgery/record.c \
+	examples/surgery/record.h \
+	examples/surgery/surgery.c \
 	examples/trousers.pattern.json

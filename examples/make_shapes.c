@@ -40,6 +40,20 @@ static struct shape swatch(void)
     return tl_sheet_shape((v3){-0.18, 0, -0.18}, (v3){0, 0, 0.36}, (v3){0.36, 0, 0}, 37);
 }
 
+/* A kidney of 10 cm that lies on y = 0, with a hollow in its far side. */
+static double organ_distance(v3 point)
+{
+    double bend = 4 * point.x * point.x;
+    v3 scaled = {point.x / 0.05, (point.y - 0.007) / 0.025, (point.z + bend) / 0.032};
+    return fmax(0.025 * (v3_length(scaled) - 1), -point.y);
+}
+
+static struct shape organ(void)
+{
+    return tl_field_shape(organ_distance, (v3){-0.06, -0.009, -0.05}, (v3){0.06, 0.04, 0.04},
+                          0.002);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2) {
@@ -50,7 +64,7 @@ int main(int argc, char **argv)
                  save(tl_figure_shape(FIGURE_EDGE), argv[1], "figure.obj") &&
                  save(tl_sheet_shape((v3){-0.5, 0, 0.5}, (v3){1, 0, 0}, (v3){0, 0, -1}, 56),
                       argv[1], "sheet.obj") &&
-                 save(swatch(), argv[1], "swatch.obj");
+                 save(swatch(), argv[1], "swatch.obj") && save(organ(), argv[1], "organ.obj");
     if (saved &&
         !(tl_write_figure(&tl_mannequin, argv[1]) && tl_write_figure(&tl_runner, argv[1]))) {
         perror(argv[1]);
