@@ -20,7 +20,7 @@ static const struct bench_scene scenes[] = {
     BY_BOTH_METHODS(impacts, 2, 2, 1),
     BY_BOTH_METHODS(bounce, 4, 2, 2),
     BY_BOTH_METHODS(tangles, 3, 3, 2),
-    BY_BOTH_METHODS(pinch, 5, 2, 2),
+    BY_BOTH_METHODS(pinch, 6, 2, 2),
     BY_BOTH_METHODS(character, 3, 4, 2),
     BY_BOTH_METHODS(guide, 2, 4, 2),
     BY_BOTH_METHODS(tools, 2, 4, 2),

@@ -32,9 +32,10 @@ tulle_status tl_build_tangles(struct stage *stage, tulle_error *error)
     return tl_crumple(stage, 0.004, error);
 }
 
-/* The two balls deform, and so yield, as they move into each other. */
+/* The two balls deform, and so yield, as they move into each other. Then they part, and recover. */
 static tulle_status squeeze(const struct stage *stage, tulle_error *error)
 {
+    double closing = tulle_world_time(stage->world) < 0.08 ? 0.0022 : -0.0022;
     for (int i = 0; i < 2; i++) {
         double positions[3 * MOST_VERTICES], way = i ? -1 : 1;
         size_t count = 0;
@@ -44,7 +45,7 @@ static tulle_status squeeze(const struct stage *stage, tulle_error *error)
             v3 place = v3_at(positions, v);
             v3_put(
                 positions, v,
-                v3_add(place, (v3){0.0005 * way, way * (0.0022 + 0.01 * place.z), 0.01 * place.y}));
+                v3_add(place, (v3){0.0005 * way, way * (closing + 0.01 * place.z), 0.01 * place.y}));
         }
         TRY(tulle_sweep(stage->world, stage->figures[i], positions, 1, error));
     }

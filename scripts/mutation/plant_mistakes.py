@@ -157,7 +157,9 @@ def judge(
         if run.failed is None:
             return STOPPED, True
         changes |= run.digest != short[scene].digest
-        caught |= run.failed
+        if run.failed and not caught:
+            bench.validate(0, scene, kernels)  # exits if this fails with no mistake too
+            caught = True
         if changes and caught:
             break
     if not changes and not caught:

@@ -4,6 +4,7 @@
  * which read them. */
 #include "solver/diagnostics/validate.h"
 
+#include "solver/buffer/allocation.h"
 #include "solver/diagnostics/profile.h"
 #include "solver/diagnostics/span.h"
 
@@ -116,6 +117,35 @@ static size_t terms_needed(const struct solver *solver, const int *counts)
     return (size_t)counts[COUNT_TERMS] + (size_t)BLOCK * solver->extents[DOMAIN_ROW_GROUPS];
 }
 
+/* The launches that made a kernel's terms need not have been compared. */
+static tulle_status count_terms(struct run *run, enum kernel_id kernel)
+{
+    struct solver *solver = run->solver;
+    bool has_terms = false;
+    for (int i = 0; i < tl_kernels[kernel].array_count; i++)
+        has_terms |= tl_arrays[tl_kernels[kernel].arrays[i]].domain == DOMAIN_TERMS;
+    if (!has_terms || tl_array_in_use(solver, ARRAY_term_counts) == 0)
+        return TULLE_OK;
+    int counts[TERM_COUNTS];
+    TRY(tl_array_reserve(solver->backend, ARRAY_term_counts, TERM_COUNTS, run->error));
+    TRY(tl_array_read(solver->backend, ARRAY_term_counts, TERM_COUNTS, counts, run->error));
+    if (terms_needed(solver, counts) <= solver->validator->terms)
+        return TULLE_OK;
+    solver->validator->terms = 2 * terms_needed(solver, counts);
+    return end_chain(solver->validator, run->error);
+}
+
+/* The cutter's kernels in fixed point round alike on every device, and so have no ties. */
+static bool is_exact(enum kernel_id kernel)
+{
+    for (int i = 0; i < tl_kernels[kernel].array_count; i++) {
+        enum array_id array = tl_kernels[kernel].arrays[i];
+        if (tl_arrays[array].domain != DOMAIN_CUT || tl_arrays[array].word == WORD_SCALAR)
+            return false;
+    }
+    return true;
+}
+
 /* Among many numbers there are more ties, and one in a resting contact comes again in each step. */
 static uint64_t outliers_allowed(const struct row *row, const struct errors *errors)
 {
@@ -127,6 +157,7 @@ static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int w
 {
     struct validator *validator = run->solver->validator;
     struct span *single = &validator->single;
+    TRY(count_terms(run, kernel));
     TRY(tl_span_record(single, run->solver, &(struct span_launch){kernel, work, run->launch},
                        validator->terms, run->error));
     const int *counts = single->arrays[ARRAY_term_counts].after;
@@ -147,7 +178,7 @@ static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int w
     struct row *row = &validator->rows.kernels[kernel];
     enum failure failure = verdict.errors.failure;
     bool fails =
-        failure == MANY_OUTLIERS ||
+        failure == MANY_OUTLIERS || (is_exact(kernel) && verdict.errors.beyond.error > 0) ||
         (failure == FEW_OUTLIERS && row->shown.outliers >= outliers_allowed(row, &verdict.errors));
     note(&validator->rows.stages[validator->stage], &verdict.errors, fails);
     if (verdict.errors.count > 0)

@@ -120,6 +120,17 @@ START_TEST(the_built_in_scenes_reach_every_kernel_and_pass)
 }
 END_TEST
 
+/* This one reads the contact terms, but not their count. */
+START_TEST(a_kernel_passes_when_it_alone_is_compared)
+{
+    char *table = run_command((const char *[]){"tulle", "validate", "contact-implicit", "--only",
+                                               "sum_contact_forces", NULL},
+                              0);
+    assert_verdict(table, "sum_contact_forces", " ok");
+    free(table);
+}
+END_TEST
+
 START_TEST(the_command_names_each_wrong_kernel_and_those_not_reached)
 {
     struct path kernels = temp_folder();
@@ -161,6 +172,7 @@ Suite *validation_suite(void)
     TCase *slow = add_case(suite, "own_builds", "slow");
     tcase_add_loop_test(slow, every_stage_agrees_with_the_reference, 1, 2);
     tcase_add_test(slow, the_built_in_scenes_reach_every_kernel_and_pass);
+    tcase_add_test(slow, a_kernel_passes_when_it_alone_is_compared);
     tcase_add_test(slow, the_command_names_each_wrong_kernel_and_those_not_reached);
     tcase_add_test(slow, a_kernel_of_the_cutter_is_replayed);
     return suite;
