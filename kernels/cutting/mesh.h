@@ -126,7 +126,8 @@ INLINE int sweep_trim_weight(const struct arrays *arrays, int inner, int outer)
     long span = fixed3_dot(edge, beside);
     long leaves = span > 0 ? CUT_WEIGHT_ONE - cut_fraction(fixed3_dot(beside, beside), span) : 0;
     long least = cut_fraction(job->least_depth, long_sqrt(fixed3_dot(edge, edge)));
-    return (int)long_clamp(leaves > least ? leaves : least, CUT_WEIGHT_ONE / 8, CUT_WEIGHT_ONE);
+    return (int)long_clamp(leaves > least ? leaves : least, arrays->cut_point[outer].x,
+                           CUT_WEIGHT_ONE);
 }
 
 /* The weight at which the cut crosses an edge whose ends lie on opposite sides. */

@@ -6,6 +6,8 @@
 #define CUT_WEIGHT_ONE 65536
 #define CUT_AXIS_ONE (1 << 22)
 #define CUT_MAX_COORDINATE (1 << 29)
+/* The `least_trim` of a blade's first round of trimming. */
+#define SWEEP_FIRST_TRIM (CUT_WEIGHT_ONE / 8)
 /* Counts that one work-item of a prefix sum adds up. */
 #define CUT_CHUNK 256
 
@@ -88,6 +90,7 @@ struct cut_job {
     int first_vertex; /* to measure */
     int extension;    /* the longer of the ribbons' `ahead` and `behind` */
     int least_depth;  /* of a trimmed face */
+    int least_trim;   /* the weight that this round of trimming keeps from an opening vertex */
     int least_piece;  /* the volume or area of one that may come loose, in cells / CUT_WEIGHT_ONE */
     /* For tears: */
     float dt;           /* s: projection's last substep; 0 after an implicit step */

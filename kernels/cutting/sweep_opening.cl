@@ -42,11 +42,15 @@ KERNEL(sweep_find_opening)
 }
 
 /* Sides for trimming: 1 where the wound opens, and -1 at its vertices beyond the blade's path. The
- * heights make sliver avoidance snap the latter, which leaves their edges whole. */
+ * heights make sliver avoidance snap the latter, which leaves their edges whole. Each later round
+ * tries those again, further from the opening. The x of a vertex's point is its `least_trim`. */
 KERNEL(sweep_find_overshoot)
 {
     (void)launch;
     FOR_EACH (v, arrays->cut_job->vertices) {
+        if (arrays->cut_job->least_trim > SWEEP_FIRST_TRIM &&
+            (arrays->cut_point[v].z >= 0 || arrays->cut_side[v] != 0))
+            continue;
         GLOBAL struct sweep_vertex *vertex = arrays->sweep_vertex + v;
         bool is_border = false;
         FOR_RING (entry, v) {
@@ -64,7 +68,7 @@ KERNEL(sweep_find_overshoot)
         long least = arrays->cut_job->cell / 16;
         int side = vertex->opens ? 1 : fixed3_dot(beside, beside) > least * least ? -1 : 0;
         arrays->cut_side[v] = arrays->cut_next_side[v] = side;
-        arrays->cut_point[v] = (fixed3){0, 0, side > 0 ? 2 : side};
+        arrays->cut_point[v] = (fixed3){arrays->cut_job->least_trim, 0, side > 0 ? 2 : side};
     }
 }
 

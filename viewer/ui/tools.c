@@ -172,7 +172,7 @@ static bool is_curved(const struct app *app)
 
 static void cut(struct app *app)
 {
-    v3 places[MOST_INCISION_POINTS];
+    v3 places[MOST_INCISION_POINTS] = {{0, 0, 0}};
     size_t count = app->stroke_count;
     for (size_t i = 0; i < count; i++)
         places[i] = place_of(app, app->stroke[i]);
@@ -318,7 +318,7 @@ static void draw_stroke(const struct app *app)
 {
     size_t count = is_curved(app) ? app->stroke_count : 1;
     for (size_t i = 0; i < 2 * count; i++) {
-        size_t point = i % count;
+        size_t point = i < count ? i : i - count;
         ui_line(app->stroke[point], point + 1 < count ? app->stroke[point + 1] : app->mouse,
                 i < count ? dark : light, (i < count ? 0.3F : 0.1F) * ui_em());
     }

@@ -280,13 +280,20 @@ static tulle_status conform(struct pass *pass)
 static tulle_status trim(struct pass *pass)
 {
     struct cutting *cutting = &pass->cutting;
+    cutting->job.least_trim = SWEEP_FIRST_TRIM;
     TRY(begin_stage(pass, RULE_TRIM));
     TRY(over_vertices(pass, KERNEL_sweep_measure));
     TRY(over_elements(pass, KERNEL_sweep_load_sides));
     TRY(over_vertices(pass, KERNEL_sweep_find_opening));
-    TRY(over_vertices(pass, KERNEL_sweep_find_overshoot));
-    TRY(tl_cutting_iterate_sides(cutting, KERNEL_cut_avoid_slivers, cutting->job.vertices));
-    return split_edges(pass);
+    for (;;) {
+        TRY(over_vertices(pass, KERNEL_sweep_find_overshoot));
+        TRY(tl_cutting_iterate_sides(cutting, KERNEL_cut_avoid_slivers, cutting->job.vertices));
+        if (cutting->counters[CUT_COUNT_CHANGES] == 0 ||
+            cutting->job.least_trim >= CUT_WEIGHT_ONE / 2)
+            return split_edges(pass);
+        cutting->job.least_trim += SWEEP_FIRST_TRIM;
+        TRY(begin_stage(pass, RULE_TRIM));
+    }
 }
 
 /* A vertex that opened or was duplicated is a lip, if all its elements now lie on one side. */

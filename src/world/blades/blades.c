@@ -62,7 +62,9 @@ tulle_status tl_blades_copy(const struct blade_list *from, struct blade_list *to
 {
     *to = (struct blade_list){0};
     to->list = tl_make_room(NULL, &to->room, from->count, sizeof *to->list);
-    while (to->list && to->count < from->count) {
+    if (!to->list)
+        return OUT_OF_MEMORY(error);
+    while (to->count < from->count) {
         struct blade copy = from->list[to->count];
         copy.stroke_room = 0;
         copy.strokes =
@@ -74,7 +76,7 @@ tulle_status tl_blades_copy(const struct blade_list *from, struct blade_list *to
         visit_blade(&copy, tl_shared_keep);
         to->list[to->count++] = copy;
     }
-    if (to->list && to->count == from->count)
+    if (to->count == from->count)
         return TULLE_OK;
     tl_blades_free(to);
     return OUT_OF_MEMORY(error);
