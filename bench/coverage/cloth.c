@@ -88,9 +88,9 @@ tulle_status tl_build_fabrics(struct stage *stage, tulle_error *error)
     TRY(tl_crumple(stage, 0.003, error));
     TRY(tl_throw(stage, (v3){0.2, 0.1, 0}, (v3){3, -5, 2}, 0.3, error));
 
-    TRY(tl_add_sheet(stage, AS_CLOTH,
-                     (struct sheet){{0, 0.002, 0.01}, {0.1, 0.01, 0}, {0, 0.01, 0.1}, 5, 0.002},
-                     ALONE "material.stretch=20,20 damping=30 gravity_scale=0.7 air_drag=2", error));
+    TRY(tl_add_sheet(
+        stage, AS_CLOTH, (struct sheet){{0, 0.002, 0.01}, {0.1, 0.01, 0}, {0, 0.01, 0.1}, 5, 0.002},
+        ALONE "material.stretch=20,20 damping=30 gravity_scale=0.7 air_drag=2", error));
     TRY(tl_vary(stage, "mass_scale", 0.5, 2, error));
     TRY(tl_throw(stage, (v3){0.1, -0.3, 0}, (v3){1, 2, 3}, 0.2, error));
     TRY(attach(stage, "push", TULLE_PLUGIN_FORCE, push_along_normals, error));

@@ -43,9 +43,9 @@ static tulle_status squeeze(const struct stage *stage, tulle_error *error)
         TRY(tulle_get_targets(stage->world, stage->figures[i], 0, count, positions, error));
         for (size_t v = 0; v < count; v++) {
             v3 place = v3_at(positions, v);
-            v3_put(
-                positions, v,
-                v3_add(place, (v3){0.0005 * way, way * (closing + 0.01 * place.z), 0.01 * place.y}));
+            v3_put(positions, v,
+                   v3_add(place,
+                          (v3){0.0005 * way, way * (closing + 0.01 * place.z), 0.01 * place.y}));
         }
         TRY(tulle_sweep(stage->world, stage->figures[i], positions, 1, error));
     }
