@@ -161,7 +161,7 @@
     X(SELF_COLLIDE_MODE, "self_collide_mode", BODY, OBJECT, CHOICE, 1, 0, 2, (0), "face|edge|vertex", "", \
       "Which elements take part in self-collision. Only faces prevent intersections.") \
     X(LAYER, "layer", ANY, OBJECT, NUMBER, 1, -1e5, 1e5, (0), NULL, "", \
-      "Collision priority. In a contact the body of the lower layer acts as heavier, and from a difference of 1 it is not pushed.") \
+      "Collision priority. In untangling, in CCD and under projection, the body of the lower layer acts as heavier, and from a difference of 1 it is not pushed.") \
     X(COLLISION_GROUP, "collision_group", ANY, OBJECT, INTEGER, 1, 0, 4294967295, (1), NULL, "", \
       "Bit mask of the groups that the object is in.") \
     X(COLLISION_MASK, "collision_mask", ANY, OBJECT, INTEGER, 1, 0, 4294967295, (4294967295), NULL, "", \

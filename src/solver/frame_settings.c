@@ -35,6 +35,19 @@ static void limit_substeps(const struct model *model, struct frame_settings *set
         settings->most_substeps = asked;
 }
 
+double tl_asked_rate(const struct model_object *object)
+{
+    double rate = object_number(object, ATTRIBUTE_SUBSTEP_RATE);
+    return rate == 0 && is_fast(object) ? FAST_RATE : rate;
+}
+
+bool tl_chooses_method(const struct model *model)
+{
+    return (enum method)world_number(model, ATTRIBUTE_METHOD) == METHOD_AUTO &&
+           world_number(model, ATTRIBUTE_SUBSTEPS) == 0 &&
+           world_number(model, ATTRIBUTE_SUBSTEP_SIZE) == 0;
+}
+
 /* All objects share one rate, the highest that any asks for. It adapts only where some body leaves
  * that to "auto". */
 static void apply_frequencies(const struct model *model, struct frame_settings *settings)
@@ -43,9 +56,9 @@ static void apply_frequencies(const struct model *model, struct frame_settings *
     bool adapts = false;
     for (int i = 0; i < model->object_count; i++) {
         const struct model_object *object = model->objects[i];
-        double frequency = object_number(object, ATTRIBUTE_SUBSTEP_RATE);
-        if (frequency == 0 && is_fast(object) && settings->fixed_substeps == 0)
-            frequency = FAST_RATE;
+        double frequency = settings->fixed_substeps == 0
+                               ? tl_asked_rate(object)
+                               : object_number(object, ATTRIBUTE_SUBSTEP_RATE);
         adapts |= is_body(object) && frequency == 0;
         highest = fmax(highest, frequency);
     }

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* "auto" keeps larger worlds in projection, since the matrix would double their memory. */
-enum { MOST_AUTO_VERTICES = 500000 };
-
 static int layout_options(const struct model *model)
 {
     double vertices = 0;

@@ -69,7 +69,8 @@ struct partition {
 /* Where an object may be during the next step. */
 struct span {
     struct box near;
-    struct box wide; /* larger, so that what has met does not part again at once */
+    struct box wide;  /* larger, so that what has met does not part again at once */
+    bool is_unpooled; /* its island has fallen back to projection, which must not spread */
 };
 
 static inline struct solver *first_solver(const struct islands *islands)
@@ -119,6 +120,8 @@ tulle_status tl_find_islands(struct islands *islands, const struct model *model,
 tulle_status tl_partition(const struct islands *islands, const struct model *model,
                           const struct span *spans, bool may_part, struct pool *pool,
                           struct partition *partition, tulle_error *error);
+/* False where no groups of this model's bodies can be pooled. */
+bool tl_may_pool(const struct model *model);
 
 /* regroup.c */
 

@@ -1,8 +1,11 @@
 /* Divides the objects into islands. Bodies that may touch, or that a constraint links, form a
  * group, by union-find. A group is an island, with a copy of each collider that it may touch.
- * Groups whose own islands would cost more than they save are pooled. */
+ * Groups whose own islands would cost more than they save are pooled, but never so that one takes
+ * projection for another's sake. */
 #include "mesh/union_find.h"
 #include "solver/character/rig.h"
+#include "solver/frame.h"
+#include "solver/implicit/implicit.h"
 #include "solver/islands/inputs.h"
 #include "solver/islands/internal.h"
 
@@ -24,7 +27,9 @@ struct need {
 /* Kept at a group's lowest body. */
 struct group {
     double vertices, speed;
-    bool is_asleep, is_pooled;
+    double rate; /* the highest that a body asks for */
+    bool adapts; /* some body asks for none */
+    bool is_asleep, is_pooled, is_unpooled;
     v3 cell; /* pooled groups share an origin, so only those of one cell are pooled */
     int island;
 };
@@ -208,6 +213,10 @@ static int describe_groups(struct division *division)
         }
         group->vertices += division->model->objects[i]->mesh.vertex_count;
         group->speed = fmax(group->speed, record->speed);
+        double rate = tl_asked_rate(division->model->objects[i]);
+        group->rate = fmax(group->rate, rate);
+        group->adapts |= rate == 0;
+        group->is_unpooled |= division->spans[i].is_unpooled;
     }
     return awake;
 }
@@ -230,6 +239,14 @@ static void pool_around_large_colliders(struct division *division)
     }
 }
 
+/* `pool` is its first group, with the vertices of all. */
+static bool fits_pool(const struct group *pool, const struct group *group)
+{
+    return v3_distance(pool->cell, group->cell) == 0 &&
+           (pool->speed < SLOW) == (group->speed < SLOW) && pool->rate == group->rate &&
+           pool->adapts == group->adapts && pool->vertices + group->vertices <= MOST_AUTO_VERTICES;
+}
+
 static void pool_groups(struct division *division)
 {
     int count = division->model->object_count, awake = describe_groups(division), pool_count = 0;
@@ -238,18 +255,34 @@ static void pool_groups(struct division *division)
     for (int i = 0; pools && i < count; i++) {
         const struct group *group = &division->groups[i];
         bool is_small = awake > FEW_GROUPS && group->vertices < SMALL_GROUP;
-        if (group->vertices == 0 || group->is_asleep || !(group->is_pooled || is_small))
+        bool has_fallen_back =
+            group->is_unpooled && group->rate == 0 && tl_chooses_method(division->model);
+        if (group->vertices == 0 || group->is_asleep || has_fallen_back ||
+            !(group->is_pooled || is_small))
             continue;
         int k = 0;
-        while (k < pool_count &&
-               (v3_distance(division->groups[pools[k]].cell, group->cell) > 0 ||
-                (division->groups[pools[k]].speed < SLOW) != (group->speed < SLOW)))
+        while (k < pool_count && !fits_pool(&division->groups[pools[k]], group))
             k++;
         if (k == pool_count)
             pools[pool_count++] = i;
+        else
+            division->groups[pools[k]].vertices += group->vertices;
         join_sets(division->sets, pools[k], i);
     }
     sort_needs(division);
+}
+
+bool tl_may_pool(const struct model *model)
+{
+    int bodies = 0;
+    bool has_still_mesh = false;
+    for (int i = 0; i < model->object_count; i++) {
+        const struct model_object *object = model->objects[i];
+        bodies += is_body(object);
+        has_still_mesh |=
+            !is_body(object) && object->shape == TULLE_SHAPE_MESH && !tl_can_move(object);
+    }
+    return bodies > (has_still_mesh ? 1 : FEW_GROUPS);
 }
 
 /* Numbers the islands that have bodies from 1, and returns the count with the first. */

@@ -193,8 +193,9 @@ static double acceleration_of(const struct model *model, const struct model_obje
 static struct span span_of(struct box box)
 {
     if (is_empty(box))
-        return (struct span){box, box};
-    return (struct span){box, widened(box, PARTING_SHARE * v3_distance(box.low, box.high))};
+        return (struct span){.near = box, .wide = box};
+    return (struct span){.near = box,
+                         .wide = widened(box, PARTING_SHARE * v3_distance(box.low, box.high))};
 }
 
 tulle_status tl_predict_spans(struct islands *islands, const struct model *model, double seconds,
@@ -210,6 +211,7 @@ tulle_status tl_predict_spans(struct islands *islands, const struct model *model
                                                         seconds)
                              : collider_box(model, object, record, seconds);
         spans[i] = span_of(tl_acts_afar(object) ? WHOLE_SPACE : widened(box, record->reach));
+        spans[i].is_unpooled = islands->list[record->home].solver->controller.contact_time > 0;
     }
     return TULLE_OK;
 }

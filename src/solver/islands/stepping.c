@@ -1,6 +1,7 @@
 /* One frame of all islands: find them, step those that are awake, and check that none has come near
  * another. If one has, put them back, join them, and step again. */
 #include "solver/device/slices/slices.h"
+#include "solver/frame.h"
 #include "solver/islands/inputs.h"
 #include "solver/islands/internal.h"
 
@@ -180,13 +181,59 @@ static tulle_status undo_jobs(struct frame *frame, tulle_error *error)
     return TULLE_OK;
 }
 
-/* Each further try has larger islands, so this ends. */
+/* Whether the island has just left the implicit step, perhaps for the sake of one body of a pool.
+ */
+static bool falls_back(const struct frame *frame, const struct job *job)
+{
+    const struct solver *solver = job->island->solver;
+    return solver->previous_controller.contact_time <= 0 && !solver->stats.is_implicit &&
+           has_several_bodies(job->model) &&
+           tl_first_settings(solver, job->model, frame->seconds).method == METHOD_AUTO;
+}
+
+/* If some islands fell back, puts all back, and gives each group of those an island of its own. */
+static tulle_status part_pools(struct frame *frame, bool *has_parted, tulle_error *error)
+{
+    struct islands *islands = frame->islands;
+    const struct model *model = frame->model;
+    if (world_number(model, ATTRIBUTE_ISLANDS) == 0 || !tl_may_pool(model))
+        return TULLE_OK;
+    bool *fell_back = TAKE(&frame->pool, bool, model->object_count);
+    if (!frame->spans)
+        frame->spans = TAKE(&frame->pool, struct span, model->object_count);
+    if (!fell_back || !frame->spans)
+        return OUT_OF_MEMORY(error);
+    for (const struct job *job = frame->jobs; job < frame->jobs + frame->job_count; job++) {
+        if (!falls_back(frame, job))
+            continue;
+        *has_parted = true;
+        for (int i = 0; i < job->island->members.count; i++)
+            fell_back[job->island->members.objects[i]] = true;
+    }
+    if (!*has_parted)
+        return TULLE_OK;
+    TRY(undo_jobs(frame, error));
+    TRY(tl_predict_spans(islands, model, frame->seconds, frame->spans, error));
+    for (int i = 0; i < model->object_count; i++)
+        frame->spans[i].is_unpooled |= fell_back[i];
+    struct partition partition;
+    TRY(tl_partition(islands, model, frame->spans, true, &frame->pool, &partition, error));
+    TRY(tl_regroup(islands, model, partition, error));
+    return tl_measure_bodies(islands, model, error);
+}
+
+/* Pools part once at most, and each other try has larger islands, so this ends. */
 static tulle_status step_until_apart(struct frame *frame, uint32_t *replays, tulle_error *error)
 {
     struct islands *islands = frame->islands;
-    for (;; ++*replays) {
+    for (bool has_parted = false;; ++*replays) {
         TRY(list_jobs(frame, error));
         TRY(run_jobs(frame, error));
+        if (!has_parted) {
+            TRY(part_pools(frame, &has_parted, error));
+            if (has_parted)
+                continue;
+        }
         if (islands->count == 1) {
             forget_boxes(islands, islands->list->members);
             return TULLE_OK;

@@ -232,6 +232,51 @@ START_TEST(many_small_bodies_are_pooled_and_the_still_ones_sleep)
 }
 END_TEST
 
+/* A card whose first two rows are clamped, which projection would let droop much further. */
+static tulle_object add_card(tulle_world *world)
+{
+    struct sheet sheet = make_square(10, 0.1, (v3){0, 0, 0});
+    tulle_object card = add_sheet(world, &sheet, "card");
+    set_number(world, card, "material.bend", 0.01);
+    pin_vertices(world, card, 0, 20, 1);
+    return card;
+}
+
+/* Two plates close on a place, and pass through each other. */
+static void pinch(tulle_world *world, v3 centre)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        tulle_error error;
+        struct sheet plate =
+            make_square(3, 0.2, v3_add(centre, (v3){0.011 * side, 0.004 * side, 0.007}));
+        tulle_key keys[] = {{.time = 0}, {.time = 0.2, .translate = {0, -0.02 * side, 0}}};
+        ASSERT_OK(tulle_set_motion(world, add_sheet_collider(world, &plate, "plate"),
+                                   &(tulle_motion){keys, 2, {0}}, &error));
+    }
+}
+
+/* `_i`: one of the scraps asks for projection, or is pinched and falls back to it. */
+START_TEST(a_pooled_body_keeps_its_method_beside_one_that_takes_projection)
+{
+    tulle_world *alone = make_world(ON_REFERENCE), *world = make_world(ON_REFERENCE);
+    tulle_object own = add_card(alone), same = add_card(world), scrap = {0};
+    for (int i = 1; i <= 9; i++) {
+        struct sheet sheet = make_square(3, 0.05, (v3){0.6 * i, 0, 0});
+        scrap = add_sheet(world, &sheet, "scrap");
+    }
+    if (_i == 0)
+        set_number(world, scrap, "substep_rate", 240);
+    else
+        pinch(world, (v3){0.6 * 9, 0, 0});
+    step_frames(alone, 7);
+    step_frames(world, 7);
+    ck_assert(!tulle_world_last_step(world)->is_implicit);
+    ASSERT_NEAR(position_of(world, same, 99), position_of(alone, own, 99), 3e-4);
+    tulle_world_destroy(alone);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(the_switch_makes_one_island)
 {
     static struct pair pair;
@@ -254,6 +299,8 @@ Suite *island_steps_suite(void)
     ADD_ON_BACKENDS(apart, like_islands_take_the_launches_and_waits_of_one);
     ADD_ON_BACKENDS(apart, each_island_has_its_own_origin);
     tcase_add_test(apart, many_small_bodies_are_pooled_and_the_still_ones_sleep);
+    tcase_add_loop_test(apart, a_pooled_body_keeps_its_method_beside_one_that_takes_projection, 0,
+                        2);
     TCase *meeting = add_case(suite, "meeting", NULL);
     ADD_ON_BACKENDS(meeting, islands_join_to_collide_and_keep_their_momentum);
     tcase_add_test(meeting, a_step_in_which_islands_meet_unforeseen_is_taken_again);
