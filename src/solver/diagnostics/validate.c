@@ -127,8 +127,8 @@ static tulle_status count_terms(struct run *run, enum kernel_id kernel)
     if (!has_terms || tl_array_in_use(solver, ARRAY_term_counts) == 0)
         return TULLE_OK;
     int counts[TERM_COUNTS];
-    TRY(tl_array_reserve(solver->backend, ARRAY_term_counts, TERM_COUNTS, run->error));
-    TRY(tl_array_read(solver->backend, ARRAY_term_counts, TERM_COUNTS, counts, run->error));
+    TRY(tl_array_reserve(solver->backend, ARRAY_term_counts, 1, run->error));
+    TRY(tl_array_read(solver->backend, ARRAY_term_counts, 1, counts, run->error));
     if (terms_needed(solver, counts) <= solver->validator->terms)
         return TULLE_OK;
     solver->validator->terms = 2 * terms_needed(solver, counts);
