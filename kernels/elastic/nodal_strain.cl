@@ -18,22 +18,20 @@
 
 #include "kernels/elastic/solid_response.h"
 
-/* One member of each lane's star. A star that has no more gives the one past all stars' members,
- * whose gradient is 0. */
+/* One member of each lane's star. A star that has no more gives member 0, which is in no star
+ * and has a gradient of 0. */
 struct star_members {
     mask exists;
     lane_index member, particle;
 };
 
-INLINE struct star_members star_members_at(const struct arrays *arrays, const struct launch *launch,
-                                           int s, int number)
+INLINE struct star_members star_members_at(const struct arrays *arrays, int s, int number)
 {
     lane_index star = lane_index_from(s + LANE_NUMBERS);
-    lane_int member = gather_ints(arrays->star, &star, 1) + number;
+    lane_int member = gather_ints(arrays->star, &star, 2) + number;
     struct star_members at;
-    at.exists = member < gather_ints(arrays->star + 1, &star, 1);
-    at.member =
-        lane_index_from(at.exists ? member : (lane_int)arrays->star[launch->elastic.star_count]);
+    at.exists = member < gather_ints(arrays->star + 1, &star, 2);
+    at.member = lane_index_from(at.exists ? member : (lane_int)0);
     at.particle = lane_index_from(gather_ints(arrays->star_member, &at.member, 2));
     return at;
 }
@@ -43,13 +41,13 @@ INLINE struct star_members star_members_at(const struct arrays *arrays, const st
 KERNEL(measure_stars)
 {
     FOR_EACH_BATCH (s, launch->elastic.star_count) {
-        struct star_members at = star_members_at(arrays, launch, s, 0);
+        struct star_members at = star_members_at(arrays, s, 0);
         vec3 centre = gather(arrays->position, &at.particle).v;
         vec3 step = gather(arrays->displacement, &at.particle).v;
         vec4 material = gather(arrays->nodal_material, &at.particle);
         vec3 f[3] = {vec3_splat(0, 0, 0), vec3_splat(0, 0, 0), vec3_splat(0, 0, 0)};
         int most = 0;
-        for (; bits_of(at.exists); at = star_members_at(arrays, launch, s, ++most)) {
+        for (; bits_of(at.exists); at = star_members_at(arrays, s, ++most)) {
             vec3 g = gather(arrays->star_shape, &at.member).v;
             vec3 offset = vec3_add(vec3_sub(gather(arrays->position, &at.particle).v, centre),
                                    vec3_sub(gather(arrays->displacement, &at.particle).v, step));
@@ -61,7 +59,7 @@ KERNEL(measure_stars)
         struct solid_response response = solid_response_of(f, moduli);
         real inverse_root = real_rsqrt(response.shear);
         for (int number = 0; number < most; number++) {
-            at = star_members_at(arrays, launch, s, number);
+            at = star_members_at(arrays, s, number);
             vec3 g = gather(arrays->star_shape, &at.member).v;
             vec3 swell = matrix_times(response.law.cofactor, g);
             scatter_where(arrays->star_force, &at.member,
@@ -77,16 +75,18 @@ KERNEL(measure_stars)
 KERNEL(assemble_stars)
 {
     FOR_EACH (s, launch->elastic.star_count) {
-        GLOBAL scalar4 *load = arrays->load + arrays->star_member[2 * (size_t)arrays->star[s]];
+        GLOBAL const int *members = arrays->star + 2 * (size_t)s;
+        GLOBAL scalar4 *load = arrays->load + arrays->star_member[2 * (size_t)members[0]];
         scalar4 sum = *load;
-        for (int m = arrays->star[s]; m < arrays->star[s + 1]; m++)
+        for (int m = members[0]; m < members[1]; m++)
             sum = madd4(sum, arrays->star_force[arrays->star_member[2 * (size_t)m + 1]], 1.0f);
         *load = sum;
     }
     FOR_EACH (pair, launch->elastic.star_pair_count) {
         scalar4 x = SCALAR4(0.0f, 0.0f, 0.0f, 0.0f), y = x, z = x;
         scalar diagonal = 0.0f;
-        for (int t = arrays->star_pair_terms[pair]; t < arrays->star_pair_terms[pair + 1]; t++) {
+        GLOBAL const int *terms = arrays->star_pair_terms + 2 * (size_t)pair;
+        for (int t = terms[0]; t < terms[1]; t++) {
             scalar4 a = arrays->star_gradient[arrays->star_term[2 * (size_t)t]];
             scalar4 b = arrays->star_gradient[arrays->star_term[2 * (size_t)t + 1]];
             scalar4 bulk = scale4(b, a.w);
@@ -95,8 +95,7 @@ KERNEL(assemble_stars)
             z = madd4(madd4(z, a, b.z), bulk, a.z);
             diagonal += dot3(a, b);
         }
-        GLOBAL scalar4 *block =
-            arrays->edge_block + (size_t)arrays->star_pair_edges[pair] * EDGE_ROWS;
+        GLOBAL scalar4 *block = arrays->edge_block + ((size_t)pair + 1) * EDGE_ROWS;
         block[0] = madd4(block[0], SCALAR4(x.x + diagonal, x.y, x.z, 0.0f), 1.0f);
         block[1] = madd4(block[1], SCALAR4(y.x, y.y + diagonal, y.z, 0.0f), 1.0f);
         block[2] = madd4(block[2], SCALAR4(z.x, z.y, z.z + diagonal, 0.0f), 1.0f);

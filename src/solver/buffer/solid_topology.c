@@ -6,8 +6,6 @@
 #include "mesh/surface/lengths.h"
 #include "mesh/union_find.h"
 
-#include <stdlib.h>
-
 /* A patch of tetrahedra has about as many particles as one of a third as many triangles. */
 enum { TETS_A_TRIANGLE = 3, TETS_A_CELL = 6, MOST_CELL_BITS = 7 };
 
@@ -173,22 +171,9 @@ static void schedule_tets(void *argument)
                                       &job->topology->elements, &job->error);
 }
 
-/* A body that has been cut will be cut again, and new pages would take a third of each rebuild's
- * time. glibc's allocator keeps as much free memory as twice the largest block that it has had
- * back, up to 32 MB. This block is never touched, and so costs other allocators nothing. */
-static void keep_free_memory(int tet_count)
-{
-    enum { BYTES_A_TET = 1024, MOST_TETS = 31 << 10 };
-    void *volatile block =
-        malloc((size_t)BYTES_A_TET * (size_t)(1 + (tet_count < MOST_TETS ? tet_count : MOST_TETS)));
-    free(block);
-}
-
 tulle_status tl_solid_topology(struct topology *topology, const struct model_object *object,
                                struct pool *scratch, tulle_error *error)
 {
-    if (object->mesh.vertex_count > object->original_count)
-        keep_free_memory(object->tet_count);
     TRY(order_tets(topology, object, scratch, error));
     struct scheduling job = {.topology = topology,
                              .object = object,

@@ -4,7 +4,7 @@
 
 #include "kernels/elastic/membrane_energy.h"
 #include "kernels/elastic/tetrahedron_energy.h"
-#include "solver/module.h"
+#include "solver/elastic/stars.h"
 
 struct elastic {
     bool has_damping; /* some cloth damps its elements, or has aerodynamics by triangle */
@@ -19,8 +19,9 @@ struct elastic {
 
     /* The stars of nodal_strain.cl are packed only for the implicit step. */
     bool stars_are_stale;
+    struct stars stars;
     int star_count, star_pair_count;
-    uint64_t star_signature; /* of the particles that have one */
+    uint64_t star_signature; /* of the objects that have some */
 };
 
 static inline struct elastic *elastic_of(const struct solver *solver)
@@ -49,6 +50,8 @@ void tl_add_tet_masses(const struct packing *packing, double *masses);
  * tether may cross any part of the cloth, and must never be shorter than the cloth under it. */
 void tl_find_longest_scales(const struct model_object *object, double *scales);
 tulle_status tl_pack_stars(struct solver *solver, const struct model *model, tulle_error *error);
+/* The two particles of each pair of the packed stars. The pairs are the matrix's first edges. */
+void tl_list_star_pairs(const struct solver *solver, int (*ends)[2]);
 tulle_status tl_pack_ties(struct solver *solver, const struct model *model, tulle_error *error);
 
 /* For each triangle of a cloth's surface that is not flat: its place among the cloth's membranes.

@@ -95,14 +95,13 @@ static int list_couplings(const struct solver *solver, struct coupling *list)
     list[2] =
         (struct coupling){ARRAY_tet_indices, ARRAY_tet_edges, 0, extents[DOMAIN_TETS], 6, tet};
     list[3] = (struct coupling){ARRAY_long_range_indices, ARRAY_tie_edges, first_tie, ties, 1, tet};
-    list[4] = (struct coupling){
-        ARRAY_star_pair_indices, ARRAY_star_pair_edges, 0, extents[DOMAIN_STAR_PAIRS], 1, tet};
-    return elastic_of(solver)->star_count > 0 ? 5 : 4;
+    return 4;
 }
 
 static void free_data(struct solver *solver)
 {
     tl_pool_free(&elastic_of(solver)->tie_pool);
+    tl_stars_free(&elastic_of(solver)->stars);
 }
 
 const struct module tl_elastic_module = {

@@ -125,12 +125,12 @@ static bool find_components(const struct layout *layout, struct hierarchy *h, st
     h->points = TAKE(pool, struct kd_point, sparsity->count);
     if (!sets || !keys || !rest || !h->points)
         return false;
-    for (int i = 0; i < sparsity->count; i++) {
+    for (int i = 0; i < sparsity->count; i++)
         keys[i] = sparsity->count;
-        for (int k = sparsity->first[i];
-             k < sparsity->first[i + 1] && sparsity->neighbours[k].particle < i; k++)
-            if (sets[sparsity->neighbours[k].particle] != sets[i])
-                join_sets(sets, i, sparsity->neighbours[k].particle);
+    for (int e = 0; e < sparsity->edge_count; e++) {
+        const int *ends = sparsity->ends[e];
+        if (ends[1] < sparsity->count && sets[ends[0]] != sets[ends[1]])
+            join_sets(sets, ends[0], ends[1]);
     }
     for (const struct object_range *range = layout->ranges; range < layout->ranges + layout->count;
          range++) {
@@ -261,9 +261,10 @@ static tulle_status send_slots(struct solver *solver, const struct hierarchy *h,
         first[block + 1] = first[block] + (1 + widest) * BLOCK;
     }
     int count = first[h->block_count], rows = h->block_count * BLOCK;
-    struct slots slots = {first, TAKE_UNZEROED(pool, int, count), TAKE_UNZEROED(pool, int, count),
-                          TAKE_UNZEROED(pool, int, count), TAKE(pool, double, rows)};
-    if (pool->failed)
+    struct workspace *workspace = &linear_of(solver)->workspace;
+    struct slots slots = {first, BORROW(workspace, int, count), BORROW(workspace, int, count),
+                          BORROW(workspace, int, count), TAKE(pool, double, rows)};
+    if (!slots.columns || !slots.levels || !slots.edges || !slots.spans)
         return OUT_OF_MEMORY(error);
     struct filling halves[] = {{h, &slots, 0, h->block_count / 2},
                                {h, &slots, h->block_count / 2, h->block_count}};

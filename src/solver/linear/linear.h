@@ -2,12 +2,14 @@
 #ifndef TL_SOLVER_LINEAR_LINEAR_H
 #define TL_SOLVER_LINEAR_LINEAR_H
 
+#include "base/workspace.h"
 #include "solver/module.h"
 
 struct linear {
     int edge_count, levels;
     int expected_iterations;    /* decides how many launches are enqueued, and no result */
     struct solve_status status; /* of the last solve */
+    struct workspace workspace; /* for finding the pattern; kept only if a solid has been cut */
 };
 
 static inline struct linear *linear_of(const struct solver *solver)
@@ -24,8 +26,10 @@ struct neighbour {
 struct sparsity {
     int count;                    /* of the bodies' particles */
     int *first;                   /* for each, and one more */
-    struct neighbour *neighbours; /* the lower ones first */
+    struct neighbour *neighbours; /* by rising edge */
     int *ground_edges;            /* of each */
+    int edge_count;
+    int (*ends)[2]; /* of edge 1 and on. The ground is `count`, and comes second. */
 };
 
 /* sparsity.c: finds the pattern of all modules' couplings, and uploads each element's edges. */

@@ -19,7 +19,18 @@
 
 enum { FIRST_EXPECTED_ITERATIONS = 32 };
 
-static tulle_status build(struct solver *solver, tulle_error *error)
+/* One that has been cut will be cut again. */
+static bool has_cut_solid(const struct model *model)
+{
+    for (int i = 0; i < model->object_count; i++) {
+        const struct model_object *object = model->objects[i];
+        if (object->is_softbody && object->mesh.vertex_count > object->original_count)
+            return true;
+    }
+    return false;
+}
+
+static tulle_status build(struct solver *solver, const struct model *model, tulle_error *error)
 {
     struct pool pool = {0};
     struct sparsity sparsity;
@@ -27,6 +38,10 @@ static tulle_status build(struct solver *solver, tulle_error *error)
     if (status == TULLE_OK)
         status = tl_build_hierarchy(solver, &sparsity, &pool, error);
     tl_pool_free(&pool);
+    if (has_cut_solid(model))
+        tl_workspace_reset(&linear_of(solver)->workspace);
+    else
+        tl_workspace_free(&linear_of(solver)->workspace);
     solver->couplings_changed = status != TULLE_OK;
     return status;
 }
@@ -37,7 +52,7 @@ static tulle_status configure(struct run *run)
     if (!run->settings->is_implicit)
         return TULLE_OK;
     if (run->solver->couplings_changed)
-        TRY(build(run->solver, run->error));
+        TRY(build(run->solver, run->model, run->error));
     int *extents = run->solver->extents;
     int groups = extents[DOMAIN_ROW_GROUPS], node_blocks = extents[DOMAIN_TREE_NODES] / BLOCK;
     double dt = run->launch.island.dt;
@@ -63,9 +78,15 @@ static tulle_status configure(struct run *run)
     return TULLE_OK;
 }
 
+static void free_data(struct solver *solver)
+{
+    tl_workspace_free(&linear_of(solver)->workspace);
+}
+
 const struct module tl_linear_module = {
     .data_size = sizeof(struct linear),
     .configure = configure,
+    .free = free_data,
 };
 
 static tulle_status find_direction(struct run *run)

@@ -1,6 +1,7 @@
-/* The matrix's sparsity pattern. It is read from the elements' own index arrays, so a module need
- * only say which of an element's particles are coupled. Each cut needs a new one, so it is found by
- * a counting sort, with no search. */
+/* The matrix's sparsity pattern. Its first edges are the stars' pairs, which are known to differ.
+ * The others are read from the elements' own index arrays, so a module need only say which of an
+ * element's particles are coupled. They are found by a counting sort, with no search. */
+#include "solver/elastic/elastic.h"
 #include "solver/linear/linear.h"
 
 #include <limits.h>
@@ -16,6 +17,7 @@ struct use {
 struct search {
     struct solver *solver;
     struct pool *pool, scratch;
+    struct workspace *workspace;
     struct sparsity *sparsity;
     struct coupling couplings[MOST_COUPLINGS];
     const int *indices[MOST_COUPLINGS];
@@ -92,13 +94,15 @@ static tulle_status list_uses(struct search *search, tulle_error *error)
     size_t total = 0;
     for (int i = 0; i < search->coupling_count; i++)
         total += (size_t)search->couplings[i].count * search->couplings[i].pair_count;
-    if (total > INT_MAX / 2)
+    size_t most_edges = total + (size_t)elastic_of(search->solver)->star_pair_count;
+    if (most_edges > INT_MAX / 2)
         return FAIL(error, TULLE_NO_MEMORY,
                     "the world has more elements than the implicit step can index");
     search->use_ends = TAKE(&search->scratch, int, search->sparsity->count + 1);
     search->edges = TAKE(&search->scratch, int, total);
     struct use *uses = TAKE_UNZEROED(&search->scratch, struct use, total);
-    if (!search->use_ends || !search->edges || !uses)
+    search->sparsity->ends = tl_workspace_take(search->workspace, most_edges + 1, sizeof(int[2]));
+    if (!search->use_ends || !search->edges || !uses || !search->sparsity->ends)
         return OUT_OF_MEMORY(error);
     visit_uses(search);
     for (int i = 0, first = 0; i <= search->sparsity->count; i++) {
@@ -111,67 +115,83 @@ static tulle_status list_uses(struct search *search, tulle_error *error)
     return TULLE_OK;
 }
 
-/* Numbers the edges from 1, by their lower particle, whose last is left in `last_edge`. Edge e's
- * higher particle is left in use e - 1. */
-static void number_edges(const struct search *search, int *edge_to, int *last_edge)
-{
-    struct use *uses = search->uses;
-    int last = 0;
-    for (int lower = 0, at = 0; lower < search->sparsity->count; lower++) {
-        int before = last;
-        for (int end = search->use_ends[lower]; at < end; at++) {
-            struct use use = uses[at];
-            int known = edge_to[use.higher], is_new = known <= before;
-            uses[last].higher = use.higher;
-            last += is_new;
-            int edge = edge_to[use.higher] = known + is_new * (last - known);
-            search->edges[use.place >> 1] = edge * (1 - 2 * (use.place & 1));
-        }
-        last_edge[lower] = last;
-    }
-    linear_of(search->solver)->edge_count = last + 1;
-}
-
-static bool list_neighbours(struct search *search)
+static bool list_neighbours(const struct search *search)
 {
     struct sparsity *sparsity = search->sparsity;
-    int count = sparsity->count;
-    int *next = TAKE(&search->scratch, int, count + 1), *last = TAKE(&search->scratch, int, count);
-    int *first = sparsity->first = TAKE(search->pool, int, count + 2);
-    sparsity->ground_edges = TAKE(search->pool, int, count);
-    if (!next || !last || !first || !sparsity->ground_edges)
-        return false;
-    number_edges(search, next, last);
-    for (int lower = 0, e = 0; lower < count; lower++) {
-        for (; e < last[lower]; e++) {
-            first[search->uses[e].higher + 1]++;
-            first[lower + 1] += search->uses[e].higher < count;
-        }
-        next[lower] = first[lower];
-        first[lower + 1] += first[lower];
-    }
+    int count = sparsity->count, edge_count = sparsity->edge_count, (*ends)[2] = sparsity->ends;
+    /* Counts are kept two places up, so that filling moves each start to where it belongs. */
+    int *first = sparsity->first = TAKE(search->pool, int, count + 3);
     struct neighbour *list = sparsity->neighbours =
-        TAKE_UNZEROED(search->pool, struct neighbour, first[count]);
-    for (int lower = 0, e = 0; list && lower < count; lower++) {
-        for (int own = next[lower]; e < last[lower]; e++) {
-            int higher = search->uses[e].higher;
-            if (higher == count) {
-                sparsity->ground_edges[lower] = e + 1;
-                continue;
-            }
-            list[own++] = (struct neighbour){higher, e + 1};
-            list[next[higher]++] = (struct neighbour){lower, -e - 1};
+        BORROW(search->workspace, struct neighbour, 2 * (size_t)edge_count);
+    if (!first || !list)
+        return false;
+    for (int e = 0; e < edge_count; e++) {
+        first[ends[e][0] + 2] += ends[e][1] < count;
+        first[ends[e][1] + 2]++;
+    }
+    for (int i = 0; i < count; i++)
+        first[i + 2] += first[i + 1];
+    for (int e = 0; e < edge_count; e++) {
+        int one = ends[e][0], other = ends[e][1];
+        if (other == count)
+            continue;
+        list[first[one + 1]++] = (struct neighbour){other, e + 1};
+        list[first[other + 1]++] = (struct neighbour){one, -e - 1};
+    }
+    return true;
+}
+
+/* Gives each use its edge, and appends those that the lists of neighbours lack. Returns how many
+ * of those join two particles, or -1 where memory ran out. */
+static int number_edges(struct search *search)
+{
+    struct sparsity *sparsity = search->sparsity;
+    /* For each particle: the last lower one that is coupled to it, plus 1, and their edge. */
+    struct neighbour *known = TAKE(&search->scratch, struct neighbour, sparsity->count + 1);
+    sparsity->ground_edges = TAKE(search->pool, int, sparsity->count);
+    if (!known || !sparsity->ground_edges)
+        return -1;
+    int last = sparsity->edge_count, grounded = 0;
+    for (int lower = 0, at = 0; lower < sparsity->count; lower++) {
+        for (int k = sparsity->first[lower], end = sparsity->first[lower + 1]; k < end; k++)
+            known[sparsity->neighbours[k].particle] =
+                (struct neighbour){lower + 1, sparsity->neighbours[k].edge};
+        for (int end = search->use_ends[lower]; at < end; at++) {
+            struct use use = search->uses[at];
+            int edge = known[use.higher].edge, is_new = known[use.higher].particle != lower + 1;
+            sparsity->ends[last][0] = lower;
+            sparsity->ends[last][1] = use.higher;
+            last += is_new;
+            edge += is_new * (last - edge);
+            known[use.higher] = (struct neighbour){lower + 1, edge};
+            search->edges[use.place >> 1] = edge * (1 - 2 * (use.place & 1));
+        }
+        if (known[sparsity->count].particle == lower + 1) {
+            sparsity->ground_edges[lower] = known[sparsity->count].edge;
+            grounded++;
         }
     }
-    return list != NULL;
+    int added = last - sparsity->edge_count - grounded;
+    sparsity->edge_count = last;
+    return added;
+}
+
+static bool find_edges(struct search *search)
+{
+    struct sparsity *sparsity = search->sparsity;
+    sparsity->edge_count = elastic_of(search->solver)->star_pair_count;
+    tl_list_star_pairs(search->solver, sparsity->ends);
+    int added = list_neighbours(search) ? number_edges(search) : -1;
+    return added == 0 || (added > 0 && list_neighbours(search));
 }
 
 static tulle_status find(struct search *search, tulle_error *error)
 {
     TRY(read_couplings(search, error));
     TRY(list_uses(search, error));
-    if (!list_neighbours(search))
+    if (!find_edges(search))
         return OUT_OF_MEMORY(error);
+    linear_of(search->solver)->edge_count = search->sparsity->edge_count + 1;
     const int *edges = search->edges;
     for (int i = 0; i < search->coupling_count; i++) {
         const struct coupling *coupling = &search->couplings[i];
@@ -185,7 +205,10 @@ tulle_status tl_find_sparsity(struct solver *solver, struct pool *pool, struct s
                               tulle_error *error)
 {
     *sparsity = (struct sparsity){.count = solver->extents[DOMAIN_BODY_PARTICLES]};
-    struct search search = {.solver = solver, .pool = pool, .sparsity = sparsity};
+    struct search search = {.solver = solver,
+                            .pool = pool,
+                            .workspace = &linear_of(solver)->workspace,
+                            .sparsity = sparsity};
     tulle_status status = find(&search, error);
     tl_pool_free(&search.scratch);
     return status;

@@ -98,7 +98,7 @@ tulle_status tl_cl_write(struct backend *backend, int array, size_t offset, size
         return TULLE_OK;
     bool waits = bytes > MOST_STAGED_BYTES - cl->staged_bytes;
     if (!waits) {
-        void *copy = tl_pool_take_unzeroed(&cl->staging, bytes, 1);
+        void *copy = BORROW(&cl->staging, char, bytes);
         if (!copy)
             return OUT_OF_MEMORY(error);
         data = memcpy(copy, data, bytes);

@@ -169,7 +169,7 @@ tulle_status tl_cl_finish(struct backend *backend, tulle_error *error)
     struct opencl *cl = opencl_of(backend);
     backend->waits++;
     TRY_CL(NULL, clFinish, cl->queue);
-    tl_pool_free(&cl->staging);
+    tl_workspace_reset(&cl->staging);
     cl->staged_bytes = 0;
     tulle_status status = TULLE_OK;
     for (size_t i = 0; i < cl->timed_count; i++) {

@@ -55,7 +55,7 @@ static void destroy(struct backend *backend)
     free(cl->kernel_options);
     free(cl->timed);
     free(backend->timeline.events);
-    tl_pool_free(&cl->staging);
+    tl_workspace_free(&cl->staging);
     tl_pool_free(&cl->pool);
     free(cl);
 }

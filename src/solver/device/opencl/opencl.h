@@ -2,6 +2,7 @@
 #ifndef TL_SOLVER_DEVICE_OPENCL_OPENCL_H
 #define TL_SOLVER_DEVICE_OPENCL_OPENCL_H
 
+#include "base/workspace.h"
 #include "solver/device/backend.h"
 #include "solver/device/opencl/cache.h"
 #include "solver/device/opencl/devices.h"
@@ -56,7 +57,7 @@ struct opencl {
     const struct array_name *array_names;
     int array_count;
 
-    struct pool staging; /* copies of what is queued to be written */
+    struct workspace staging; /* copies of what is queued to be written */
     size_t staged_bytes;
 
     struct timed_launch *timed; /* since the last wait */

@@ -2,6 +2,7 @@
 #ifndef TL_SOLVER_DEVICE_SLICES_SHARED_DEVICE_H
 #define TL_SOLVER_DEVICE_SLICES_SHARED_DEVICE_H
 
+#include "base/room.h"
 #include "solver/device/slices/slices.h"
 
 #include <stdlib.h>
@@ -74,17 +75,6 @@ struct shared_device {
 static inline struct slice *slice_of(const struct backend *backend)
 {
     return (struct slice *)backend;
-}
-
-/* Returns the list with room for `count` items, or NULL where memory ran out. */
-static inline void *with_room_for(void *list, size_t *room, size_t count, size_t size)
-{
-    if (list && count <= *room)
-        return list;
-    size_t wanted = count + count / 2 + 16;
-    void *grown = realloc(list, wanted * size);
-    *room = grown ? wanted : *room;
-    return grown;
 }
 
 /* regions.c */
