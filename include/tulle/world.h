@@ -60,8 +60,9 @@ TULLE_API const char *tulle_world_fallback(const tulle_world *world);
  * so itself: call this to keep set-up out of a step's time. */
 TULLE_API tulle_status tulle_world_prepare(tulle_world *world, tulle_error *error);
 
-/* Advances by one frame of `seconds`, and returns with the device finished. Bodies then tear where
- * they are past their limits; if that fails, the frame is still kept. */
+/* Advances by one frame of `seconds`, and returns with the device finished. The tools' forces are
+ * then read, blades cut, and bodies tear where they are past their limits; if any of that fails,
+ * the frame is still kept. */
 TULLE_API tulle_status tulle_world_step(tulle_world *world, double seconds, tulle_error *error);
 
 /* Seconds simulated so far. */

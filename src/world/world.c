@@ -197,16 +197,21 @@ static tulle_status step_model(tulle_world *world, double seconds, struct pool *
         TRY(tl_step_over_jumps(world, seconds, pool, moves, error));
     else if (!world->fast_forwarding)
         TRY(tl_islands_step(world->islands, &world->model, seconds, error));
-    if (!world->fast_forwarding) {
-        TRY(tl_read_sensors(world, pool, error));
-        TRY(tl_read_tools(world, error));
-    }
     tl_islands_stats(world->islands)->jumps = told;
     tl_record_root_velocities(world, seconds);
     tl_record_moves(world, moves);
     return TULLE_OK;
 }
 
+static tulle_status read_forces(tulle_world *world, tulle_error *error)
+{
+    struct pool pool = {0};
+    tulle_status status = tl_read_sensors(world, &pool, error);
+    tl_pool_free(&pool);
+    return status == TULLE_OK ? tl_read_tools(world, error) : status;
+}
+
+/* Once the particles have moved the frame is kept, whatever fails later. */
 static tulle_status solve_with_blades(tulle_world *world, struct blade_step *step,
                                       tulle_error *error)
 {
@@ -220,11 +225,13 @@ static tulle_status solve_with_blades(tulle_world *world, struct blade_step *ste
     tl_pool_free(&pool);
     TRY(status);
 
+    status = world->fast_forwarding ? TULLE_OK : read_forces(world, error);
     advance_time(contents, seconds);
     contents->substep_size = seconds / fmax(1, tl_islands_stats(world->islands)->substeps);
     tl_world_finish_targets(world);
     tl_finish_tool_moves(world);
-    return tl_blades_end_step(world, step, error);
+    tulle_status cut = tl_blades_end_step(world, step, status == TULLE_OK ? error : NULL);
+    return status == TULLE_OK ? cut : status;
 }
 
 static tulle_status solve(tulle_world *world, double seconds, tulle_error *error)

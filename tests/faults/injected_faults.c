@@ -74,9 +74,11 @@ static void play_until_calm(int story, int backend)
         before = faults_injected();
         end = play(&stage, backend);
     }
-    /* A step that failed among its events or tears has done some of them. So a sheet may still be
-     * whole, where the other run's has torn and fallen. */
-    bool whole_steps = story != STORY_CUTS && story != STORY_TEARS;
+    /* A step that failed among its events, cuts or tears has done some of them. So a sheet may
+     * still be whole, where the other run's has torn and fallen. One that failed to read its tools
+     * has lost that frame's slip of a thread. */
+    bool whole_steps = story != STORY_CUTS && story != STORY_TEARS && story != STORY_BLADES &&
+                       story != STORY_TOOLS;
     ASSERT_NEAR(struck_end, end, whole_steps ? 0 : 0.1);
 }
 
