@@ -7,8 +7,6 @@ enum { MOST_SPANS = 1 << 14 };
 #define LEAST_TRAVEL (1.0 / 64)
 /* An edge with a flat cuts where it advances by this share of its sideways motion. */
 #define LEAST_ADVANCE 0.25
-/* The cosine of the turn of the wound's normal, between two passes, that ends a stroke. */
-#define SHARP_TURN 0.5
 /* The cosine between two ribbons' normals at which one doubles back on the other. */
 #define FOLD (-0.5)
 

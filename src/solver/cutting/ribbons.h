@@ -4,6 +4,9 @@
 
 #include "solver/cutting/patch.h"
 
+/* The cosine of the turn of the wound's normal, between two passes, that ends a stroke. */
+#define SHARP_TURN 0.5
+
 /* A blade at two times, in the world. Each point moves straight between them. */
 struct blade_travel {
     size_t count;

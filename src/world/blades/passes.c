@@ -14,9 +14,12 @@
 /* A pass is at most this long, and strays at most so far from the blade's true path. */
 #define LONGEST_PASS 64.0
 #define MOST_DEVIATION 0.05
-/* The bounds of a sweep's `ahead`, which between them is the length of the stroke so far. */
+/* The bounds of a sweep's `ahead`, which between them is the length of the stroke so far. It is
+ * shortened where keys show the stroke's end. */
 #define LEAST_EXTENSION 0.35
 #define MOST_EXTENSION 2.0
+/* The share of the time between two keys over which a velocity is measured. */
+#define KEY_PROBE 1e-3
 /* rad, in one pass */
 #define MOST_TURN 0.15
 enum { MOST_PASSES_A_KEY = 4096 };
@@ -89,23 +92,79 @@ static tulle_status adopt(struct progress *progress, const struct ribbons *ribbo
                : OUT_OF_MEMORY(progress->error);
 }
 
-static tulle_status sweep(struct progress *progress, struct sweep sweep, enum pass_kind kind)
+/* The edge's motion just before and just after a key. */
+struct bend {
+    double before, after, both; /* sums over its points: of the velocities' squares, and products */
+    double speed;               /* m/s: of its fastest point, before */
+};
+
+static struct bend bend_at(const struct blade *blade, const struct blade_step *step, size_t key)
+{
+    const tulle_key *own = blade->motion.keys + key;
+    double back = key > 0 ? own->time - own[-1].time : 0,
+           on = key + 1 < blade->motion.key_count ? own[1].time - own->time : 0;
+    const double times[] = {own->time - back * KEY_PROBE, own->time, own->time + on * KEY_PROBE};
+    struct affine poses[3];
+    for (int k = 0; k < 3; k++)
+        poses[k] = tl_blade_pose(blade, step, (times[k] - step->began) / step->seconds);
+    struct bend bend = {0};
+    for (size_t i = 0; i < blade->point_count; i++) {
+        v3 at = affine_point(poses + 1, blade->edge[i]),
+           before = v3_sub(at, affine_point(poses, blade->edge[i])),
+           after = v3_sub(affine_point(poses + 2, blade->edge[i]), at);
+        bend.before += v3_dot(before, before);
+        bend.after += v3_dot(after, after);
+        bend.both += v3_dot(before, after);
+        bend.speed = back > 0 ? fmax(bend.speed, v3_length(before) / (back * KEY_PROBE)) : 0;
+    }
+    return bend;
+}
+
+/* m: how far the keys take the edge on before it stops or turns sharply. It is `most` if that is
+ * further or unknown. */
+static double path_left(const struct progress *progress, double share, double most)
+{
+    const struct blade *blade = progress->encounter->blade;
+    const struct blade_step *step = progress->step;
+    double time = step->began + share * step->seconds, length = 0;
+    for (size_t i = 1; i < blade->motion.key_count && length < most; i++) {
+        double due = blade->motion.keys[i].time;
+        if (due < time - 1e-6 * step->seconds)
+            continue;
+        struct bend bend = bend_at(blade, step, i);
+        length += bend.speed * fmax(due - time, 0);
+        time = due;
+        if (bend.both <= SHARP_TURN * sqrt(bend.before * bend.after))
+            return bend.speed > 0 ? fmin(length, most) : most;
+    }
+    return most;
+}
+
+/* Whether the blade was at the body in the last pass, and does not go back. */
+static bool goes_on(const struct stroke *stroke, const struct ribbons *ribbons)
+{
+    return stroke->normals && v3_dot(ribbons->heading, stroke->heading) >= -0.9;
+}
+
+static tulle_status sweep(struct progress *progress, struct sweep sweep, double share, enum pass_kind kind)
 {
     bool is_stamp = kind == PASS_STAMP;
     const struct blade *blade = progress->encounter->blade;
     struct stroke *stroke = progress->encounter->stroke;
     struct box shape = v3_bounds(blade->edge, (int)blade->point_count);
     double cell = stroke->cell;
-    bool reverses = v3_dot(sweep.ribbons->heading, stroke->heading) < -0.9;
+    bool follows = goes_on(stroke, sweep.ribbons);
     if (sweep.ribbons->turns)
         forget_marks(stroke);
-    stroke->travelled = stroke->normals && !reverses ? stroke->travelled : 0;
+    stroke->travelled = follows ? stroke->travelled : 0;
     sweep.marks = stroke->marks;
     sweep.mark_count = stroke->mark_count;
-    sweep.overlap = stroke->normals && !reverses ? PASS_TRAVEL * cell / 2 : 0;
+    sweep.overlap = follows ? PASS_TRAVEL * cell / 2 : 0;
     if (!is_stamp) {
-        sweep.ahead = fmin(fmax(stroke->travelled, LEAST_EXTENSION * cell), MOST_EXTENSION * cell);
-        sweep.behind = (sweep.overlap > 0 ? MOST_EXTENSION : LEAST_EXTENSION) * cell;
+        double least = LEAST_EXTENSION * cell, most = MOST_EXTENSION * cell;
+        sweep.ahead = fmin(fmax(stroke->travelled, least), most);
+        sweep.ahead = fmin(sweep.ahead, least + path_left(progress, share, most));
+        sweep.behind = follows && !sweep.ribbons->turns ? most : least;
     }
     /* So a stroke that stops at an older wound, such as its own start, leaves no thin bridge. */
     sweep.lead = kind == PASS_LAST && stroke->travelled > 0 ? LEAST_EXTENSION * cell : 0;
@@ -164,8 +223,43 @@ static tulle_status repeat_end(const struct progress *progress, const struct swe
     return TULLE_OK;
 }
 
+/* The tissue is as at the last pass, and then at `now`. */
+static tulle_status find_tissue(const struct progress *progress, const double *now,
+                                const struct blade_travel *travel, struct pool *pool,
+                                struct tissue *tissue, struct patch *patch)
+{
+    double cell = progress->encounter->stroke->cell;
+    struct placement at;
+    TRY(tl_world_find(progress->world, progress->encounter->body, &at, progress->error));
+    *tissue = (struct tissue){at.solver, at.model, at.object, progress->positions[AT_PASS], now, cell};
+    return tl_find_patch(tissue, box_widened(tl_travel_box(travel), cell / 2), pool, patch,
+                         progress->error);
+}
+
+/* A stroke that ends at a corner gets the last pass of one that stops. Otherwise the next stroke's
+ * wound may be snapped to its very end, and leave a bridge round that. */
+static tulle_status finish_stroke(struct progress *progress, struct pool *pool)
+{
+    const struct blade *blade = progress->encounter->blade;
+    const struct affine *pose = &progress->encounter->stroke->pose;
+    const v3 *edge = tl_place_points(blade, blade->edge, pose, pool);
+    struct blade_travel travel = {blade->point_count, edge, edge,
+                                  tl_place_points(blade, blade->back, pose, pool)};
+    if (pool->failed)
+        return OUT_OF_MEMORY(progress->error);
+    struct tissue tissue;
+    struct patch patch;
+    struct ribbons ribbons = {0};
+    struct sweep own = {.tissue = &tissue, .patch = &patch, .ribbons = &ribbons};
+    TRY(find_tissue(progress, progress->positions[AT_PASS], &travel, pool, &tissue, &patch));
+    if (patch.element_count > 0)
+        TRY(repeat_end(progress, &own, travel, pool, &ribbons));
+    return ribbons.count > 0 ? sweep(progress, own, 0, PASS_LAST) : TULLE_OK;
+}
+
+/* If `is_corner` is not NULL, a pass that would start a stroke at a corner sets it instead. */
 static tulle_status try_pass(struct progress *progress, double share, enum pass_kind kind,
-                             struct pool *pool)
+                             struct pool *pool, bool *is_corner)
 {
     const struct blade *blade = progress->encounter->blade;
     struct stroke *stroke = progress->encounter->stroke;
@@ -180,15 +274,11 @@ static tulle_status try_pass(struct progress *progress, double share, enum pass_
     if (kind == PASS_STAMP)
         flatten_on_diameter(from, travel.count, affine_point(&pose, blade->back[0]));
     find_positions(progress, share, now);
-    struct placement at;
-    TRY(tl_world_find(progress->world, progress->encounter->body, &at, progress->error));
-    struct tissue tissue = {at.solver, at.model,    at.object, progress->positions[AT_PASS],
-                            now,       stroke->cell};
+    struct tissue tissue;
     struct patch patch;
     struct ribbons ribbons = {0};
     struct sweep own = {.tissue = &tissue, .patch = &patch, .ribbons = &ribbons};
-    TRY(tl_find_patch(&tissue, box_widened(tl_travel_box(&travel), stroke->cell / 2), pool, &patch,
-                      progress->error));
+    TRY(find_tissue(progress, now, &travel, pool, &tissue, &patch));
     if (patch.element_count > 0) {
         TRY(tl_find_ribbons(&tissue, &patch, &travel, stroke->normals, stroke->heading, pool,
                             &ribbons, progress->error));
@@ -202,8 +292,13 @@ static tulle_status try_pass(struct progress *progress, double share, enum pass_
         if (kind != PASS_STAMP && (is_held || is_short))
             return TULLE_OK;
     }
+    if (is_corner && ribbons.count > 0 && ribbons.turns && stroke->travelled > 0 &&
+        goes_on(stroke, &ribbons)) {
+        *is_corner = true;
+        return TULLE_OK;
+    }
     if (ribbons.count > 0) {
-        TRY(sweep(progress, own, kind));
+        TRY(sweep(progress, own, share, kind));
     } else {
         forget_marks(stroke);
         REPLACE_SHARED(stroke->normals, NULL);
@@ -215,7 +310,12 @@ static tulle_status try_pass(struct progress *progress, double share, enum pass_
 static tulle_status pass(struct progress *progress, double share, enum pass_kind kind)
 {
     struct pool pool = {0};
-    tulle_status status = try_pass(progress, share, kind, &pool);
+    bool is_corner = false;
+    tulle_status status = try_pass(progress, share, kind, &pool, &is_corner);
+    if (status == TULLE_OK && is_corner)
+        status = finish_stroke(progress, &pool);
+    if (status == TULLE_OK && is_corner)
+        status = try_pass(progress, share, kind, &pool, NULL);
     tl_pool_free(&pool);
     return status;
 }
