@@ -12,6 +12,29 @@
 
 #include <limits.h>
 
+/* In fixed point. Within this of its centre, a disc's frame is true to a fiftieth of a cell. */
+enum { MOST_RADIUS = CUT_MAX_COORDINATE / 2 };
+
+/* Replaces a disc that is too large for fixed point by the largest that is not. That has the same
+ * plane, and its rim touches the old one where that is nearest to the body. */
+static tulle_status bound_disc(const struct cutting *cutting, const struct model *model, int object,
+                               struct disc *disc)
+{
+    const struct model_object *body = cutting->object;
+    double radius = MOST_RADIUS / (double)cutting->job.scale, vertex[3];
+    if (disc->radius <= radius)
+        return TULLE_OK;
+    TRY(tl_solver_read(cutting->solver, model, object, QUANTITY_POSITION,
+                       body->is_softbody ? body->tets[0] : body->mesh.triangles[0], 1, vertex,
+                       cutting->error));
+    v3 outward = v3_sub(v3_at(vertex, 0), disc->centre);
+    outward = v3_sub(outward, v3_scale(disc->normal, v3_dot(outward, disc->normal)));
+    double shift = fmin(v3_length(outward), disc->radius - radius);
+    disc->centre = v3_add(disc->centre, v3_scale(v3_unit(outward), shift));
+    disc->radius = radius;
+    return TULLE_OK;
+}
+
 static void set_disc(struct cutting *cutting, const struct disc *disc)
 {
     struct cut_job *job = &cutting->job;
@@ -26,8 +49,7 @@ static void set_disc(struct cutting *cutting, const struct disc *disc)
         job->centre[k] = lround(fmin(fmax(centre[k], -2e11), 2e11));
     for (int i = 0; i < 9; i++)
         job->axes[i / 3][i % 3] = (int)lround(axes[i] * CUT_AXIS_ONE);
-    double radius = disc->radius * job->scale;
-    job->radius = radius < CUT_MAX_COORDINATE ? (int)ceil(radius) : 2 * CUT_MAX_COORDINATE;
+    job->radius = (int)ceil(disc->radius * job->scale);
     for (int k = 0; k < 2; k++) {
         /* Rounded away from zero, so that even the slowest disc counts as moving. */
         double back = -v3_dot(disc->travel, v3_at(axes, k)) * job->scale;
@@ -116,9 +138,12 @@ tulle_status tl_solver_cut(struct solver *solver, const struct model *model, int
                            tulle_error *error)
 {
     struct cutting cutting;
+    struct disc bounded = *disc;
     tulle_status status = tl_cutting_open(solver, model, object, &cutting, error);
     if (status == TULLE_OK && cutting.job.elements > 0)
-        status = cut_object(&cutting, mode, disc, cut);
+        status = bound_disc(&cutting, model, object, &bounded);
+    if (status == TULLE_OK && cutting.job.elements > 0)
+        status = cut_object(&cutting, mode, &bounded, cut);
     tl_pool_free(&cutting.scratch);
     return status;
 }

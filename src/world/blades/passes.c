@@ -146,7 +146,8 @@ static bool goes_on(const struct stroke *stroke, const struct ribbons *ribbons)
     return stroke->normals && v3_dot(ribbons->heading, stroke->heading) >= -0.9;
 }
 
-static tulle_status sweep(struct progress *progress, struct sweep sweep, double share, enum pass_kind kind)
+static tulle_status sweep(struct progress *progress, struct sweep sweep, double share,
+                          enum pass_kind kind)
 {
     bool is_stamp = kind == PASS_STAMP;
     const struct blade *blade = progress->encounter->blade;
@@ -231,7 +232,8 @@ static tulle_status find_tissue(const struct progress *progress, const double *n
     double cell = progress->encounter->stroke->cell;
     struct placement at;
     TRY(tl_world_find(progress->world, progress->encounter->body, &at, progress->error));
-    *tissue = (struct tissue){at.solver, at.model, at.object, progress->positions[AT_PASS], now, cell};
+    *tissue =
+        (struct tissue){at.solver, at.model, at.object, progress->positions[AT_PASS], now, cell};
     return tl_find_patch(tissue, box_widened(tl_travel_box(travel), cell / 2), pool, patch,
                          progress->error);
 }

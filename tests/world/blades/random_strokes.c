@@ -194,9 +194,9 @@ Suite *random_strokes_suite(void)
     /* Polygons: one has corners near the border, and one a wound snapped to the end of another. */
     static const int corners[] = {159, 207};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
-        tcase_add_loop_test(tcase,
-                            random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces,
-                            corners[i], corners[i] + 1);
+        tcase_add_loop_test(
+            tcase, random_strokes_leave_closed_surfaces_the_same_mass_and_the_expected_pieces,
+            corners[i], corners[i] + 1);
     tcase_add_test(tcase, a_curved_edge_cuts_its_own_depth);
     tcase_add_loop_test(tcase, a_stroke_that_stops_at_an_older_wound_joins_it, first, end);
     tcase_add_loop_test(add_case(suite, "scoops", "slow"), a_curved_edge_scoops_out_one_lump, first,

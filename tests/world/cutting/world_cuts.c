@@ -23,6 +23,28 @@ START_TEST(a_split_keeps_the_volume_and_flags_only_its_own_faces)
 }
 END_TEST
 
+/* The centre is millions of cells away. The rim stops short of the brick, and then passes it. */
+START_TEST(a_far_disc_cuts_in_its_plane_and_within_its_rim)
+{
+    tulle_world *world = make_weightless_world(_i);
+    struct brick brick = make_brick(2);
+    tulle_object solid = add_brick(world, &brick);
+    uint64_t revision = revision_of(world, solid);
+    double far = 9e5;
+    v3 middle = {0.14, 0.1, 0.1}, normal = v3_unit((v3){1, 0.1, 0.05});
+    v3 centre = v3_add(middle, v3_scale(v3_unit(v3_cross(normal, (v3){0, 1, 2})), far));
+    cut_with(world, solid, TULLE_CUT_SPLIT, centre, normal, far - BRICK_SIZE);
+    ck_assert_uint_eq(revision_of(world, solid), revision);
+    cut_with(world, solid, TULLE_CUT_SPLIT, centre, normal, far + BRICK_SIZE);
+    ASSERT_ABOUT(area_of_kind(surface_of(world, solid, 0), TULLE_FACE_CUT),
+                 2 * BRICK_SIZE * BRICK_SIZE / normal.x, 0.02);
+    for (size_t v = 27; v < count_vertices(world, solid); v++)
+        ck_assert_double_eq_tol(v3_dot(v3_sub(position_of(world, solid, v), middle), normal), 0,
+                                BRICK_SIZE / 100);
+    tulle_world_destroy(world);
+}
+END_TEST
+
 START_TEST(keyed_lists_and_regions_follow_a_split)
 {
     tulle_world *world = make_weightless_world(_i);
@@ -319,6 +341,7 @@ Suite *world_cuts_suite(void)
     Suite *suite = suite_create("world_cuts");
     TCase *tests = add_case(suite, "world_cuts", NULL);
     ADD_ON_BACKENDS(tests, a_split_keeps_the_volume_and_flags_only_its_own_faces);
+    ADD_ON_BACKENDS(tests, a_far_disc_cuts_in_its_plane_and_within_its_rim);
     ADD_ON_BACKENDS(tests, keyed_lists_and_regions_follow_a_split);
     ADD_ON_BACKENDS(tests, a_vertex_between_two_pinned_ones_is_pinned);
     tcase_add_test(tests, a_vertex_between_two_excluded_ones_is_excluded);
