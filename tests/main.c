@@ -31,7 +31,12 @@ static bool set_defaults(void)
 static enum outcome run_suite(const struct test_suite *suite)
 {
     time_t start = time(NULL);
+    backend_tests_added = 0;
     SRunner *runner = srunner_create(suite->make());
+    if (getenv("TULLE_TEST_OPENCL_ONLY") && backend_tests_added == 0) {
+        srunner_free(runner);
+        return NONE_SELECTED;
+    }
     srunner_run_all(runner, getenv("CK_VERBOSITY") ? CK_ENV : CK_SILENT);
     int run = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
     if (failed > 0)

@@ -27,6 +27,8 @@ void fail_status(tulle_status got, tulle_status wanted, const tulle_error *error
     fail_at(file, line, what, got == TULLE_OK ? "the call succeeded" : error->message);
 }
 
+int backend_tests_added;
+
 TCase *add_case(Suite *suite, const char *name, const char *tags)
 {
     TCase *added = tcase_create(name);

@@ -46,6 +46,10 @@ const char *command_path(void);
 /* A file of the source tree, such as "examples/dress.json". */
 struct path source_path(const char *name);
 
+/* Counts the tests that are added to run on each back end. TULLE_TEST_OPENCL_ONLY leaves out the
+ * suites that have none. */
+extern int backend_tests_added;
+
 struct test_suite {
     const char *name;
     Suite *(*make)(void);

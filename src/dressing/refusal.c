@@ -67,7 +67,7 @@ static bool find_common_obstacle(const struct clothing *clothing, enum obstacle 
     struct wearing wearing;
     if (clothing->pattern && lies_flat(clothing->pattern)) {
         *obstacle = NOT_PLACED;
-    } else if (clothing->made_for && clothing->meshed) {
+    } else if (clothing->made_for && clothing->pattern && clothing->meshed) {
         *obstacle = is_placed_round_source(clothing) ? NO_OBSTACLE : NOT_ITS_BODY;
     } else if (clothing->made_for) {
         if (!tl_survey_wearing(clothing->made_for, &clothing->mesh, &wearing))

@@ -10,6 +10,7 @@ void add_for_rows(TCase *tcase, const TTest *test, int rows)
 {
     int first = getenv("TULLE_TEST_OPENCL_ONLY") ? ON_OPENCL : ON_REFERENCE;
     int end = getenv("TULLE_TEST_REFERENCE_ONLY") ? ON_REFERENCE + 1 : BACKEND_COUNT;
+    backend_tests_added += rows;
     for (int row = 0; row < rows; row++)
         tcase_add_loop_test(tcase, test, row * BACKEND_COUNT + first, row * BACKEND_COUNT + end);
 }
