@@ -14,18 +14,12 @@ static const double side_step = 0.012;
 /* Of that diagonal squared. Fingers are as thin as a sheet, but two hands have half this area. */
 static const double least_area = 0.04;
 
-static v3 area_of(const struct raw_mesh *mesh, size_t triangle)
-{
-    v3 a = triangle_corner(mesh, (int)triangle, 0), b = triangle_corner(mesh, (int)triangle, 1),
-       c = triangle_corner(mesh, (int)triangle, 2);
-    return v3_scale(v3_cross(v3_sub(b, a), v3_sub(c, a)), 0.5);
-}
-
 static bool is_loose_sheet(const struct bvh *tree, const tulle_submesh *part, double diagonal)
 {
     double area = 0, excess = 0; /* of the sampled area that is in the open, over the rest */
     for (size_t i = 0; i < part->triangle_count; i++) {
-        v3 normal = area_of(tree->mesh, part->first_triangle + i);
+        v3 normal =
+            v3_scale(triangle_area_normal(tree->mesh, (int)(part->first_triangle + i)), 0.5);
         area += v3_length(normal);
         if (i % (part->triangle_count / SAMPLES + 1) != 0)
             continue;

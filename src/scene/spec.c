@@ -194,6 +194,14 @@ tulle_status tl_find_named(const struct node *node, const struct scene_spec *spe
                      tl_nearest_word(name, names, spec->object_count));
 }
 
+tulle_status tl_find_named_body(const struct node *node, const struct scene_spec *spec,
+                                const struct object_spec **body)
+{
+    struct node name = member_of(node, "object");
+    TRY(tl_find_named(&name, spec, body));
+    return is_body(*body) ? TULLE_OK : EXPECTED(&name, "the name of a cloth or a soft body");
+}
+
 static tulle_status read_top(const struct node *top, struct scene_spec *spec)
 {
     struct node version = member_of(top, "tulle");

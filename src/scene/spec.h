@@ -172,6 +172,9 @@ bool tl_add_notice(struct scene_spec *spec, struct pool *pool, const char *text)
 /* The object that the node names. Call it once the spec has its objects. */
 tulle_status tl_find_named(const struct node *node, const struct scene_spec *spec,
                            const struct object_spec **object);
+/* The same for the node's key "object", which must name a cloth or a soft body. */
+tulle_status tl_find_named_body(const struct node *node, const struct scene_spec *spec,
+                                const struct object_spec **body);
 
 /* The frame rate of the scene that holds the node. */
 double tl_fps_of(const struct node *node);

@@ -40,6 +40,14 @@ static inline v3 triangle_corner(const struct raw_mesh *mesh, int triangle, int 
     return v3_at(mesh->positions, mesh->triangles[3 * (size_t)triangle + (size_t)corner]);
 }
 
+/* Twice the area, along the normal. */
+static inline v3 triangle_area_normal(const struct raw_mesh *mesh, int triangle)
+{
+    v3 first = triangle_corner(mesh, triangle, 0);
+    return v3_cross(v3_sub(triangle_corner(mesh, triangle, 1), first),
+                    v3_sub(triangle_corner(mesh, triangle, 2), first));
+}
+
 /* The nodes that a traversal has yet to visit. */
 struct bvh_stack {
     int height, nodes[BVH_MOST_DEPTH + 2];

@@ -4,6 +4,8 @@
  * displacement along the normal is kept, so that textures do not slide. */
 #include "mesh/subdivision/smooth_surface.h"
 
+#include "mesh/tets/boundary.h"
+
 #include <string.h>
 
 /* Cosines. At rest, a border that turns by over 40° has a corner, and a fold of over 75° is a
@@ -20,10 +22,7 @@ struct ring {
 
 static v3 area_normal(const struct level *level, const double *points, int triangle)
 {
-    const uint32_t *corners = level->corners + 3 * (size_t)triangle;
-    v3 origin = v3_at(points, corners[0]);
-    return v3_cross(v3_sub(v3_at(points, corners[1]), origin),
-                    v3_sub(v3_at(points, corners[2]), origin));
+    return face_normal(points, level->corners + 3 * (size_t)triangle);
 }
 
 static void gather_rings(const struct level *level, const double *points, struct ring *rings)

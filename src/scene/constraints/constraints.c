@@ -120,10 +120,7 @@ static tulle_status read_strength(const struct node *node, struct constraint_spe
 static tulle_status read_body(const struct node *node, const struct scene_spec *spec,
                               struct part_spec *part)
 {
-    struct node name = member_of(node, "object");
-    TRY(tl_find_named(&name, spec, &part->object));
-    if (!is_body(part->object))
-        return EXPECTED(&name, "the name of a cloth or a soft body");
+    TRY(tl_find_named_body(node, spec, &part->object));
     return tl_read_selection(node, part->object, &part->selection);
 }
 

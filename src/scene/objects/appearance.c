@@ -33,11 +33,6 @@ static int find_same(const struct tracing *tracing, const uint32_t vertices[3])
     return -1;
 }
 
-static v3 normal_of(v3 a, v3 b, v3 c)
-{
-    return v3_cross(v3_sub(b, a), v3_sub(c, a));
-}
-
 /* Layers may lie on each other, as a lining or a pocket does. Of the triangles that are nearly as
  * near as the nearest, those that face the same way come first, and then those that share a
  * vertex. */
@@ -46,7 +41,7 @@ static int find_under(const struct tracing *tracing, const uint32_t vertices[3],
 {
     const struct raw_mesh *source = tracing->source;
     v3 center = v3_scale(v3_add(corners[0], v3_add(corners[1], corners[2])), 1.0 / 3);
-    v3 normal = normal_of(corners[0], corners[1], corners[2]);
+    v3 normal = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
     struct mesh_point nearest = tl_nearest_point(&tracing->tree, center);
     if (!tracing->shares_vertices)
         return nearest.triangle;
@@ -57,9 +52,7 @@ static int find_under(const struct tracing *tracing, const uint32_t vertices[3],
         bool shares = false;
         for (size_t k = 0; k < 9; k++)
             shares |= source->triangles[3 * (size_t)triangle + k / 3] == vertices[k % 3];
-        v3 own =
-            normal_of(triangle_corner(source, triangle, 0), triangle_corner(source, triangle, 1),
-                      triangle_corner(source, triangle, 2));
+        v3 own = triangle_area_normal(source, triangle);
         double cost = tl_nearest_in_triangle(source, triangle, center).distance +
                       (v3_dot(own, normal) < 0 ? 2 * slack : 0) + (shares ? 0 : 0.01 * slack);
         if (cost < least) {

@@ -29,14 +29,6 @@ struct tool_spec {
     tulle_motion motion;
 };
 
-static tulle_status read_body(const struct node *node, const struct scene_spec *spec,
-                              const struct object_spec **body)
-{
-    struct node name = member_of(node, "object");
-    TRY(tl_find_named(&name, spec, body));
-    return is_body(*body) ? TULLE_OK : EXPECTED(&name, "the name of a cloth or a soft body");
-}
-
 static tulle_status read_number(const struct node *node, const char *key, double least, double most,
                                 double *number)
 {
@@ -47,7 +39,7 @@ static tulle_status read_number(const struct node *node, const char *key, double
 static tulle_status read_bite(const struct node *node, const struct scene_spec *spec,
                               struct bite_spec *bite)
 {
-    TRY(read_body(node, spec, &bite->body));
+    TRY(tl_find_named_body(node, spec, &bite->body));
     return tl_require_vector(node, "point", bite->point);
 }
 
@@ -77,7 +69,7 @@ static tulle_status read_suture(const struct node *node, const struct scene_spec
             TRY(tl_check_keys(&bite, KEYS("object", "point"), NULL));
             TRY(read_bite(&bite, spec, &tool->bites[i]));
         } else {
-            TRY(read_body(node, spec, &tool->bites[i].body));
+            TRY(tl_find_named_body(node, spec, &tool->bites[i].body));
             TRY(tl_node_vector(&bite, tool->bites[i].point));
         }
     }

@@ -13,9 +13,7 @@
 
 static v3 normal_of(const struct raw_mesh *mesh, int triangle)
 {
-    v3 first = triangle_corner(mesh, triangle, 0);
-    return v3_unit(v3_cross(v3_sub(triangle_corner(mesh, triangle, 1), first),
-                            v3_sub(triangle_corner(mesh, triangle, 2), first)));
+    return v3_unit(triangle_area_normal(mesh, triangle));
 }
 
 static v3 place_of(const struct raw_mesh *mesh, const struct mesh_point *point)

@@ -111,10 +111,16 @@ static tulle_status extend_chain(struct validator *validator, bool wrote_links, 
     return validator->readers == CHAIN_READERS ? end_chain(validator, error) : TULLE_OK;
 }
 
-/* Each group of rows pads its terms to a block. */
-static size_t terms_needed(const struct solver *solver, const int *counts)
+/* Makes room for the counted terms, and returns whether there was too little. Each group of rows
+ * pads its terms to a block. */
+static bool grow_terms(const struct solver *solver, const int *counts)
 {
-    return (size_t)counts[COUNT_TERMS] + (size_t)BLOCK * solver->extents[DOMAIN_ROW_GROUPS];
+    size_t needed =
+        (size_t)counts[COUNT_TERMS] + (size_t)BLOCK * solver->extents[DOMAIN_ROW_GROUPS];
+    if (needed <= solver->validator->terms)
+        return false;
+    solver->validator->terms = 2 * needed;
+    return true;
 }
 
 /* The launches that made a kernel's terms need not have been compared. */
@@ -129,10 +135,7 @@ static tulle_status count_terms(struct run *run, enum kernel_id kernel)
     int counts[TERM_COUNTS];
     TRY(tl_array_reserve(solver->backend, ARRAY_term_counts, 1, run->error));
     TRY(tl_array_read(solver->backend, ARRAY_term_counts, 1, counts, run->error));
-    if (terms_needed(solver, counts) <= solver->validator->terms)
-        return TULLE_OK;
-    solver->validator->terms = 2 * terms_needed(solver, counts);
-    return end_chain(solver->validator, run->error);
+    return grow_terms(solver, counts) ? end_chain(solver->validator, run->error) : TULLE_OK;
 }
 
 /* The cutter's kernels in fixed point round alike on every device, and so have no ties. */
@@ -161,10 +164,8 @@ static tulle_status compare_launch(struct run *run, enum kernel_id kernel, int w
     TRY(tl_span_record(single, run->solver, &(struct span_launch){kernel, work, run->launch},
                        validator->terms, run->error));
     const int *counts = single->arrays[ARRAY_term_counts].after;
-    if (counts && terms_needed(run->solver, counts) > validator->terms) {
-        validator->terms = 2 * terms_needed(run->solver, counts);
+    if (counts && grow_terms(run->solver, counts))
         return end_chain(validator, run->error); /* this launch was not kept whole */
-    }
     const struct frame_counters *counters = single->arrays[ARRAY_frame_counters].after;
     validator->has_overflowed = counters && counters->overflowed;
     if (validator->has_overflowed) {
